@@ -1,0 +1,5 @@
+import sys
+
+from cuecard.hosts.cli import main
+
+sys.exit(main())

@@ -1,0 +1,92 @@
+"""The seam for behaviour: a view turns a node with all its data into what is visible, and takes its events.
+
+A component returns a node of a kind that has a view, such as a table with every row. The view keeps
+what the person did to it (sort, page, fold), draws primitives, and is drawn again after each of its
+events, when its node changes, and when a field that it has read changes. So every surface behaves alike.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import Any, Protocol
+
+from cuecard.nodes import Effect, Event, Node
+
+
+class Loaded(Protocol):
+    """A source as it was read. No message holds any of its values."""
+
+    @property
+    def value(self) -> Any: ...
+    @property
+    def size(self) -> int:
+        """Bytes read, which is what the card's evaluation budget grows by."""
+
+    @property
+    def shape(self) -> str:
+        """What the model is told of it, such as `120 records: name, ms`."""
+
+    @property
+    def error(self) -> str | None: ...
+    @property
+    def warnings(self) -> list[str]: ...
+
+
+class Reader(Protocol):
+    """A card's way to files, under the path rule. `function` is `read`, `gitDiff` or `picture`."""
+
+    def load(self, function: str, args: Mapping[str, Any]) -> Loaded:
+        """The source, from its snapshot if it has one."""
+
+    def poll(self, function: str, args: Mapping[str, Any]) -> Loaded | None:
+        """The source read again, if its file has changed."""
+
+    def changed(self, function: str, args: Mapping[str, Any]) -> list[str]:
+        """The files that differ from the snapshot."""
+
+    def locate(self, place: str) -> str | None:
+        """`path` or `path:line` if it may be opened, else `None`."""
+
+
+class Place(Protocol):
+    """What a card does for one view."""
+
+    @property
+    def memory(self) -> dict[str, Any]:
+        """The view's own plain data. It outlives the node, edits and a restart."""
+
+    @property
+    def page(self) -> int:
+        """How many rows a page should hold. Reading it has the view drawn again when it changes."""
+
+    @property
+    def static(self) -> bool:
+        """True in a drawing that nobody can operate, such as plain text: show all that is reasonable."""
+
+    @property
+    def reader(self) -> Reader | None:
+        """`None` until the card is live."""
+
+    def held(self, name: str) -> Any:
+        """What the field holds: the person's value, else its starting one, else `None`."""
+
+    def hold(self, name: str, value: Any) -> None:
+        """Give the field a new value: plain data that is not changed afterwards."""
+
+    def focus(self, *keys: str) -> None:
+        """Move the viewer's focus to the node that these keys lead to, from the view's own."""
+
+    def perform(self, effect: Effect) -> None:
+        """Have the host send or open something. An `Open` is dropped unless it passes the path rule."""
+
+
+class View:
+    def __init__(self, place: Place) -> None:
+        self.place = place
+
+    def draw(self, source: Node) -> Node:
+        """The visible form of `source`. Children may be nodes that have views themselves, or blocks."""
+        raise NotImplementedError
+
+    def handle(self, source: Node, key: str, event: Event) -> None:
+        """Take an event for a node that `draw` made. `key` is that node's key, or empty for the top one."""

@@ -1,0 +1,1 @@
+"""I/O with people and agents."""
