@@ -1,0 +1,98 @@
+"""Which declarations of a sheet reach an element, for surfaces that have no CSS engine.
+
+Selectors of types, classes, ids and attributes count, joined as descendants or children. Those that
+depend on a state or a position, and rules under an at-rule, are left to real engines.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from cuecard.nodes.sanitise.css import Declaration, Sheet
+
+_PART = re.compile(r"""([.#]?)([\w-]+)|\*|\[([\w-]+)(?:=["']?([^\]"']*)["']?)?\]|(\s*>\s*|\s+)|(.)""")
+
+
+class _Step(NamedTuple):
+    """`needs` are features such as `div`, `.cell` and `[data-x=1]`; `child` ties it to the step before."""
+
+    needs: frozenset[str]
+    child: bool
+
+
+class _Selector(NamedTuple):
+    weight: tuple[int, int, int]
+    steps: tuple[_Step, ...]
+    declarations: tuple[Declaration, ...]
+
+
+class Styled:
+    """An element's declarations. Like elements under one parent share one, and are matched once."""
+
+    __slots__ = ("_children", "_open", "style")
+
+    def __init__(self, open: frozenset[tuple[_Selector, int]], style: dict[str, str]) -> None:
+        self._open = open
+        self._children: dict[frozenset[str], Styled] = {}
+        self.style = style
+
+    def child(self, tag: str, attrs: Mapping[str, object]) -> Styled:
+        features = {tag, *("." + name for name in str(attrs.get("class", "")).split())}
+        for name, value in attrs.items():
+            written = str(value).lower() if isinstance(value, bool) else value
+            features.update((f"#{value}",) if name == "id" else (f"[{name}]", f"[{name}={written}]"))
+        key = frozenset(features)
+        if key not in self._children:
+            if len(self._children) > 1000:
+                self._children.clear()
+            self._children[key] = self._match(key)
+        return self._children[key]
+
+    def _match(self, features: frozenset[str]) -> Styled:
+        still_open, matched = set(), []
+        for selector, at in self._open:
+            step = selector.steps[at]
+            if not step.child:
+                still_open.add((selector, at))
+            if step.needs <= features:
+                if at + 1 < len(selector.steps):
+                    still_open.add((selector, at + 1))
+                else:
+                    matched.append(selector)
+        found = [declaration for selector in sorted(matched) for declaration in selector.declarations]
+        style = {name: value for name, value in self.style.items() if name.startswith("--")}
+        style.update((name, value) for name, value, _ in sorted(found, key=lambda one: one.important))
+        return Styled(frozenset(still_open), style)
+
+
+def cascade(sheet: Sheet) -> Styled:
+    """The parent of the top element. It holds the variables that the sheet sets on the page."""
+    selectors: list[_Selector] = []
+    variables = {}
+    for order, rule in enumerate(sheet.rules):
+        for text in () if rule.within else rule.selectors:
+            if text in (":root", ":host", "html", "body"):
+                variables.update({name: value for name, value, _ in rule.declarations if name[:2] == "--"})
+            elif steps := _steps(text):
+                marks = [feature[0] for step in steps for feature in step.needs]
+                rank = sum({"#": 10_000, ".": 100, "[": 100}.get(mark, 1) for mark in marks)
+                selectors.append(_Selector((rank, order, len(selectors)), steps, rule.declarations))
+    return Styled(frozenset((selector, 0) for selector in selectors), variables)
+
+
+def _steps(selector: str) -> tuple[_Step, ...]:
+    steps, needs, child = [], set[str](), False
+    for part in _PART.finditer(selector):
+        mark, name, attribute, value, joint, unknown = part.groups()
+        if unknown:
+            return ()
+        if joint:
+            steps.append(_Step(frozenset(needs), child))
+            needs, child = set(), ">" in joint
+        elif name:
+            needs.add(mark + name)
+        elif attribute:
+            needs.add(f"[{attribute}]" if value is None else f"[{attribute}={value}]")
+    return (*steps, _Step(frozenset(needs), child))
