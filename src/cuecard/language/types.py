@@ -1,0 +1,303 @@
+"""The types of parameters. Each converts a value to what the component expects, and says what it repaired."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping, Sequence
+from typing import TYPE_CHECKING, Any
+
+from cuecard.language.problems import ERROR, WARNING, nearest
+from cuecard.language.terms import Action, Element
+from cuecard.language.values import FAULT, Items, Marker, is_number, noun, read_number, to_text, truthy
+
+if TYPE_CHECKING:
+    from cuecard.language.vocabulary import Component
+
+UNFIT = Marker("UNFIT")
+"""What `convert` returns for a value that is not of the type. Whoever asked reports it."""
+NO_BLANK = Marker("NO_BLANK")
+
+
+class Remarks(dict[tuple[str, str], str]):
+    """What conversions repaired or left out: the first message of each severity and code."""
+
+    prose: Component | None = None
+
+    def add(self, severity: str, code: str, message: str) -> None:
+        self.setdefault((severity, code), message)
+
+
+class Type:
+    name = "any"
+    wanted = "any value"
+    exact: type | None = None
+    """Values of this class need no conversion."""
+    members: frozenset[str] = frozenset()
+    """Nor do these."""
+    blank: Any = None
+    """What stands for null."""
+
+    def convert(self, value: Any, remarks: Remarks) -> Any:
+        return value
+
+
+class TextType(Type):
+    name, wanted, exact, blank = "text", "text", str, ""
+
+    def convert(self, value: Any, remarks: Remarks) -> Any:
+        return to_text(value) if type(value) in (str, float, int, bool) else UNFIT
+
+
+class NameType(TextType):
+    """Text that names something, for which nothing can stand."""
+
+    exact, blank = None, NO_BLANK  # type: ignore[assignment]
+
+    def convert(self, value: Any, remarks: Remarks) -> Any:
+        text = super().convert(value, remarks)
+        return text.removeprefix("$") or UNFIT if type(text) is str and len(text) <= 200 else UNFIT
+
+
+class NumberType(Type):
+    name, wanted, exact, blank = "number", "a number", float, NO_BLANK
+
+    def convert(self, value: Any, remarks: Remarks) -> Any:
+        if is_number(value):
+            return value
+        number = read_number(value) if type(value) is str else None
+        if number is None:
+            return UNFIT
+        remarks.add(WARNING, "number-as-text", "got text, which was read as a number. Write a plain number.")
+        return number
+
+
+class BooleanType(Type):
+    name, wanted, exact, blank = "bool", "true or false", bool, False
+
+    def convert(self, value: Any, remarks: Remarks) -> Any:
+        if value in ("true", "false"):
+            remarks.add(WARNING, "wrong-type", "got text. Write true or false without quotes.")
+            return value == "true"
+        return truthy(value) if type(value) in (bool, float, int) else UNFIT
+
+
+class ConditionType(BooleanType):
+    """Any value, by its truth."""
+
+    def convert(self, value: Any, remarks: Remarks) -> Any:
+        return truthy(value)
+
+
+class ScalarType(Type):
+    name, wanted, exact, blank = "scalar", "text or a number", str, ""
+
+    def convert(self, value: Any, remarks: Remarks) -> Any:
+        return value if type(value) in (str, float, int, bool) else UNFIT
+
+
+class EnumType(Type):
+    """One of `choices`, or text that `also` accepts. `synonyms` are words that models use for them."""
+
+    def __init__(
+        self,
+        choices: Sequence[str],
+        name: str = "",
+        synonyms: Mapping[str, str] | None = None,
+        also: Callable[[str], bool] | None = None,
+    ) -> None:
+        self.choices = tuple(choices)
+        self.members = frozenset(choices)
+        self.name = name or "|".join(choices)
+        self.wanted = "one of " + ", ".join(f'"{choice}"' for choice in choices)
+        self.blank = choices[0] if choices else NO_BLANK
+        self._synonyms = synonyms or {}
+        self._also = also
+
+    def convert(self, value: Any, remarks: Remarks) -> Any:
+        if type(value) is not str or len(value) > 40:
+            return UNFIT
+        if value in self.members or (self._also and self._also(value)):
+            return value
+        if ("warning", "bad-choice") in remarks and value not in self._synonyms:
+            return UNFIT
+        meant = self._synonyms.get(value.lower()) or nearest(value, self.choices)
+        if meant is None:
+            return UNFIT
+        remarks.add(WARNING, "bad-choice", f'takes {self.wanted}, so "{meant}" was used. Write that.')
+        return meant
+
+
+class ListType(Type):
+    """With `gaps`, an item that is null or unfit stays as null, so that the others keep their places."""
+
+    blank: Any = ()
+
+    def __init__(self, item: Type, gaps: bool = False) -> None:
+        self.item = item
+        self.gaps = gaps
+        self.name = f"({item.name})[]" if "|" in item.name else f"{item.name}[]"
+        self.wanted = f"a list ({self.name})"
+
+    def convert(self, value: Any, remarks: Remarks) -> Any:
+        if not isinstance(value, list):
+            return self._wrap(value, remarks)
+        known = getattr(value, "converted", None)
+        if known is not None and known[0] is self:
+            return known[1]
+        exact, said = self.item.exact, len(remarks)
+        items = [item if type(item) is exact else self.convert_item(item, remarks) for item in value]
+        if not self.gaps:
+            items = [item for item in items if item is not None]
+        if type(value) is Items and not said and not remarks:
+            value.converted = (self, items)
+        return items
+
+    def convert_item(self, item: Any, remarks: Remarks) -> Any:
+        """One item converted, or `None` if it is left out."""
+        if item is None or item is FAULT:
+            return None if not self.gaps or self.item.blank is NO_BLANK else self.item.blank
+        converted = self.item.convert(item, remarks)
+        if converted is not UNFIT:
+            return converted
+        code = "wrong-child" if isinstance(item, Element) else "wrong-type"
+        remarks.add(ERROR, code, f"holds {noun(item)}, which was left out. Each item must be {self.item.wanted}.")
+        return self.convert_item(None, remarks)
+
+    def _wrap(self, value: Any, remarks: Remarks) -> Any:
+        """A lone block or record where a list of them is wanted. Lone text is more likely in the wrong slot."""
+        single = self.item.convert(value, remarks) if isinstance(value, Element | dict) else UNFIT
+        if single is UNFIT:
+            return UNFIT
+        remarks.add(WARNING, "wrong-type", f"got {noun(value)}, not a list. Put it in [ ].")
+        return [single]
+
+
+class RecordType(Type):
+    blank = NO_BLANK
+
+    def __init__(self, fields: Mapping[str, tuple[Type, bool]]) -> None:
+        """`fields` maps each name to its type and whether it is required."""
+        self.fields = fields
+        self.name = "{" + ", ".join(name + ("" if must else "?") for name, (_, must) in fields.items()) + "}"
+        self.wanted = f"an object {self.name}"
+
+    def convert(self, value: Any, remarks: Remarks) -> Any:
+        if not isinstance(value, dict):
+            return self._from_list(value, remarks)
+        record = {}
+        for name, (kind, required) in self.fields.items():
+            given = value.get(name)
+            converted = given if given is None or type(given) is kind.exact else kind.convert(given, remarks)
+            if converted is UNFIT or (required and name not in value):
+                found = noun(given) if name in value else "nothing"
+                code = "bad-choice" if kind.members and name in value else "wrong-type"
+                remarks.add(ERROR, code, f"has an item with {found} for {name}. Give it {kind.wanted}.")
+                converted = None
+            if converted is not None:
+                record[name] = converted
+            elif required:
+                record[name] = None if kind.blank is NO_BLANK else kind.blank
+        return record
+
+    def _from_list(self, value: Any, remarks: Remarks) -> Any:
+        values = [value] if type(value) is str else value
+        needed = sum(required for _, required in self.fields.values())
+        if not isinstance(values, list) or not needed <= len(values) <= len(self.fields):
+            return UNFIT
+        remarks.add(WARNING, "wrong-type", f"holds {noun(value)}, read as {self.name}. Write it as that object.")
+        return self.convert(dict(zip(self.fields, values, strict=False)), remarks)
+
+
+class UnionType(Type):
+    def __init__(self, options: Sequence[Type]) -> None:
+        self.options = options
+        self.name = "|".join(option.name for option in options)
+        self.wanted = " or ".join(option.wanted for option in options)
+        self.exact = options[0].exact
+        self.blank = options[0].blank
+        self._exacts = {option.exact for option in options}
+
+    def convert(self, value: Any, remarks: Remarks) -> Any:
+        if type(value) in self._exacts:
+            return value
+        for option in self.options:
+            converted = option.convert(value, remarks)
+            if converted is not UNFIT:
+                return converted
+        return UNFIT
+
+
+class BlockType(Type):
+    """A component. Given `names`, another one is refused if `strict`, else drawn with a warning."""
+
+    def __init__(self, names: Sequence[str] = (), strict: bool = False) -> None:
+        self.names = frozenset(names)
+        self.strict = strict
+        self.name = "|".join(names) if 0 < len(names) < 4 else "block"
+        self.wanted = " or ".join(f"{name}(…)" for name in names) if 0 < len(names) < 9 else "a block"
+
+    def convert(self, value: Any, remarks: Remarks) -> Any:
+        if not isinstance(value, Element):
+            return UNFIT
+        spec = value.spec
+        if spec.name in self.names or not spec.name:
+            return value
+        if spec.part or (self.strict and self.names):
+            return UNFIT
+        if self.names:
+            remarks.add(WARNING, "wrong-child", f"holds {noun(value)}. Use {self.wanted}, or move it out.")
+        return value
+
+
+class BlocksType(ListType):
+    """Children. Null and false draw nothing, and a list among them is flattened when drawn.
+
+    With `loose`, data may stand among them too. With `read`, the component looks at their arguments.
+    """
+
+    def __init__(self, item: BlockType, loose: bool = False, read: bool = False) -> None:
+        super().__init__(item, gaps=True)
+        self.loose = loose
+        self.read = read
+
+    def convert_item(self, item: Any, remarks: Remarks) -> Any:
+        if isinstance(item, list):
+            return self.convert(item, remarks)
+        if not isinstance(item, Element) and item is not None and item is not FAULT:
+            if not self.loose and not truthy(item):
+                return None
+            if remarks.prose and (self.loose or (type(item) is str and self.item.name == "block")):
+                if not self.loose:
+                    name = remarks.prose.name
+                    remarks.add(WARNING, "wrong-child", f"holds bare text. Put it in {name}(…).")
+                return Element(remarks.prose, {remarks.prose.params[0].key: to_text(item)})
+        return super().convert_item(item, remarks)
+
+
+class ActionType(Type):
+    name, wanted = "action", "text to send, or set, reset, reply or open, or a list of these"
+
+    def convert(self, value: Any, remarks: Remarks) -> Any:
+        if type(value) is str:
+            return Action([value])
+        if not isinstance(value, list):
+            return value if isinstance(value, Action) else UNFIT
+        parts = [self.convert(item, remarks) for item in value if item is not None and item is not False]
+        return UNFIT if UNFIT in parts else Action([step for part in parts for step in part.steps])
+
+
+class PerItemType(Type):
+    """`x => …`, or the name of a field."""
+
+    name, wanted, blank = "f", "x => … or a field name", NO_BLANK
+
+    def convert(self, value: Any, remarks: Remarks) -> Any:
+        return value if type(value) is str or callable(value) else UNFIT
+
+
+class StateType(Type):
+    """`$name` itself, not its value."""
+
+    name, wanted = "$state", "a $name"
+
+
+ANY, TEXT, NUMBER, BOOLEAN, SCALAR = Type(), TextType(), NumberType(), BooleanType(), ScalarType()

@@ -1,0 +1,164 @@
+"""Values: null, booleans, numbers, text, lists, records, blocks and actions, and how each reads as another."""
+
+from __future__ import annotations
+
+import math
+import re
+from typing import Any
+
+from cuecard.language.limits import CHARS_PER_STEP
+
+
+class Marker:
+    def __init__(self, name: str) -> None:
+        self.name = name
+
+    def __repr__(self) -> str:
+        return self.name
+
+
+PENDING = Marker("PENDING")
+"""The value of what has yet to arrive."""
+FAULT = Marker("FAULT")
+"""The value of what could not be worked out. The cause has been reported, so readers stay silent."""
+
+
+class Opaque:
+    """A value that is no data: a block or an action."""
+
+    __slots__ = ()
+
+    def noun(self) -> str:
+        raise NotImplementedError
+
+
+class Items(list[Any]):
+    """A list that knows its expanded size and depth, so that limits are checked without walking it."""
+
+    __slots__ = ("converted", "depth", "index_by", "size")
+
+    size: int
+    depth: int
+    converted: tuple[object, Any]
+    index_by: dict[str, dict[Any, Any]]  # type: ignore[assignment, unused-ignore]
+
+
+class Record(dict[str, Any]):
+    __slots__ = ("depth", "size")
+
+    size: int
+    depth: int
+
+
+def measure(values: Any) -> tuple[int, int]:
+    """The expanded size and the depth of a list or record that holds `values`."""
+    size, depth = 1, 0
+    for value in values:
+        kind = type(value)
+        if kind is str:
+            size += 1 + len(value) // CHARS_PER_STEP
+        elif kind is float or not isinstance(value, list | dict):
+            size += 1
+        else:
+            if kind is Items or kind is Record:
+                inner, below = value.size, value.depth
+            else:
+                inner, below = measure(value.values() if isinstance(value, dict) else value)
+            size += inner
+            if below > depth:
+                depth = below
+    return size, depth + 1
+
+
+def size_of(value: Any) -> int:
+    return measure((value,))[0] - 1
+
+
+def is_number(value: object) -> bool:
+    return type(value) is float or type(value) is int
+
+
+def truthy(value: Any) -> bool:
+    return bool(value) or isinstance(value, list | dict)
+
+
+def equal(left: Any, right: Any) -> bool:
+    """Structural equality in which, unlike Python's, `true` is not 1."""
+    if isinstance(left, list):
+        return isinstance(right, list) and len(left) == len(right) and all(map(equal, left, right))
+    if isinstance(left, dict):
+        same_fields = isinstance(right, dict) and left.keys() == right.keys()
+        return same_fields and all(equal(value, right[field]) for field, value in left.items())
+    return bool(left == right) and (type(left) is bool) == (type(right) is bool)
+
+
+def to_text(value: Any) -> str:
+    """A value as it is joined to text. Numbers print to at most 6 decimals, and null as nothing."""
+    kind = type(value)
+    if kind is str:
+        return value  # type: ignore[no-any-return]
+    if kind is float:
+        if abs(value) >= 1e21:
+            return repr(value)
+        text = f"{value:.6f}".rstrip("0").rstrip(".")
+        return "0" if text == "-0" else text
+    if kind is bool:
+        return "true" if value else "false"
+    if isinstance(value, list):
+        return ", ".join(map(to_text, value))
+    if isinstance(value, dict):
+        return ", ".join(f"{field}: {to_text(inner)}" for field, inner in value.items())
+    return "" if value is None or isinstance(value, Opaque | Marker) else str(value)
+
+
+def to_data(value: Any) -> Any:
+    """A copy as plain JSON data: whole numbers as integers, and without blocks or actions."""
+    if type(value) is float:
+        return int(value) if value.is_integer() and abs(value) < 2**53 else value
+    if isinstance(value, list):
+        return [to_data(item) for item in value if not isinstance(item, Opaque)]
+    if isinstance(value, dict):
+        return {field: to_data(item) for field, item in value.items() if not isinstance(item, Opaque)}
+    return None if isinstance(value, Opaque | Marker) else value
+
+
+def noun(value: Any) -> str:
+    """What kind of value this is. Never the value itself, which may come from a source."""
+    if isinstance(value, Opaque):
+        return value.noun()
+    if isinstance(value, list):
+        return "a list"
+    if isinstance(value, dict):
+        return "an object"
+    kinds = {str: "text", float: "a number", int: "a number", bool: "true or false"}
+    return kinds.get(type(value), "null")
+
+
+_QUANTITY = r"\s*([-+−]?)\s*[$€£¥₹]?\s*(-?(?:\d{1,3}(?:,\d{3})+|\d+)(?:\.\d*)?|\.\d+)\s*([^\d\s]{0,3})\s*"
+_SCALES = {"": 1.0, "%": 1.0, "€": 1.0, "x": 1.0, "×": 1.0, "k": 1e3, "K": 1e3, "M": 1e6}
+_UNITS = {
+    **_SCALES,
+    **{"ns": 1e-6, "µs": 1e-3, "us": 1e-3, "ms": 1.0, "s": 1e3, "sec": 1e3, "min": 6e4, "h": 36e5, "d": 864e5},
+    **{"B": 1.0, "kB": 1e3, "KB": 2.0**10, "MB": 2.0**20, "GB": 2.0**30, "TB": 2.0**40},
+    **{"KiB": 2.0**10, "MiB": 2.0**20, "GiB": 2.0**30, "TiB": 2.0**40},
+}
+
+
+def read_number(text: str) -> float | None:
+    """The number in `94%`, `$1,200` or `1.2k`. A percentage stays on its scale of 0 to 100."""
+    return _read(text, _SCALES)
+
+
+def read_quantity(text: str) -> float | None:
+    """As `read_number`, and also times as milliseconds and sizes as bytes, for comparing them."""
+    return _read(text, _UNITS)
+
+
+def _read(text: str, units: dict[str, float]) -> float | None:
+    found = re.fullmatch(_QUANTITY, text) if len(text) < 64 else None
+    if found is None or found[3] not in units:
+        return None
+    number = float(found[2].replace(",", "")) * units[found[3]]
+    if not math.isfinite(number):
+        return None
+    return -number if found[1] in ("-", "−") else number
