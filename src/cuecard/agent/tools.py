@@ -1,0 +1,113 @@
+"""Each tool as a model is offered it. The card tools and the note go out with every request: keep them short."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Any, Literal, NamedTuple
+
+
+class Image(NamedTuple):
+    """`data` is base64."""
+
+    data: str
+    mime: str
+
+
+class OwnCard(NamedTuple):
+    """A card that a tool shows. No model can change it, and only the tool's `answer` gets its reply."""
+
+    title: str
+    code: str
+    memo: Any
+
+
+class Result(NamedTuple):
+    text: str
+    is_error: bool = False
+    images: tuple[Image, ...] = ()
+    card: OwnCard | None = None
+
+
+class Tool(NamedTuple):
+    """`tier` is what a host's approval policy goes by.
+
+    `run(arguments, can_show)` is absent from the tools that a conversation runs itself.
+    `answer(memo, card_state)` gives the message to send for the tool's own card. Both may block.
+    """
+
+    name: str
+    description: str
+    parameters: dict[str, Any]
+    tier: Literal["read", "write", "exec"] = "read"
+    destructive: bool = False
+    open_world: bool = False
+    run: Callable[[dict[str, Any], bool], Result] | None = None
+    answer: Callable[[Any, dict[str, Any]], str] | None = None
+
+    def to_json(self) -> dict[str, Any]:
+        return {"name": self.name, "description": self.description, "parameters": self.parameters}
+
+
+def _takes(*required: str, **types: str) -> dict[str, Any]:
+    schema = {"type": "object", "properties": {name: {"type": kind} for name, kind in types.items()}}
+    return {**schema, "required": list(required)} if required else schema
+
+
+def _guide(arguments: dict[str, Any], _can_show: bool) -> Result:
+    from cuecard.agent.guide import guide
+
+    try:
+        return Result(guide(str(arguments.get("topic") or "") or None))
+    except LookupError as error:
+        return Result(str(error.args[0]), is_error=True)
+
+
+RENDER = Tool(
+    "genui_render",
+    "Show a card from a GenUI program; returns its problems. An earlier card's surfaceID replaces it; "
+    "with edit, only the statements given change.",
+    _takes("title", "code", title="string", surfaceID="string", code="string", edit="boolean"),
+)
+SCRIPT = Tool(
+    "ui",
+    "Show a card run by sandboxed TypeScript, for logic that GenUI lacks (games, quizzes, simulations). "
+    "Read the guide's script topic first.",
+    _takes("code", title="string", code="string"),
+)
+GUIDE = Tool(
+    "genui_guide",
+    "How to write cards. No topic: GenUI. Topic script: ui.",
+    _takes(topic="string"),
+    run=_guide,
+)
+WAIT = Tool("genui_wait", "Wait for the user's answer to a card.", _takes("surfaceID", surfaceID="string"))
+CARD_TOOLS = (RENDER, SCRIPT)
+
+
+def note(skills: bool) -> str:
+    """What the system prompt says of cards."""
+    return (
+        "You can answer with a card that the user operates. Use one where seeing or choosing beats prose: "
+        "questions, reviews, comparisons, data files, charts, calculators. Otherwise write text. "
+        f"Before your first card, {'read the genui skill' if skills else 'call genui_guide'}."
+    )
+
+
+def offered(*, cards: bool, skills: bool, waits: bool = False, vmark: bool = True) -> list[Tool]:
+    """The tools for a host. `cards`: someone can see one. `waits`: the host cannot deliver a message."""
+    from cuecard.vmark import installed
+
+    tools = [*CARD_TOOLS, *[GUIDE] * (not skills), *[WAIT] * waits] if cards else []
+    return [*tools, *_vmark_tools()] if vmark and installed() else tools
+
+
+def find_tool(name: str) -> Tool:
+    """The tool of that name, or a `KeyError`."""
+    tools = _vmark_tools() if name.startswith("vmark_") else (*CARD_TOOLS, GUIDE, WAIT)
+    return {tool.name: tool for tool in tools}[name]
+
+
+def _vmark_tools() -> tuple[Tool, ...]:
+    from cuecard.agent.vmark import TOOLS
+
+    return TOOLS

@@ -1,0 +1,1 @@
+"""The Python side of the agents' extensions. Its protocol is private: both sides ship together."""

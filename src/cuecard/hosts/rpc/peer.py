@@ -1,0 +1,130 @@
+"""JSON-RPC on standard input and output, one message a line. Every method runs on the serving thread."""
+
+from __future__ import annotations
+
+import json
+import os
+import queue
+import sys
+import threading
+import time
+import traceback
+from collections.abc import Callable, Mapping
+from concurrent.futures import Future
+from functools import partial
+from typing import Any, BinaryIO, TypeVar
+
+T = TypeVar("T")
+
+_LONGEST_BATCH = 1 / 30
+_PARSE_ERROR, _NO_METHOD, _INTERNAL_ERROR = -32700, -32601, -32603
+
+
+class Peer:
+    def __init__(self, source: BinaryIO | None = None, sink: BinaryIO | None = None) -> None:
+        self._source, self._sink = (source, sink) if source and sink else _take_standard_streams()
+        self._jobs: queue.SimpleQueue[Callable[[], object] | None] = queue.SimpleQueue()
+
+    def serve(
+        self, methods: Mapping[str, Callable[..., Any]], idle: Callable[[], float | None] = lambda: None
+    ) -> None:
+        """Serve until the input ends. A method that returns a `Future` answers when that is done.
+
+        `idle` runs after each batch of messages, and gives the seconds after which to run it again.
+        """
+        threading.Thread(target=self._read, args=(methods,), daemon=True).start()
+        wait: float | None = None
+        while self._batch(wait):
+            wait = self._guarded(idle)
+
+    def notify(self, method: str, **params: Any) -> None:
+        self._send({"method": method, "params": params})
+
+    def background(self, job: Callable[[], T], done: Callable[[T], Any]) -> Future[Any]:
+        """Run `job` on a thread of its own, then `done` with its result on the serving thread."""
+        outcome: Future[Any] = Future()
+
+        def finish(result: T) -> None:
+            try:
+                outcome.set_result(done(result))
+            except Exception as error:
+                outcome.set_exception(error)
+
+        def work() -> None:
+            try:
+                self._jobs.put(partial(finish, job()))
+            except Exception as error:
+                self._jobs.put(partial(outcome.set_exception, error))
+
+        threading.Thread(target=work, daemon=True).start()
+        return outcome
+
+    def _batch(self, wait: float | None) -> bool:
+        """Run what has arrived, so that it costs one frame. False once the input has ended."""
+        try:
+            job = self._jobs.get(timeout=None if wait is None else max(wait, 0))
+            deadline = time.monotonic() + _LONGEST_BATCH
+            while job:
+                self._guarded(job)
+                if time.monotonic() > deadline:
+                    return True
+                job = self._jobs.get_nowait()
+        except queue.Empty:
+            return True
+        return False
+
+    def _read(self, methods: Mapping[str, Callable[..., Any]]) -> None:
+        try:
+            for line in self._source:
+                self._jobs.put(partial(self._dispatch, methods, line))
+        finally:
+            self._jobs.put(None)
+
+    def _dispatch(self, methods: Mapping[str, Callable[..., Any]], line: bytes) -> None:
+        try:
+            message = json.loads(line)
+            id, name = message.get("id"), str(message["method"])
+        except (ValueError, KeyError, AttributeError, RecursionError):
+            self._refuse(None, _PARSE_ERROR, "This is no JSON-RPC request.")
+            return
+        if name not in methods:
+            self._refuse(id, _NO_METHOD, f"There is no method {name}.")
+            return
+        self._answer(id, lambda: methods[name](**message.get("params", {})))
+
+    def _answer(self, id: Any, produce: Callable[[], Any]) -> None:
+        try:
+            result = produce()
+            if isinstance(result, Future):
+                result.add_done_callback(lambda finished: self._answer(id, finished.result))
+            elif id is not None:
+                self._send({"id": id, "result": result})
+        except Exception as error:
+            traceback.print_exc()
+            self._refuse(id, _INTERNAL_ERROR, f"{type(error).__name__}: {error}")
+
+    def _guarded(self, job: Callable[[], T]) -> T | None:
+        try:
+            return job()
+        except Exception:
+            traceback.print_exc()
+            return None
+
+    def _refuse(self, id: Any, code: int, message: str) -> None:
+        self._send({"id": id, "error": {"code": code, "message": message}})
+
+    def _send(self, message: dict[str, Any]) -> None:
+        try:
+            self._sink.write(json.dumps({"jsonrpc": "2.0", **message}).encode() + b"\n")
+            self._sink.flush()
+        except OSError:
+            self._jobs.put(None)
+
+
+def _take_standard_streams() -> tuple[BinaryIO, BinaryIO]:
+    """Keep the pipes for the protocol alone: no stray `print` and no child process can reach them."""
+    source, sink = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
+    with open(os.devnull, "rb") as nothing:
+        os.dup2(nothing.fileno(), 0)
+    os.dup2(sys.stderr.fileno(), 1)
+    return source, sink

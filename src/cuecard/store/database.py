@@ -1,0 +1,148 @@
+"""The SQLite file. When it cannot be used, work goes on in memory and the file is left as it is."""
+
+from __future__ import annotations
+
+import os
+import sqlite3
+import threading
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+from typing import Any, TypeVar
+
+T = TypeVar("T")
+
+FORMAT = 1
+_APPLICATION = int.from_bytes(b"CueC")
+_PATIENCE = 10.0
+
+# A program has its own table, so that saving a key press does not write it again.
+_SCHEMA = f"""
+CREATE TABLE cards (
+    position INTEGER PRIMARY KEY AUTOINCREMENT, id TEXT NOT NULL UNIQUE,
+    conversation TEXT NOT NULL, call TEXT NOT NULL, surface TEXT NOT NULL, tool TEXT NOT NULL,
+    title TEXT NOT NULL, folder TEXT NOT NULL, updated REAL NOT NULL, revision INTEGER NOT NULL,
+    state TEXT NOT NULL, UNIQUE (conversation, call));
+CREATE TABLE programs (card TEXT PRIMARY KEY REFERENCES cards (id) ON DELETE CASCADE, text TEXT NOT NULL);
+CREATE TABLE uses (
+    card TEXT NOT NULL REFERENCES cards (id) ON DELETE CASCADE, digest TEXT NOT NULL,
+    PRIMARY KEY (card, digest));
+CREATE INDEX uses_by_digest ON uses (digest);
+CREATE TABLE outbox (
+    id INTEGER PRIMARY KEY AUTOINCREMENT, card TEXT NOT NULL REFERENCES cards (id) ON DELETE CASCADE,
+    status TEXT NOT NULL, message TEXT NOT NULL);
+CREATE INDEX outbox_by_card ON outbox (card);
+CREATE INDEX outbox_by_status ON outbox (status);
+CREATE TABLE notes (id INTEGER PRIMARY KEY, conversation TEXT NOT NULL, text TEXT NOT NULL);
+PRAGMA application_id = {_APPLICATION};
+PRAGMA user_version = {FORMAT}
+"""
+
+
+class _Unusable(Exception):
+    """The file is sound, but not one that this release may write to."""
+
+
+class Database:
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self.trouble: str | None = None
+        self._connection: sqlite3.Connection | None = None
+        self._lock = threading.Lock()
+
+    def read(self, query: str, *values: object) -> list[Any]:
+        return self._attempt(lambda connection: connection.execute(query, values).fetchall())
+
+    def write(self, job: Callable[[sqlite3.Connection], T]) -> T:
+        """Run `job` as one transaction. It may be run again, so it must change nothing else."""
+
+        def transaction(connection: sqlite3.Connection) -> T:
+            with connection:
+                connection.execute("BEGIN IMMEDIATE")
+                return job(connection)
+
+        return self._attempt(transaction)
+
+    def close(self) -> None:
+        if self._connection:
+            self._connection.close()
+            self._connection = None
+
+    def _attempt(self, job: Callable[[sqlite3.Connection], T]) -> T:
+        with self._lock:
+            try:
+                self._connection = self._connection or self._open()
+                return job(self._connection)
+            except sqlite3.ProgrammingError:
+                raise
+            except (sqlite3.DatabaseError, OSError, _Unusable) as error:
+                self._connection = self._retreat(error)
+                return job(self._connection)
+
+    def _open(self) -> sqlite3.Connection:
+        self.path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+        # SQLite gives its side files the mode of this one.
+        with suppress(FileExistsError):
+            os.close(os.open(self.path, os.O_CREAT | os.O_EXCL | os.O_WRONLY, 0o600))
+        connection = _connect(self.path)
+        try:
+            _prepare(connection)
+            _use_log(connection)
+        except BaseException:
+            connection.close()
+            raise
+        return connection
+
+    def _retreat(self, error: Exception) -> sqlite3.Connection:
+        code = getattr(error, "sqlite_errorcode", 0) & 0xFF
+        damaged = code in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
+        reason = "it is damaged; move it away to start a new one" if damaged else str(error)
+        self.trouble = f"Cards are not being saved in {self.path}: {reason}."
+        memory = _connect(":memory:")
+        if self._connection and not damaged:
+            # A full disk can still be read, so earlier cards stay within reach.
+            with suppress(sqlite3.Error):
+                self._connection.execute("SELECT count(*) FROM cards").fetchall()
+                self._connection.backup(memory)
+        self.close()
+        _prepare(memory)
+        return memory
+
+
+def _connect(path: Path | str) -> sqlite3.Connection:
+    connection = sqlite3.connect(path, _PATIENCE, isolation_level=None, check_same_thread=False)
+    connection.execute("PRAGMA foreign_keys = ON")
+    connection.execute("PRAGMA secure_delete = ON")
+    return connection
+
+
+def _prepare(connection: sqlite3.Connection) -> None:
+    def blank() -> bool:
+        return not connection.execute("SELECT count(*) FROM sqlite_master").fetchone()[0]
+
+    if blank():
+        with connection:
+            connection.execute("BEGIN IMMEDIATE")
+            if blank():
+                for statement in _SCHEMA.split(";"):
+                    connection.execute(statement)
+    if connection.execute("PRAGMA application_id").fetchone()[0] != _APPLICATION:
+        raise _Unusable("it belongs to another program")
+    if (found := connection.execute("PRAGMA user_version").fetchone()[0]) != FORMAT:
+        raise _Unusable(f"it has format {found}, which needs a newer Cuecard")
+
+
+def _use_log(connection: sqlite3.Connection) -> None:
+    """With a write-ahead log, a commit survives the process without waiting for the disk."""
+    deadline = time.monotonic() + _PATIENCE
+    while True:
+        try:
+            connection.execute("PRAGMA journal_mode = WAL")
+            break
+        except sqlite3.OperationalError as error:
+            # This one statement does not wait for other processes by itself.
+            if error.sqlite_errorcode != sqlite3.SQLITE_BUSY or time.monotonic() > deadline:
+                raise
+            time.sleep(0.01)
+    connection.execute("PRAGMA synchronous = NORMAL")
