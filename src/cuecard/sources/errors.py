@@ -1,0 +1,11 @@
+LIMIT = 64 * 1024 * 1024
+"""The bytes that all of a card's sources may hold together."""
+
+
+class SourceError(Exception):
+    """A source cannot be read. The model sees the message, so it holds nothing from inside a file."""
+
+
+class TooLarge(SourceError):
+    def __init__(self) -> None:
+        super().__init__(f"it would take this card's sources past their limit of {LIMIT >> 20} MB")

@@ -1,0 +1,118 @@
+import hashlib
+import json
+import os
+
+import pytest
+from rigs.repository import Repository
+
+from cuecard.sources import Files
+from cuecard.sources.errors import LIMIT
+
+
+class Shelf(dict):
+    def put(self, data):
+        digest = hashlib.sha256(data).hexdigest()
+        self[digest] = data
+        return digest
+
+
+@pytest.fixture
+def project(tmp_path):
+    repository = Repository(tmp_path / "project")
+    repository.commit({"a.txt": "a\n", ".config/tracked.txt": "tracked\n"})
+    repository.write({".env": "hunter2", ".config/loose.txt": "hunter2", "../outside.txt": "hunter2"})
+    repository.write({"../project-two/x.txt": "hunter2"})
+    folder = repository.folder
+    for name, target in {"out": "../outside.txt", "env": ".env", "up": "..", "near": "a.txt"}.items():
+        (folder / name).symlink_to(target)
+    os.mkfifo(folder / "pipe")
+    return folder
+
+
+@pytest.mark.parametrize("function", ["read", "picture"])
+@pytest.mark.parametrize(
+    ("path", "cause"),
+    [
+        ("../outside.txt", "outside"),
+        ("../missing.txt", "outside"),
+        ("../project-two/x.txt", "outside"),
+        ("out", "outside"),
+        ("up/outside.txt", "outside"),
+        (".env", "does not track"),
+        ("env", "does not track"),
+        (".git/config", "does not track"),
+        (".config/loose.txt", "does not track"),
+        ("pipe", "not a regular file"),
+        (".", "a folder"),
+        ("missing.txt", "no such file"),
+        ("a\0b", "not a valid path"),
+        ("", "no path"),
+    ],
+)
+def test_the_path_rule_refuses(project, function, path, cause):
+    files = Files(project)
+    loaded = files.load(function, {"path": path})
+    assert loaded.value is None
+    assert cause in loaded.error
+    assert files.locate(f"{path}:3") is None
+
+
+def test_the_path_rule_allows(project):
+    files = Files(project)
+    for path in ("a.txt", "./a.txt", "near", str(project / "a.txt")):
+        assert files.load("read", {"path": path}).value == "a\n"
+        assert files.locate(f"{path}:42:7") == "a.txt:42"
+    assert files.load("read", {"path": ".config/tracked.txt"}).value == "tracked\n"
+
+
+def test_a_file_that_the_user_names_is_allowed_alone(project):
+    files = Files(project, allow=["../outside.txt"])
+    assert files.load("read", {"path": "../outside.txt"}).value == "hunter2"
+    assert files.load("read", {"path": ".env"}).error
+
+
+def test_a_cards_sources_share_one_limit(tmp_path):
+    for name in ("a.png", "b.png"):
+        with (tmp_path / name).open("wb") as file:
+            file.truncate(LIMIT // 2 + 1)
+    files = Files(tmp_path)
+    assert files.load("picture", {"path": "a.png"}).error is None
+    assert "limit of 64 MB" in files.load("picture", {"path": "b.png"}).error
+    files.forget()
+    assert files.load("picture", {"path": "b.png"}).error is None
+
+
+def test_a_restored_reader_gives_what_was_read_and_never_reads_again(project):
+    sources = [("read", {"path": "a.txt"}), ("read", {"path": "later.txt"}), ("gitDiff", {})]
+    shelf = Shelf()
+    files = Files(project, shelf)
+    first = [files.load(*source) for source in sources]
+    manifest = json.loads(json.dumps(files.manifest()))
+    assert files.digests() == set(shelf)
+    (project / "a.txt").write_text("b\n")
+    (project / "later.txt").write_text("here\n")
+
+    restored = Files(project, shelf, manifest=manifest)
+    assert [restored.load(*source) for source in sources] == first
+    assert restored.changed(*sources[0]) == ["a.txt"]
+    assert "no longer kept" in Files(project, Shelf(), manifest=manifest).load(*sources[0]).error
+
+
+def test_a_followed_file_is_read_again_only_when_it_changes(tmp_path):
+    log, files = tmp_path / "build.log", Files(tmp_path)
+    source = ("read", {"path": "build.log", "watch": True})
+    assert files.load(*source).error
+    assert files.poll(*source) is None
+    for content, text in [(b"one\n", "one\n"), (b"two\n", "two\n"), ("✓ ✓".encode()[:-1], "✓ ")]:
+        log.write_bytes(content)
+        assert files.poll(*source).value == text
+        assert files.poll(*source) is None
+
+
+def test_a_followed_file_that_becomes_a_link_meets_the_path_rule_again(project):
+    files = Files(project)
+    source = ("read", {"path": "a.txt", "watch": True})
+    files.load(*source)
+    (project / "a.txt").unlink()
+    (project / "a.txt").symlink_to(".env")
+    assert "does not track" in files.poll(*source).error

@@ -1,0 +1,185 @@
+import pytest
+from rigs.repository import Repository, numbered
+
+from cuecard.diffs import read_hunks, repaired
+from cuecard.sources import Files
+
+
+@pytest.fixture
+def repository(tmp_path):
+    return Repository(tmp_path / "project")
+
+
+def compare(folder, **args):
+    return Files(folder).load("gitDiff", args)
+
+
+def texts(loaded):
+    assert loaded.error is None
+    return {hunk["id"]: hunk["text"] for hunk in loaded.value}
+
+
+@pytest.fixture
+def all_kinds(repository):
+    repository.commit(
+        {
+            "a.py": numbered(60),
+            "b.png": b"\0one",
+            "crlf.txt": "one\r\ntwo\r\n",
+            "gone.txt": "bye\n",
+            "old name.txt": numbered(9, n1="moved"),
+            "run.sh": "ls\n",
+            'é "q".txt': "a",
+        }
+    )
+    repository.write(
+        {
+            "a.py": numbered(60, n4="four", n43="x"),
+            "b.png": b"\0two",
+            "crlf.txt": "one\r\n2\r\n",
+            'é "q".txt': "b",
+        }
+    )
+    repository.git("rm", "--quiet", "gone.txt")
+    repository.git("mv", "old name.txt", "new name.txt")
+    (repository.folder / "run.sh").chmod(0o755)
+    return repository
+
+
+def test_every_kind_of_change(all_kinds):
+    loaded = compare(all_kinds.folder)
+    found = texts(loaded)
+    assert found.pop("a.py:1-7").startswith("@@ -1,7 +1,7 @@\n line 1\n line 2\n line 3\n-line 4\n+four\n")
+    assert "+x" in found.pop("a.py:40-46")
+    no_newline = "\\ No newline at end of file"
+    assert found == {
+        "b.png": "Binary file",
+        "crlf.txt:1-2": "@@ -1,2 +1,2 @@\n one\r\n-two\r\n+2\r",
+        "gone.txt": "Deleted file\n@@ -1,1 +0,0 @@\n-bye",
+        "new name.txt": "Renamed from old name.txt",
+        "run.sh": "Mode changed from 100644 to 100755",
+        'é "q".txt:1-1': f"@@ -1,1 +1,1 @@\n-a\n{no_newline}\n+b\n{no_newline}",
+    }
+    assert (loaded.value[0]["added"], loaded.value[0]["removed"]) == (1, 1)
+    assert loaded.shape == "8 hunks in 7 files: id, file, added, removed, text"
+
+
+@pytest.mark.parametrize("options", [(), ("--binary",), ("--color",)])
+def test_a_patch_file_gives_the_same_hunks(all_kinds, read, options):
+    patch = all_kinds.git("diff", "HEAD", *options)
+    found, expected = texts(read("c.patch", patch)), texts(compare(all_kinds.folder))
+    assert list(found) == list(expected)
+    assert found["a.py:1-7"] == expected["a.py:1-7"]
+
+
+def test_a_patch_saved_with_crlf_and_a_series_of_commits(repository, read):
+    for text in ("a\n", "b\n", "c\n"):
+        repository.commit({"f.txt": text})
+    series = repository.git("format-patch", "--stdout", "-2").replace(b"\n", b"\r\n")
+    assert texts(read("s.patch", series)) == {
+        "f.txt:1-1": "@@ -1,1 +1,1 @@\n-a\n+b",
+        "f.txt:1-1#2": "@@ -1,1 +1,1 @@\n-b\n+c",
+    }
+
+
+def test_before_the_first_commit_everything_is_new(repository):
+    repository.write({"Plan b/staged.txt": "a\n", "loose.txt": "b\nc", "empty": "", "x.bin": b"\0"})
+    repository.git("add", "Plan b")
+    assert texts(compare(repository.folder)) == {
+        "Plan b/staged.txt:1-1": "New file\n@@ -0,0 +1,1 @@\n+a",
+        "empty": "New empty file",
+        "loose.txt:1-2": "New file\n@@ -0,0 +1,2 @@\n+b\n+c\n\\ No newline at end of file",
+        "x.bin": "New binary file",
+    }
+
+
+@pytest.mark.parametrize("paths", [None, [".."], [":/"]])
+def test_a_subfolder_shows_only_its_own_files(repository, paths):
+    repository.commit({"top.txt": "a\n", "sub/in.txt": "a\n"})
+    repository.write({"top.txt": "b\n", "loose.txt": "b\n", "sub/in.txt": "b\n", "sub/new.txt": "b\n"})
+    assert list(texts(compare(repository.folder / "sub", paths=paths))) == ["in.txt:1-1", "new.txt:1-1"]
+
+
+def test_a_revision_and_paths_narrow_it(repository):
+    repository.commit({"a.py": "1\n", "b.md": "1\n"})
+    repository.commit({"a.py": "2\n", "b.md": "2\n"})
+    assert compare(repository.folder).value == []
+    assert list(texts(compare(repository.folder, ref="HEAD~1", paths="*.py"))) == ["a.py:1-1"]
+
+
+def test_files_against_the_path_rule_are_listed_but_withheld(repository, tmp_path):
+    repository.commit({".github/ci.yml": "a\n", ".gitignore": "ignored\n"})
+    repository.write({".github/ci.yml": "b\n", ".env": "hunter2\n", "ignored": "hunter2\n"})
+    (tmp_path / "outside").write_text("hunter2\n")
+    (repository.folder / "link").symlink_to(tmp_path / "outside")
+    loaded = compare(repository.folder)
+    assert [id for id, text in texts(loaded).items() if text.startswith("Withheld")] == [".env", "link"]
+    assert ".github/ci.yml:1-1" in texts(loaded)
+    assert "2 withheld" in loaded.shape
+    assert "hunter2" not in repr(loaded)
+
+
+def test_a_revision_is_never_an_option(repository):
+    repository.commit({"a.txt": "a\n"})
+    for ref in ("--output=written", "HEAD; touch written", "nowhere", "HEAD..HEAD"):
+        assert "no such commit" in compare(repository.folder, ref=ref).error
+    assert compare(repository.folder, paths=["--output=written"]).value == []
+    assert sorted(path.name for path in repository.folder.iterdir()) == [".git", "a.txt"]
+
+
+def test_no_program_that_the_repository_names_is_run(repository, tmp_path):
+    attributes = "a.txt filter=x=y diff=conv\nb.txt filter=long\n"
+    repository.commit({".gitattributes": attributes, "a.txt": "a\n", "b.txt": "a\n"})
+    repository.write({"a.txt": "b\n", "b.txt": "b\n"})
+    marker = tmp_path / "ran"
+    keys = (
+        "filter.x=y.clean",
+        "filter.long.process",
+        "diff.conv.textconv",
+        "diff.external",
+        "core.fsmonitor",
+    )
+    for key in keys:
+        repository.git("config", key, f"touch '{marker}'; false")
+    repository.git("config", "filter.x=y.required", "true")
+    index = (repository.folder / ".git/index").read_bytes()
+
+    assert list(texts(compare(repository.folder))) == ["a.txt:1-1", "b.txt:1-1"]
+    assert Files(repository.folder).load("read", {"path": ".gitattributes"}).value == attributes
+    assert not marker.exists()
+    assert (repository.folder / ".git/index").read_bytes() == index
+
+
+def test_outside_a_repository(tmp_path):
+    assert "not in a git repository" in compare(tmp_path).error
+
+
+def test_files_that_changed_since_are_named(all_kinds):
+    files = Files(all_kinds.folder)
+    files.load("gitDiff", {})
+    (all_kinds.folder / "run.sh").touch()
+    assert files.changed("gitDiff", {}) == []
+    all_kinds.write({"b.png": b"\0new", "gone.txt": "back\n"})
+    (all_kinds.folder / "a.py").unlink()
+    assert files.changed("gitDiff", {}) == ["a.py", "b.png", "gone.txt"]
+
+
+@pytest.mark.parametrize(
+    ("typed", "id"),
+    [
+        ("-a\n+b\n+c", "diff:1-2"),
+        ("@@ -5,9 +5 @@\n-a\n+b\n+c\n", "diff:5-6"),
+        ("@@ def f():\n-a\n+b\n+c\n", "diff:1-2"),
+        ("--- a/f.py\n+++ b/f.py\n-a\n+b\n+c\n", "f.py:1-2"),
+        ("A title\ndiff --git a/f.py b/f.py\n--- a/f.py\n+++ b/f.py\n@@ -1 +1 @@\n-a\n+b\n+c\n", "f.py:1-2"),
+    ],
+)
+def test_a_typed_diff_loses_no_line(typed, id):
+    (hunk,) = read_hunks(repaired(typed))
+    assert hunk["id"] == id
+    assert hunk["text"].endswith("\n-a\n+b\n+c")
+
+
+def test_repair_leaves_a_sound_diff_as_it_is(all_kinds):
+    patch = all_kinds.git("diff", "HEAD").decode().replace("\r", "")
+    assert read_hunks(repaired(patch)) == read_hunks(patch)

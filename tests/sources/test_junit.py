@@ -1,0 +1,83 @@
+import subprocess
+import sys
+
+import pytest
+
+from cuecard.sources import Files
+
+SUITE = """import pytest
+
+def test_passes():
+    pass
+
+def test_fails():
+    print("before")
+    assert 1 == 2
+
+@pytest.fixture
+def broken():
+    raise OSError("no disk")
+
+def test_errs(broken):
+    pass
+
+@pytest.mark.skip(reason="not today")
+def test_waits():
+    pass
+"""
+
+# Model-written, in the form that jest-junit, gotestsum and Maven Surefire give their reports.
+JEST = """<?xml version="1.0" encoding="UTF-8"?>
+<testsuites name="jest tests"><testsuite name="cart" time="0.4">
+<testcase classname="cart adds tax" name="cart adds tax" time="0.004">
+<failure>Error: \x1b[2mexpect(\x1b[22mreceived).toBe(expected)
+
+Expected: 12
+    at Object.toBe (/ci/job/node_modules/expect/build/index.js:10:3)
+    at Object.&lt;anonymous&gt; (/ci/job/src/cart.test.js:5:23)</failure></testcase>
+</testsuite></testsuites>"""
+GO = """<testsuites><testsuite name="example.com/shop/cart">
+<testcase classname="example.com/shop/cart" name="TestTax" time="0.010000">
+<failure message="Failed" type="">=== RUN   TestTax
+    cart_test.go:12: got 10, want 12
+--- FAIL: TestTax (0.01s)&#xA;</failure></testcase>
+</testsuite></testsuites>"""
+MAVEN = """<testsuite xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance" name="com.shop.CartTest">
+<testcase name="addsTax" classname="com.shop.CartTest" time="1,234.5">
+<failure message="expected: &lt;12&gt;"><![CDATA[AssertionFailedError
+\tat org.junit.jupiter.api.AssertEquals.failNotEqual(AssertEquals.java:197)
+\tat com.shop.CartTest.addsTax(CartTest.java:14)
+]]></failure></testcase>
+<testcase name="flaky" classname="com.shop.CartTest"><flakyFailure message="once"/></testcase></testsuite>"""
+
+
+def test_a_report_from_pytest(tmp_path):
+    (tmp_path / "test_shop.py").write_text(SUITE)
+    command = [sys.executable, "-m", "pytest", "--junitxml=junit.xml", "-o", "junit_logging=all"]
+    subprocess.run(command, cwd=tmp_path, capture_output=True)
+    tests = Files(tmp_path).load("read", {"path": "junit.xml"}).value
+    assert [(test["id"], test["status"], test["at"]) for test in tests[:3]] == [
+        ("test_shop::test_passes", "passed", None),
+        ("test_shop::test_fails", "failed", "test_shop.py:8"),
+        ("test_shop::test_errs", "failed", "test_shop.py:12"),
+    ]
+    assert (tests[1]["suite"], tests[1]["message"]) == ("test_shop", "assert 1 == 2")
+    assert "before" in tests[1]["output"]
+    assert (tests[3]["status"], tests[3]["message"]) == ("skipped", "not today")
+
+
+@pytest.mark.parametrize(
+    ("report", "file", "line", "ms", "message"),
+    [
+        (JEST, "src/cart.test.js", 5, 4, "Error: expect(received).toBe(expected)"),
+        (GO, "cart/cart_test.go", 12, 10, "got 10, want 12"),
+        (MAVEN, "src/test/java/com/shop/CartTest.java", 14, 1_234_500, "expected: <12>"),
+    ],
+)
+def test_a_failure_leads_to_its_file(tmp_path, read, report, file, line, ms, message):
+    (tmp_path / file).parent.mkdir(parents=True)
+    (tmp_path / file).touch()
+    failed, *others = read("junit.xml", report).value
+    assert (failed["status"], failed["at"], failed["ms"]) == ("failed", f"{file}:{line}", ms)
+    assert failed["message"] == message
+    assert all(test["status"] == "passed" for test in others)
