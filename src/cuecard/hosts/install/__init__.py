@@ -1,0 +1,11 @@
+"""Adds Cuecard to an agent, takes it out again, and tells whether it is in working order."""
+
+from __future__ import annotations
+
+from cuecard.hosts.install.host import Host, InstallError
+from cuecard.hosts.install.plugins import Omp, OpenCode, Pi
+from cuecard.hosts.install.servers import Claude, Codex
+
+__all__ = ["HOSTS", "Host", "InstallError"]
+
+HOSTS: dict[str, Host] = {host.name: host for host in (Omp(), Pi(), OpenCode(), Claude(), Codex())}

@@ -1,0 +1,4 @@
+export default {
+  id: "cuecard",
+  setup: async (ctx) => (await load("opencode/server.mjs"))?.setup(ctx, python),
+};

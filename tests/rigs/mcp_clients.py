@@ -1,0 +1,109 @@
+"""Real Claude Code and Codex in a sandbox, with the scripted model speaking their makers' APIs."""
+
+import json
+import os
+import sys
+from contextlib import suppress
+from http.server import BaseHTTPRequestHandler
+
+from rigs import toolchain
+from rigs.sandbox import Sandbox
+
+CHIP = "arm64" if toolchain.ARM else "x64"
+KEY = "dummy-key-for-the-scripted-model"
+
+
+class Claude(Sandbox):
+    def __init__(self, folder):
+        super().__init__(folder)
+        self.model._server.RequestHandlerClass = _Messages
+        programs = toolchain.modules("claude") / "@anthropic-ai" / f"claude-code-{sys.platform}-{CHIP}"
+        self.env |= {
+            "PATH": f"{programs}{os.pathsep}{self.env['PATH']}",
+            "ANTHROPIC_BASE_URL": self.model.url.removesuffix("/v1"),
+            "ANTHROPIC_AUTH_TOKEN": KEY,
+            "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC": "1",
+        }
+        projects = {str(self.work): {"hasTrustDialogAccepted": True}}
+        self.write(".claude.json", json.dumps({"hasCompletedOnboarding": True, "projects": projects}))
+
+
+class Codex(Sandbox):
+    def __init__(self, folder):
+        super().__init__(folder)
+        self.model._server.RequestHandlerClass = _Responses
+        (programs,) = (toolchain.modules("codex") / "@openai").glob(f"codex-*-{CHIP}/vendor/*/bin")
+        self.env["PATH"] = f"{programs}{os.pathsep}{self.env['PATH']}"
+        settings = f"""\
+            model = "scripted-model"
+            model_provider = "mock"
+            check_for_update_on_startup = false
+            analytics.enabled = false
+
+            [model_providers.mock]
+            name = "Mock"
+            base_url = "{self.model.url}"
+
+            [projects."{self.work}"]
+            trust_level = "trusted"
+        """
+        self.write(".codex/config.toml", "".join(f"{line.strip()}\n" for line in settings.splitlines()))
+
+
+class _Translator(BaseHTTPRequestHandler):
+    """Plays one turn of the script, which is either text or one call, as another API's events."""
+
+    def do_POST(self):
+        request = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
+        if not request.get("stream"):
+            return self.send_error(404)
+        text, call = "", {}
+        for delta, _ in self.server.model.deltas(request):
+            for part in delta.get("tool_calls", []):
+                call = call or {"id": part["id"], "name": part["function"]["name"]}
+                text += part["function"]["arguments"]
+            text += delta.get("content", "")
+        self.send_response(200)
+        self.send_header("Content-Type", "text/event-stream")
+        self.end_headers()
+        with suppress(ConnectionError):
+            for kind, fields in self.events(text, call):
+                self.wfile.write(f"event: {kind}\ndata: {json.dumps({'type': kind, **fields})}\n\n".encode())
+        return None
+
+    def log_message(self, *_):
+        pass
+
+
+class _Messages(_Translator):
+    def events(self, text, call):
+        usage = {"input_tokens": 1, "output_tokens": 1}
+        message = {"id": f"msg_{len(self.server.model.requests)}", "role": "assistant", "content": []}
+        yield "message_start", {"message": {**message, "type": "message", "model": "m", "usage": usage}}
+        block = {"type": "tool_use", "input": {}, **call} if call else {"type": "text", "text": ""}
+        yield "content_block_start", {"index": 0, "content_block": block}
+        delta = (
+            {"type": "input_json_delta", "partial_json": text}
+            if call
+            else {"type": "text_delta", "text": text}
+        )
+        yield "content_block_delta", {"index": 0, "delta": delta}
+        yield "content_block_stop", {"index": 0}
+        yield "message_delta", {"delta": {"stop_reason": "tool_use" if call else "end_turn"}, "usage": usage}
+        yield "message_stop", {}
+
+
+class _Responses(_Translator):
+    def events(self, text, call):
+        if call:
+            named = {"namespace": "mcp__cuecard", "name": call["name"], "call_id": call["id"]}
+            item = {"type": "function_call", "arguments": text, **named}
+        else:
+            item = {
+                "type": "message",
+                "role": "assistant",
+                "content": [{"type": "output_text", "text": text}],
+            }
+        yield "response.created", {"response": {"id": "r"}}
+        yield "response.output_item.done", {"item": item}
+        yield "response.completed", {"response": {"id": "r"}}
