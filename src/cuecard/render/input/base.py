@@ -1,0 +1,102 @@
+"""What the viewers of a terminal and of Tern do alike: take keys, and hold a note for the person."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+
+from cuecard.nodes import Effect, Patch, Tree
+from cuecard.render.input.controller import Controller
+from cuecard.render.input.decoder import Decoder, Input, Key, Mouse, Paste
+
+FULL_SCREEN_KEY = "alt+g"
+
+
+class Receiver:
+    """Takes input, and returns the effects to perform."""
+
+    def __init__(self) -> None:
+        self._decoder = Decoder()
+
+    def feed(self, raw: str) -> list[Effect]:
+        """Take whole sequences as a host hands them over, where a lone ESC is the Escape key."""
+        inputs = self._decoder.feed(raw) + self._decoder.flush()
+        return [effect for item in inputs for effect in self.take(item)]
+
+    def take(self, item: Input) -> list[Effect]:
+        match item:
+            case Key(name):
+                return self.key(name)
+            case Paste(text):
+                return self.paste(text)
+            case Mouse(action, x, y):
+                return self.mouse(action, x, y)
+        return []
+
+    def key(self, name: str) -> list[Effect]:
+        raise NotImplementedError
+
+    def paste(self, text: str) -> list[Effect]:
+        raise NotImplementedError
+
+    def mouse(self, action: str, x: int, y: int) -> list[Effect]:
+        return []
+
+
+class BaseViewer(Receiver):
+    """`invite` is the key that brings focus here, if the host has one; `leaving` is what Esc does."""
+
+    def __init__(self, controller: Controller, invite: str | None) -> None:
+        super().__init__()
+        self.controller = controller
+        self.invite = invite
+        self.leaving = "leave"
+        self.wants_full = False
+        self.note = ""
+
+    @property
+    def tree(self) -> Tree:
+        return self.controller.tree
+
+    @property
+    def focused(self) -> bool:
+        return self.controller.focused
+
+    def apply(self, patches: Iterable[Patch]) -> None:
+        self.controller.apply(patches)
+
+    def reload(self) -> None:
+        self.controller.reload()
+
+    def enter(self) -> None:
+        self.controller.enter()
+
+    def leave(self) -> None:
+        self.controller.leave()
+
+    def say(self, text: str) -> None:
+        """Show a line at the foot of the card until the next key."""
+        self.note = text
+
+    def key(self, name: str) -> list[Effect]:
+        self.note = ""
+        if name == FULL_SCREEN_KEY and self.focused:
+            self.wants_full = True
+        elif name == FULL_SCREEN_KEY:
+            self.enter()
+        else:
+            return self._operated().key(name)
+        return []
+
+    def paste(self, text: str) -> list[Effect]:
+        return self.controller.paste(text)
+
+    def _operated(self) -> Controller:
+        """The controller, which two viewers may share, with this one answering for the screen."""
+        self.controller.fits, self.controller.spare_key = self._fits, self._spare_key
+        return self.controller
+
+    def _fits(self, effects: Sequence[Effect]) -> bool:
+        return True
+
+    def _spare_key(self, name: str) -> None:
+        """Take a key that the card has no use for."""

@@ -1,0 +1,66 @@
+"""The keys that do something now, as [key, what it does]."""
+
+from __future__ import annotations
+
+from cuecard.nodes import Branch
+from cuecard.render.input.controller import Controller
+from cuecard.render.input.messages import verb
+from cuecard.render.input.ring import controls, role_of
+
+Hint = tuple[str, str]
+
+
+def control_hints(controller: Controller) -> list[Hint]:
+    """Those of the focused control, the most useful first."""
+    branch = controller.control
+    if controller.asking:
+        return [("enter", verb(controller.asking.effects))]
+    if branch is None or branch.props.get("disabled"):
+        return []
+    props = branch.props
+    match role_of(branch):
+        case "page":
+            return [(key, meaning) for key, meaning in props.get("hints", []) if key not in ("esc", "escape")]
+        case "button" if effects := controller.preview(branch.id):
+            return [("enter", verb(effects))]
+        case "button":
+            return [] if props.get("sent") else [("enter", "press")]
+        case "fold":
+            return [("enter", "unfold" if props.get("collapsed") else "fold")]
+        case "checkbox":
+            return [("space", "switch" if props.get("variant") == "switch" else "tick")]
+        case "select" if props.get("variant") == "segmented":
+            return [("←→", "pick")]
+        case "select":
+            return [("↑↓", "move"), ("space", "pick")]
+        case "slider":
+            return [("←→", "adjust"), ("0-9", "type")]
+        case "tabs":
+            return [("←→", "switch")]
+        case "list":
+            return [("↑↓", "move"), ("enter", "choose")]
+        case "input" if props.get("submits"):
+            return [("enter", "done"), *([("alt+enter", "new line")] if props.get("multiline") else [])]
+        case "input":
+            return [("enter", "new line")] if props.get("multiline") else []
+    return [("keys", "go to the card")]
+
+
+def card_hints(controller: Controller, leaving: str) -> list[Hint]:
+    """Tab and Esc. `leaving` is what Esc does in this host when no control takes it."""
+    if controller.asking:
+        return [("esc", "cancel")]
+    branch = controller.control
+    escape = leaving
+    if branch is not None and branch.props.get("escapable"):
+        escape = "cancel" if branch.kind == "input" else "back"
+    return [*([("tab", "next")] if len(controls(controller.tree.root)) > 1 else []), ("esc", escape)]
+
+
+def takes_arrows(branch: Branch | None) -> bool:
+    """Whether Up and Down go to the control, so that scrolling the card takes Shift."""
+    if branch is None:
+        return False
+    return role_of(branch) in ("page", "select", "slider", "list", "root") or bool(
+        branch.props.get("multiline")
+    )
