@@ -1,0 +1,304 @@
+"""Reading and changing a document that a person may be typing in.
+
+VMark's bridge serves a copy of the text that trails the editor. A keystroke changes the revision at once,
+but reaches the copy only after a delay, which changes the revision again. In between, a read pairs the new
+revision with the old text, and a write based on it passes VMark's check and erases the keystroke. So we
+write only on a *settled* revision: one that has outlasted the delay, and so has no keystroke behind it.
+
+A write takes the same road, so the revision that VMark returns for it is soon replaced. We read back and
+return the replacement, but only if the text is what we wrote: otherwise it might stand for someone's typing.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
+
+from cuecard.vmark import edits
+from cuecard.vmark.calls import Call, check
+from cuecard.vmark.errors import Json, VMarkError, stale
+from cuecard.vmark.excerpts import Text, fitting
+
+if TYPE_CHECKING:
+    from cuecard.vmark.bridge import Bridge
+    from cuecard.vmark.revisions import Revisions
+
+# VMark's delay in seconds for a document of more than so many characters. Below these it is one frame.
+_FLUSH_DELAYS = ((1_000_000, 5.0), (500_000, 2.0), (100_000, 1.0), (50_000, 0.5), (20_000, 0.3))
+_PATIENCE_SECONDS = 12.0
+_ATTEMPTS = 3
+_GET_STATE = check("session", "get_state", {}).payload
+
+
+class Clock(Protocol):
+    def time(self) -> float: ...
+
+    def sleep(self, seconds: float, /) -> None: ...
+
+
+class Tab(NamedTuple):
+    """A tab, pinned so that a move of focus cannot change the target. Without an id, VMark chooses."""
+
+    id: str | None
+    active: bool = True
+
+    @property
+    def target(self) -> Json:
+        return {"tabId": self.id} if self.id else {}
+
+
+class Snapshot(NamedTuple):
+    content: str
+    revision: str
+    dirty: bool
+    facts: Json
+    """All that VMark said but the content."""
+
+
+_NO_DOCUMENT = Snapshot("", "", False, {})
+
+
+def flush_seconds(content: str) -> float:
+    """How long VMark may hold a keystroke back, with room for a late timer.
+
+    VMark sizes the editor's tree, which for lists and tables is somewhat larger than their Markdown.
+    """
+    size = len(content.encode("utf-16-le", "replace")) // 2 + 4 * content.count("\n") + 4 * content.count("|")
+    return next((delay for least, delay in _FLUSH_DELAYS if size > least), 0.1) * 1.1 + 0.05
+
+
+class Documents:
+    """`room` is the most bytes of JSON that a read may give its text, or None for no limit."""
+
+    def __init__(self, bridge: Bridge, revisions: Revisions, clock: Clock, room: int | None) -> None:
+        self._bridge = bridge
+        self._revisions = revisions
+        self._clock = clock
+        self._room = room
+
+    def tabs(self) -> list[Json]:
+        """Every tab, first those of the window that VMark sends a request to."""
+        windows = _record(self._bridge.request(_GET_STATE, harmless=True)).get("windows", [])
+        windows.sort(key=lambda window: (not window.get("focused"), window.get("label") != "main"))
+        return [tab for window in windows for tab in window.get("tabs", [])]
+
+    def pin(self, id: str | None) -> Tab:
+        for tab in self.tabs():
+            if tab.get("id") == id if id else tab.get("active"):
+                return Tab(tab.get("id"), tab.get("active", True))
+        return Tab(id)
+
+    def fetch(self, tab: Tab) -> Snapshot:
+        facts = _record(self._bridge.request({"type": "vmark.document.read", **tab.target}, harmless=True))
+        return Snapshot(facts.pop("content", ""), facts.get("revision", ""), bool(facts.get("dirty")), facts)
+
+    def read(self, given: Json) -> Json:
+        in_part = bool(given.keys() - {"tabId"})
+        tab = self._aim(given) if in_part else Tab(given.get("tabId"))
+        now = self.fetch(tab)
+        if not in_part and fitting(now.content, self._room) == len(now.content):
+            self._note(now, len(now.content))
+            return {**now.facts, "content": now.content}
+        text = Text(now.content)
+        first, last = text.choose(given.get("section"), given.get("lines"))
+        if "search" in given:
+            part, read_to = text.search(given["search"], first, last), 0
+        else:
+            part, stop = text.page(first, last, self._room)
+            seen = self._revisions.get(now.revision)
+            # Pages read in order from the top add up to the whole. Any other part starts the count again.
+            read_to = stop if text.span(first, last)[0] in (0, seen.read_to if seen else 0) else 0
+        self._note(now, read_to)
+        return {**now.facts, **tab.target, "partial": True, "total_lines": text.line_count, **part}
+
+    def outline(self, given: Json) -> Json:
+        tab = self._aim(given)
+        now = self.fetch(tab)
+        self._note(now)
+        text = Text(now.content)
+        outline = text.outline(*text.choose(given.get("section"), given.get("lines")), self._room)
+        return {**now.facts, **tab.target, "partial": True, "total_lines": text.line_count, **outline}
+
+    def mutate(self, call: Call) -> Json:
+        """One of VMark's own four mutations, sent once."""
+        given = call.arguments
+        replaces = call.type == "vmark.document.write"
+        expected = given.get("expected_revision")
+        tab = self.pin(given.get("tabId"))
+        payload = {name: value for name, value in call.payload.items() if name not in ("force", "save")}
+        try:
+            before = self.fetch(tab)
+        except VMarkError as error:
+            if error.code != "INVALID_TAB":
+                raise
+            before = _NO_DOCUMENT  # VMark will refuse the change too, and may have a better reason.
+        if expected == before.revision:
+            if self._revisions.get(before.revision) is None:
+                # It came from get_state or from another client, so we cannot say that it is unread.
+                self._note(before, len(before.content))
+            if replaces and not given.get("force") and not self._is_known(before):
+                raise VMarkError(
+                    "PARTIAL_READ",
+                    "write replaces the whole document, but the last read of this revision was not of all of "
+                    "it. Use edit, or read the whole document first.",
+                )
+            before = self._settle(tab, before, expected)
+        if replaces:
+            return self._write(tab, before, payload, given.get("save"), known=True)
+        return self._confirm(tab, before, self._send(payload), None, self._is_known(before))
+
+    def edit(self, given: Json) -> Json:
+        def revised(text: str) -> str:
+            return edits.splice(text, edits.locate(text, given["edits"]))
+
+        tab = self.pin(given.get("tabId"))
+        return self.revise(tab, revised, given.get("save"), given.get("expected_revision"))
+
+    def revise(
+        self, tab: Tab, revised: Callable[[str], str], save: bool | None, expected: str | None = None
+    ) -> Json:
+        """Write `revised(text)` over the settled text, starting again if the user types in between."""
+        for _ in range(_ATTEMPTS):
+            before = self._settle(tab, self.fetch(tab), expected)
+            if expected not in (None, before.revision):
+                raise stale(before.revision)
+            content = revised(before.content)
+            named = {**tab.target, "filePath": before.facts.get("filePath")}
+            if content == before.content:
+                return {**named, "revision": before.revision, "changed": False, "dirty": before.dirty}
+            payload = {"content": content, "expected_revision": before.revision, **tab.target}
+            try:
+                written = self._write(
+                    tab, before, {"type": "vmark.document.write", **payload}, save, self._is_known(before)
+                )
+            except VMarkError as error:
+                # STALE is the one answer that proves that nothing was written.
+                if error.code != "STALE" or expected:
+                    raise
+            else:
+                return {**named, **written}
+        raise _busy()
+
+    def _aim(self, given: Json) -> Tab:
+        return Tab(given["tabId"]) if "tabId" in given else self.pin(None)
+
+    def _note(self, snapshot: Snapshot, read_to: int | None = None, *, ours: bool = False) -> None:
+        self._revisions.note(snapshot.revision, self._clock.time(), read_to, ours=ours)
+
+    def _is_known(self, snapshot: Snapshot) -> bool:
+        seen = self._revisions.get(snapshot.revision)
+        return seen is not None and seen.read_to >= len(snapshot.content)
+
+    def _holds_users_changes(self, snapshot: Snapshot) -> bool:
+        seen = self._revisions.get(snapshot.revision)
+        return snapshot.dirty and not (seen and seen.ours)
+
+    def _settle(self, tab: Tab, now: Snapshot, expected: str | None) -> Snapshot:
+        """Read until a revision has settled, or is no longer the expected one."""
+        start = self._clock.time()
+        while True:
+            self._note(now)
+            if expected not in (None, now.revision):
+                return now
+            seen = self._revisions.get(now.revision)
+            delay = flush_seconds(now.content)
+            wait = min(delay, seen.since + delay - self._clock.time()) if seen else delay
+            if wait <= 0:
+                return now
+            if self._clock.time() - start > _PATIENCE_SECONDS:
+                raise _busy()
+            self._clock.sleep(wait)
+            earlier, now = now, self.fetch(tab)
+            if now.revision == earlier.revision:
+                return now
+
+    def _send(self, payload: Json) -> Json:
+        try:
+            return _record(self._bridge.request(payload))
+        except VMarkError as error:
+            if isinstance(current := error.details.get("current_revision"), str):
+                # Sending the same content again under this revision would erase what made it stale.
+                self._revisions.note(current, self._clock.time())
+            raise
+
+    def _write(self, tab: Tab, before: Snapshot, payload: Json, save: bool | None, known: bool) -> Json:
+        withheld = save is None and self._holds_users_changes(before) and before.facts.get("filePath")
+        if withheld or save is False:
+            payload["save"] = False
+        try:
+            result = self._send(payload)
+        except VMarkError as error:
+            if error.code != "OUTCOME_UNKNOWN":
+                raise
+            result = self._recover(tab, before, payload, error)
+        result = self._confirm(tab, before, result, payload["content"], known)
+        if withheld:
+            result["save_skipped"] = "unsaved_changes"
+            _remark(result, "Not saved: the tab had unsaved changes. Save only if the user wants them saved.")
+        if "save_error" in result:
+            message = f"The text was changed in VMark, but not saved: {result['save_error']}. Do not redo it."
+            raise VMarkError("SAVE_FAILED", message, **result)
+        return result
+
+    def _recover(self, tab: Tab, before: Snapshot, payload: Json, unknown: VMarkError) -> Json:
+        """The result of a write whose answer was lost, if a read shows that it landed."""
+        try:
+            now = self.fetch(tab)
+        except VMarkError:
+            now = before
+        if now.content == payload["content"] != before.content:
+            result = {"revision": now.revision, "saved": not now.dirty}
+            return _remark(result, "VMark's answer was lost, but a read shows that the change was made.")
+        if "expected_revision" not in payload:
+            raise unknown
+        message = f"{unknown.message} A repeat with this expected_revision cannot apply twice."
+        raise VMarkError(unknown.code, message, expected_revision=payload["expected_revision"])
+
+    def _confirm(self, tab: Tab, before: Snapshot, result: Json, written: str | None, known: bool) -> Json:
+        """Put in `result` a revision that the next change can use, or else say what differs.
+
+        `written` is the new text, unless VMark worked it out. `known` says that the caller knew all the old.
+        """
+        if "revision" not in result:
+            return result
+        try:
+            if result["revision"] != before.revision:
+                self._revisions.note(result["revision"], self._clock.time())
+            if written is None:
+                first = self.fetch(tab)
+                written, known = first.content, known and first.revision == result["revision"]
+            # Only the tab in the editor goes on changing, and not in the versions that report `applied`.
+            if tab.active and "applied" not in result:
+                self._clock.sleep(flush_seconds(written))
+            after = self.fetch(tab)
+            trusted = after.content == written or after.revision == result["revision"]
+            ours = trusted and not self._holds_users_changes(before)
+            self._note(after, len(after.content) if trusted and known else None, ours=ours)
+        except VMarkError as error:
+            return _remark(
+                result, f"It was changed, but reading it back failed ({error.code}). Read it again."
+            )
+        result["dirty"] = after.dirty
+        if after.content != written:
+            result["differs"] = edits.difference(written, after.content)
+        if not trusted:
+            return _remark(
+                result,
+                "The text has since been reformatted by VMark or changed by the user (see differs), so this "
+                "revision is stale. edit needs none; for write, read again.",
+            )
+        result["revision"] = after.revision
+        return result if known else _remark(result, "A whole write needs a whole read first.")
+
+
+def _record(data: Any) -> Json:
+    return data if isinstance(data, dict) else {}
+
+
+def _remark(result: Json, note: str) -> Json:
+    result["note"] = f"{result['note']} {note}" if "note" in result else note
+    return result
+
+
+def _busy() -> VMarkError:
+    return VMarkError("BUSY", "The user is typing in this document. Nothing was changed. Try again shortly.")

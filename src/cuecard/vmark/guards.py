@@ -1,0 +1,83 @@
+"""Rules that span several arguments. Each takes an action's arguments and leaves in them what is sent.
+
+VMark reads a wrong argument as an absent one and goes ahead, so these are the only protection.
+"""
+
+from __future__ import annotations
+
+from cuecard.vmark.errors import Json, VMarkError, refusal
+from cuecard.vmark.kinds import trim
+
+_OPERATION_ARGUMENTS = {
+    "click": ("ref", "role", "name", "text"),
+    "type": ("ref", "role", "name", "text"),
+    "scroll": ("ref", "dy"),
+    "key": ("ref", "key", "modifiers"),
+}
+
+
+def revision_or_force(given: Json) -> None:
+    if "expected_revision" not in given and not given.get("force"):
+        raise VMarkError(
+            "REVISION_REQUIRED",
+            "Give expected_revision from a read, so that the user's typing cannot be overwritten. "
+            "force: true goes ahead without one.",
+        )
+
+
+def one_range(given: Json) -> None:
+    if "section" in given and "lines" in given:
+        raise refusal("Give section or lines, not both.")
+
+
+def act(given: Json) -> None:
+    operation = given["operation"]
+    for name in given.keys() - {"tabId", "operation", *_OPERATION_ARGUMENTS[operation]}:
+        del given[name]
+    _drop_blank(given, "ref", "role", "name")
+    if operation == "scroll":
+        if ("ref" in given) == ("dy" in given):
+            raise refusal("scroll takes exactly one of ref and dy.")
+    elif operation == "key":
+        if "key" not in given:
+            raise refusal('The key operation needs key, such as "Enter".')
+    elif given.keys() & {"ref", "role", "name"} not in ({"ref"}, {"role", "name"}):
+        raise refusal(f"{operation} takes either ref, or both role and name.")
+    elif operation == "type" and "text" not in given:
+        raise refusal('type needs text; "" clears the field.')
+
+
+def style(given: Json) -> None:
+    _drop_blank(given, "ref", "selector")
+    if not given.keys() & {"set", "addClasses", "removeClasses", "injectCss"}:
+        raise refusal("style needs one of set, addClasses, removeClasses and injectCss.")
+
+
+def workflow_run(given: Json) -> None:
+    _drop_empty(given, "allowRepeat", "resumeRunId")
+
+
+def wait_for(given: Json) -> None:
+    _drop_blank(given, "ref", "role")
+    _drop_empty(given, "text", "urlContains")
+    if len(given.keys() & {"ref", "role", "text", "urlContains"}) != 1:
+        raise refusal("wait_for takes exactly one of ref, role, text and urlContains.")
+    if "name" in given and "role" not in given:
+        raise refusal("name goes only with role.")
+
+
+def resolve(given: Json) -> None:
+    if given["resolution"] == "waive" and not trim(given.get("reason", "")):
+        raise refusal("waive needs a reason.")
+
+
+def _drop_blank(given: Json, *names: str) -> None:
+    for name in names:
+        if not trim(given.get(name, "")):
+            given.pop(name, None)
+
+
+def _drop_empty(given: Json, *names: str) -> None:
+    for name in names:
+        if not given.get(name):
+            given.pop(name, None)

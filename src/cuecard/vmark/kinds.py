@@ -1,0 +1,112 @@
+"""The kinds of argument: each is its JSON Schema, its wording in a refusal and its check."""
+
+from __future__ import annotations
+
+import math
+import re
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+from cuecard.vmark.errors import Json
+
+# What JavaScript trims, and so VMark. `str.strip` differs on U+FEFF, U+001C to U+001F and U+0085.
+_SPACE = "\t\n\v\f\r \xa0\u1680\u2028\u2029\u202f\u205f\u3000\ufeff" + "".join(
+    map(chr, range(0x2000, 0x200B))
+)
+_SCRIPT_BYTES = 65_536
+_STRING = {"type": "string"}
+
+
+class Kind(NamedTuple):
+    schema: Json
+    wanted: str
+    fits: Callable[[Any], object]
+    tidy: Callable[[Any], Any] | None = None
+
+
+def trim(text: str) -> str:
+    return text.strip(_SPACE)
+
+
+def _is_text(value: Any) -> bool:
+    return isinstance(value, str)
+
+
+def _is_filled(value: Any) -> bool:
+    return isinstance(value, str) and bool(trim(value))
+
+
+def _is_number(value: Any) -> bool:
+    return math.isfinite(value) if isinstance(value, float) else type(value) is int
+
+
+def _is_json(value: Any, depth: int = 64) -> bool:
+    if isinstance(value, list | dict):
+        items = value.values() if isinstance(value, dict) else value
+        return depth > 0 and all(_is_json(item, depth - 1) for item in items)
+    return value is None or isinstance(value, str | bool) or _is_number(value)
+
+
+def one_of(*words: str) -> Kind:
+    return Kind({**_STRING, "enum": list(words)}, f"one of {', '.join(words)}", lambda value: value in words)
+
+
+def integer(least: int, most: int) -> Kind:
+    return Kind(
+        {"type": "integer"},
+        f"a whole number from {least} to {most}",
+        lambda value: _is_number(value) and least <= value <= most and value == int(value),
+        int,
+    )
+
+
+def matching(pattern: str, wanted: str) -> Kind:
+    return Kind(_STRING, wanted, lambda value: _is_text(value) and re.fullmatch(pattern, trim(value)), trim)
+
+
+def slug(longest: int) -> Kind:
+    return matching(f"[A-Za-z0-9._-]{{1,{longest}}}", f"1 to {longest} of A-Z a-z 0-9 . _ -")
+
+
+def list_of(item: Kind, wanted: str, least: int = 0) -> Kind:
+    return Kind(
+        {"type": "array", "items": item.schema},
+        wanted,
+        lambda value: isinstance(value, list) and len(value) >= least and all(map(item.fits, value)),
+    )
+
+
+def record(wanted: str, fields: dict[str, Kind], *, complete: bool = False) -> Kind:
+    def fits(value: Any) -> bool:
+        return (
+            isinstance(value, dict)
+            and all(name in fields and fields[name].fits(item) for name, item in value.items())
+            and (not complete or len(value) == len(fields))
+        )
+
+    schema: Json = {"type": "object", "properties": {name: kind.schema for name, kind in fields.items()}}
+    return Kind({**schema, "required": list(fields)} if complete else schema, wanted, fits)
+
+
+STRING = Kind(_STRING, "a string", _is_text)
+NONEMPTY = Kind(_STRING, "a string that is not empty", lambda value: _is_text(value) and value)
+TEXT = Kind(_STRING, "a string that is not blank", _is_filled)
+ID = TEXT._replace(tidy=trim)
+SCRIPT = Kind(
+    _STRING,
+    f"a string that is not blank, of at most {_SCRIPT_BYTES:,} UTF-8 bytes",
+    lambda value: _is_filled(value) and len(value.encode("utf-8", "replace")) <= _SCRIPT_BYTES,
+)
+FLAG = Kind({"type": "boolean"}, "true or false", lambda value: isinstance(value, bool))
+NUMBER = Kind({"type": "number"}, "a finite number", _is_number)
+OBJECT = Kind(
+    {"type": "object", "additionalProperties": True},
+    "an object",
+    lambda value: isinstance(value, dict) and _is_json(value),
+)
+STRINGS = list_of(STRING, "a list of strings")
+STRING_MAP = Kind(
+    {"type": "object", "additionalProperties": _STRING},
+    "an object of strings",
+    lambda value: isinstance(value, dict) and all(map(_is_text, value.values())),
+)
