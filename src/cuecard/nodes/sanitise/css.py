@@ -165,7 +165,7 @@ class _Reader:
             for group, one in zip(groups, own, strict=True):
                 self._spend(len(one) + len(parent) * (1 + one.count("&")))
                 joined = "".join(parent if token == "&" else _text([token]) or " " for token in group)
-                flat.append(joined.strip() if "&" in group else f"{parent} {one}")
+                flat.append(joined.lstrip() if "&" in group else f"{parent} {one}")
         return tuple(flat)
 
     def _declarations(self, items: list[Any]) -> Iterator[Declaration]:
@@ -206,4 +206,6 @@ def _contents(rule: Any) -> list[Any]:
 
 
 def _text(tokens: list[Any]) -> str:
-    return " ".join(tinycss2.serialize(tokens).split())
+    text = " ".join(tinycss2.serialize(tokens).split())
+    # A name may end in an escaped space, whose backslash would otherwise take the brace that follows.
+    return text + " " if text.endswith("\\") else text

@@ -32,8 +32,8 @@ _PRESENTATION = _names(
     """fill fill-opacity fill-rule stroke stroke-width stroke-opacity stroke-linecap stroke-linejoin
     stroke-dasharray stroke-dashoffset stroke-miterlimit opacity color display visibility font-family
     font-size font-style font-weight text-anchor text-decoration dominant-baseline alignment-baseline
-    letter-spacing stop-color stop-opacity clip-path clip-rule mask marker-start marker-mid marker-end paint-order
-    vector-effect shape-rendering"""
+    letter-spacing stop-color stop-opacity clip-path clip-rule mask marker-start marker-mid marker-end
+    paint-order vector-effect shape-rendering"""
 )
 _ATTRIBUTES = _PRESENTATION | _names(
     """id class style href viewBox preserveAspectRatio width height x y x1 y1 x2 y2 cx cy r rx ry fx fy dx dy
