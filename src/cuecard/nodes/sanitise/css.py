@@ -165,7 +165,7 @@ class _Reader:
             for group, one in zip(groups, own, strict=True):
                 self._spend(len(one) + len(parent) * (1 + one.count("&")))
                 joined = "".join(parent if token == "&" else _text([token]) or " " for token in group)
-                flat.append(joined.lstrip() if "&" in group else f"{parent} {one}")
+                flat.append(_trimmed(joined) if "&" in group else f"{parent} {one}")
         return tuple(flat)
 
     def _declarations(self, items: list[Any]) -> Iterator[Declaration]:
@@ -206,6 +206,10 @@ def _contents(rule: Any) -> list[Any]:
 
 
 def _text(tokens: list[Any]) -> str:
-    text = " ".join(tinycss2.serialize(tokens).split())
+    return _trimmed(tinycss2.serialize(tokens))
+
+
+def _trimmed(text: str) -> str:
+    text = " ".join(text.split())
     # A name may end in an escaped space, whose backslash would otherwise take the brace that follows.
     return text + " " if text.endswith("\\") else text
