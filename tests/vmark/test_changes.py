@@ -246,8 +246,14 @@ def test_a_failed_save_is_a_failure_that_says_the_text_changed(either):
     assert "No space" in error["message"] and tab.editor.count("fat") == 1
 
 
-def test_a_damaged_memory_is_named_and_blocks_the_write(double, tmp_path):
-    tab = double.app.add(TEXT)
-    (tmp_path / "reads").write_text("not a database, but long enough to be looked at")
-    error = failure(write, double.client(memory=tmp_path / "reads"), "new", tab.revision)
-    assert (error["error"], tab.editor) == ("MEMORY_FAILED", TEXT)
+def test_the_memory_survives_damage_stays_small_and_keeps_readers_apart(double, tmp_path):
+    tab, memory = double.app.add(TEXT), tmp_path / "reads"
+    memory.write_bytes(b'["old", "rev", 1, 0, false]\n' * 3000 + b'7\n\xff\n["cut off')
+    double.client(memory=memory, reader="one").call("document", "read", lines="1")
+    double.client(memory=memory, reader="two").call("document", "read")
+    assert (
+        failure(write, double.client(memory=memory, reader="one"), "", tab.revision)["error"]
+        == "PARTIAL_READ"
+    )
+    assert len(memory.read_bytes().splitlines()) < 2000
+    assert double.client(memory=memory / "unusable").call("document", "edit", edits=CAT)["saved"]

@@ -4,6 +4,7 @@ import json
 import random
 from itertools import pairwise
 
+import pytest
 from rigs.vmark import failure
 from unidiff import PatchSet
 
@@ -35,6 +36,16 @@ def test_a_hunk_is_void_if_its_line_changed_but_not_if_it_only_moved(either):
     result = vmark.accept(proposal, ids)
     assert (result["written"], result["void"], result["saved"]) == (ids[:1], ids[1:], False)
     assert tab.editor.count("added") == 1 and "line 10. Mine.\nline 11" in tab.editor
+
+
+@pytest.mark.parametrize("old", ["top\n", "mid\n", "end"])
+@pytest.mark.parametrize("shape", ["{}\nadded\n", "added\n{}", "\n{}", "{}\n\n"])
+def test_a_hunk_that_only_inserts_is_not_written_twice(double, old, shape):
+    edits = [{"old": old, "new": shape.format(old)}]
+    tab, vmark, proposal, ids = proposed(double, "top\n\nmid\n\nend", edits)
+    assert vmark.accept(proposal, ids)["written"] == ids
+    once = tab.editor
+    assert (vmark.accept(proposal, ids)["void"], tab.editor) == (ids, once)
 
 
 def test_edits_on_one_line_share_a_hunk(double):

@@ -22,13 +22,13 @@ _READ_BYTES = 46_000
 def memory_file() -> Path:
     """Where reads are remembered, so that a partial one is still known after a restart."""
     folder = os.environ.get("CUECARD_HOME") or platformdirs.user_cache_path("cuecard", appauthor=False)
-    return Path(folder).expanduser() / "vmark-reads.sqlite"
+    return Path(folder).expanduser() / "vmark-reads.jsonl"
 
 
 @cache
 def client() -> VMark:
     """One connection for the process, since VMark ties an approval to the connection that asked."""
-    return VMark(read_limit=_READ_BYTES, memory=memory_file(), reader=f"agent in {Path.cwd()}")
+    return VMark(read_limit=_READ_BYTES, memory=memory_file(), reader=f"agent in {Path.cwd()!a}")
 
 
 def _run(tool: str, arguments: dict[str, Any], can_show: bool) -> Result:

@@ -92,7 +92,7 @@ _SESSION = Tool(
     "session",
     "read",
     "List the VMark editor's windows and tabs. In all vmark tools, no tabId means the focused tab. "
-    "Details: guide topic vmark.",
+    "Details: run cuecard guide vmark, or ask genui_guide for topic vmark.",
     {},
     Action(
         "get_state",
@@ -134,7 +134,7 @@ _DOCUMENT = Tool(
     "Read or change a document open in VMark. read: all, or part by section (a heading), lines (10-40) or "
     "search. edit(edits): preferred; each old must match once; needs no revision; safe while the user types. "
     "propose(edits): the user accepts each on a card. write(content) replaces all, after a whole read; it "
-    "and transform(kind) need expected_revision. Details: guide topic vmark-document.",
+    "and transform(kind) need expected_revision.",
     {
         **_GUARDED,
         "section": ID,
@@ -174,7 +174,9 @@ _WORKFLOW = Tool(
     "workflow",
     "write",
     "Patch or lint a GitHub Actions file open in VMark. apply_patch(patches, expected_revision); a patch's "
-    "kind is workflow.set(path, value), job.set(+jobId), step.set(+jobId, stepIndex) or one in the guide.",
+    "kind is workflow.set(path, value), job.set(+jobId), step.set(+jobId, stepIndex), with.set or with.remove"
+    "(jobId, stepIndex, key, value), needs.add or needs.remove(jobId, ref), "
+    "trigger.setFilters(event, filter, value).",
     {**_GUARDED, "patches": list_of(OBJECT, "a list of objects")},
     Action(
         "apply_patch patches tabId? expected_revision? force?",
@@ -203,7 +205,8 @@ _BROWSER = Tool(
     "browser",
     "exec",
     "Act in VMark's browser (macOS only); the user approves there. act(operation) targets role and name, or "
-    "a ref from vmark_browser_read. Details: guide topic vmark-browser.",
+    "a ref from vmark_browser_read. open(url) makes a tab of your own. A wrong call returns the action's "
+    "usage. Guide topic: vmark-browser.",
     {
         "tabId": ID,
         "operation": one_of("click", "type", "scroll", "key"),

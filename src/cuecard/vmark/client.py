@@ -34,15 +34,14 @@ class VMark:
         reader: str = "",
         clock: Clock = time,
     ) -> None:
-        # These bring websockets and sqlite3, which listing the tools does not need.
+        # Listing the tools should not pay for loading websockets.
         from cuecard.vmark.bridge import Bridge
         from cuecard.vmark.documents import Documents
         from cuecard.vmark.revisions import Revisions
 
         self._turn = threading.Lock()
         self._bridge = Bridge(Path(port_file) if port_file else None, timeout)
-        self._revisions = Revisions(memory, reader)
-        self._documents = Documents(self._bridge, self._revisions, clock, read_limit)
+        self._documents = Documents(self._bridge, Revisions(memory, reader), clock, read_limit)
 
     def call(self, tool: str, action: str, /, **arguments: Any) -> Any:
         """Run one action and return its result. Every refusal and failure is a `VMarkError`."""
@@ -71,7 +70,6 @@ class VMark:
         """Hang up. The next call connects again."""
         with self._turn:
             self._bridge.close()
-            self._revisions.close()
 
     def __enter__(self) -> Self:
         return self

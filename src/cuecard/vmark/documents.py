@@ -21,7 +21,7 @@ from cuecard.vmark.excerpts import Text, fitting
 
 if TYPE_CHECKING:
     from cuecard.vmark.bridge import Bridge
-    from cuecard.vmark.revisions import Revisions
+    from cuecard.vmark.revisions import Revisions, Seen
 
 # VMark's delay in seconds for a document of more than so many characters. Below these it is one frame.
 _FLUSH_DELAYS = ((1_000_000, 5.0), (500_000, 2.0), (100_000, 1.0), (50_000, 0.5), (20_000, 0.3))
@@ -53,9 +53,10 @@ class Snapshot(NamedTuple):
     dirty: bool
     facts: Json
     """All that VMark said but the content."""
+    asked: float
 
 
-_NO_DOCUMENT = Snapshot("", "", False, {})
+_NO_DOCUMENT = Snapshot("", "", False, {}, 0)
 
 
 def flush_seconds(content: str) -> float:
@@ -89,8 +90,10 @@ class Documents:
         return Tab(id)
 
     def fetch(self, tab: Tab) -> Snapshot:
+        asked = self._clock.time()
         facts = _record(self._bridge.request({"type": "vmark.document.read", **tab.target}, harmless=True))
-        return Snapshot(facts.pop("content", ""), facts.get("revision", ""), bool(facts.get("dirty")), facts)
+        content = facts.pop("content", "")
+        return Snapshot(content, facts.get("revision", ""), bool(facts.get("dirty")), facts, asked)
 
     def read(self, given: Json) -> Json:
         in_part = bool(given.keys() - {"tabId"})
@@ -182,8 +185,8 @@ class Documents:
     def _aim(self, given: Json) -> Tab:
         return Tab(given["tabId"]) if "tabId" in given else self.pin(None)
 
-    def _note(self, snapshot: Snapshot, read_to: int | None = None, *, ours: bool = False) -> None:
-        self._revisions.note(snapshot.revision, self._clock.time(), read_to, ours=ours)
+    def _note(self, snapshot: Snapshot, read_to: int | None = None, *, ours: bool = False) -> Seen:
+        return self._revisions.note(snapshot.revision, self._clock.time(), read_to, ours=ours)
 
     def _is_known(self, snapshot: Snapshot) -> bool:
         seen = self._revisions.get(snapshot.revision)
@@ -197,17 +200,13 @@ class Documents:
         """Read until a revision has settled, or is no longer the expected one."""
         start = self._clock.time()
         while True:
-            self._note(now)
-            if expected not in (None, now.revision):
-                return now
-            seen = self._revisions.get(now.revision)
-            delay = flush_seconds(now.content)
-            wait = min(delay, seen.since + delay - self._clock.time()) if seen else delay
-            if wait <= 0:
+            since, delay = self._note(now).since, flush_seconds(now.content)
+            # A revision must have been old enough when this read was asked for, not just when it came.
+            if now.asked >= since + delay or expected not in (None, now.revision):
                 return now
             if self._clock.time() - start > _PATIENCE_SECONDS:
                 raise _busy()
-            self._clock.sleep(wait)
+            self._clock.sleep(min(delay, max(0, since + delay - self._clock.time())))
             earlier, now = now, self.fetch(tab)
             if now.revision == earlier.revision:
                 return now

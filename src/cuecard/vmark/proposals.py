@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Collection, Sequence
 from pathlib import PureWindowsPath
 from typing import NamedTuple
@@ -12,16 +13,21 @@ from cuecard.vmark.errors import Json, VMarkError, refusal
 from cuecard.vmark.excerpts import Text
 
 _CONTEXT_LINES = 2
+_TO_FILLED_LINE = re.compile(r"\s*.*")
 
 
 class Hunk(NamedTuple):
-    """The whole lines `old` become `new`, by the `edits` with those numbers. `text` is its diff."""
+    """The whole lines `old` become `new`, by the `edits` with those numbers. `text` is its diff.
+
+    A hunk that only inserts lines stands between `old` and its `neighbours`, so those must stay too.
+    """
 
     id: str
     edits: list[int]
     old: str
     new: str
     text: str
+    neighbours: list[str]
 
 
 class Proposal(NamedTuple):
@@ -105,14 +111,34 @@ def _standing(text: str, hunks: Sequence[Hunk]) -> list[Span]:
     padded = f"\n{text}\n"
     spans = []
     for number, hunk in enumerate(hunks):
-        found = places(padded, "\n" + hunk.old.removesuffix("\n") + "\n", 2)
+        found = places(padded, _whole(hunk.old), 2)
         if len(found) == 1 and text.startswith(hunk.old, found[0]):
-            spans.append(Span(found[0], found[0] + len(hunk.old), hunk.new, number))
+            span = Span(found[0], found[0] + len(hunk.old), hunk.new, number)
+            if _neighbours(text, span.start, span.end, span.new) == hunk.neighbours:
+                spans.append(span)
     apart: list[Span] = []
     for span in sorted(spans):
         if not apart or apart[-1].end <= span.start:
             apart.append(span)
     return apart
+
+
+def _whole(lines: str) -> str:
+    return "\n" + lines.removesuffix("\n") + "\n"
+
+
+def _neighbours(text: str, start: int, end: int, new: str) -> list[str]:
+    """On each side where `new` inserts lines beside the old ones, the text as far as one filled line.
+
+    The old lines outlast such a hunk, so without this it could be written twice.
+    """
+    old, whole = _whole(text[start:end]), _whole(new)
+    sides = []
+    if old in whole and not whole.startswith(old):
+        sides.append(text[text.rfind("\n", 0, len(text[:start].rstrip())) + 1 : start])
+    if old in whole and not whole.endswith(old) and (below := _TO_FILLED_LINE.match(text, end)):
+        sides.append(below[0])
+    return sides
 
 
 def _hunks(text: Text, spans: Sequence[Span], name: str) -> list[Hunk]:
@@ -129,13 +155,15 @@ def _hunks(text: Text, spans: Sequence[Span], name: str) -> list[Hunk]:
         new_top = top + growth - (not after)
         growth += len(after) - len(before)
         header = f"@@ -{top},{len(before)} +{new_top},{len(after)} @@\n"
+        new = splice(text.content, members, start, end)
         hunks.append(
             Hunk(
                 f"{name}:{top}-{shown_to}",
                 sorted(span.number for span in members),
                 text.content[start:end],
-                splice(text.content, members, start, end),
+                new,
                 header + _marked(before, after),
+                _neighbours(text.content, start, end, new),
             )
         )
     return hunks

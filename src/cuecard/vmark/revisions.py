@@ -1,28 +1,23 @@
 """What a caller has seen of each revision.
 
 A VMark revision is a random name. It proves that a document has not changed, but not that whoever
-holds it has read the text. Kept in a file, this record spans processes, as the command line needs.
+holds it has read the text. With a journal, this record outlives its process, as the command line needs.
 """
 
 from __future__ import annotations
 
-import sqlite3
+import os
+from contextlib import suppress
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from cuecard.vmark.errors import VMarkError
+import orjson
 
-_KEPT = 4096
-_SCHEMA = """
-PRAGMA synchronous = OFF;
-CREATE TABLE IF NOT EXISTS seen (
-    reader TEXT, revision TEXT, since REAL, read_to INTEGER, ours INTEGER, UNIQUE (reader, revision)
-);
-"""
+_KEPT = 1000
 
 
 class Seen(NamedTuple):
-    """The revision existed at the time `since`, and its reader knows its first `read_to` characters.
+    """The revision existed at the time `since`, and the reader knows its first `read_to` characters.
 
     It is `ours` if all of its unsaved changes are ones that we made.
     """
@@ -33,44 +28,42 @@ class Seen(NamedTuple):
 
 
 class Revisions:
-    def __init__(self, path: Path | None, reader: str) -> None:
-        self._path = path
+    """Several readers may share a journal. If it cannot be used, the record lasts only for this process."""
+
+    def __init__(self, journal: Path | None, reader: str) -> None:
+        self._journal = journal
         self._reader = reader
-        self._database: sqlite3.Connection | None = None
+        self._seen: dict[str, Seen] = {}
+        if journal:
+            with suppress(OSError):
+                self._load(journal)
 
     def get(self, revision: str) -> Seen | None:
-        query = "SELECT since, read_to, ours FROM seen WHERE reader = ? AND revision = ?"
-        rows = self._run(query, self._reader, revision).fetchall()
-        return Seen(*rows[0]) if rows else None
+        return self._seen.get(revision)
 
-    def note(self, revision: str, now: float, read_to: int | None = None, *, ours: bool = False) -> None:
+    def note(self, revision: str, now: float, read_to: int | None = None, *, ours: bool = False) -> Seen:
         """Record a sighting. Without `read_to`, the reader has learnt nothing new of the text."""
-        added = self._run(
-            "INSERT INTO seen VALUES (?, ?, ?, coalesce(?, 0), ?) ON CONFLICT (reader, revision) "
-            "DO UPDATE SET read_to = coalesce(?, read_to), ours = max(ours, excluded.ours)",
-            *(self._reader, revision, now, read_to, ours, read_to),
-        ).lastrowid
-        if added and added > _KEPT:
-            self._run("DELETE FROM seen WHERE rowid <= ?", added - _KEPT)
+        earlier = self._seen.get(revision)
+        since, known_to, was_ours = earlier or (now, 0, False)
+        seen = self._seen[revision] = Seen(since, known_to if read_to is None else read_to, ours or was_ours)
+        if len(self._seen) > 2 * _KEPT:
+            del self._seen[next(iter(self._seen))]
+        if self._journal and seen != earlier:
+            with suppress(OSError), open(self._journal, "ab", opener=_private) as file:
+                file.write(b"\n" + orjson.dumps([self._reader, revision, *seen]))
+        return seen
 
-    def _run(self, statement: str, *values: Any) -> sqlite3.Cursor:
-        try:
-            if self._database is None:
-                if self._path:
-                    self._path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-                    self._path.touch(mode=0o600)
-                database = sqlite3.connect(
-                    self._path or ":memory:", isolation_level=None, check_same_thread=False
-                )
-                database.executescript(_SCHEMA)
-                self._database = database
-            return self._database.execute(statement, values)
-        except (sqlite3.Error, OSError) as error:
-            raise VMarkError(
-                "MEMORY_FAILED", f"Cannot keep track of reads in {self._path}: {error}. It is safe to delete."
-            ) from None
+    def _load(self, journal: Path) -> None:
+        journal.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+        lines = journal.read_bytes().splitlines()
+        for line in lines[-2 * _KEPT :]:
+            with suppress(ValueError, TypeError):
+                reader, revision, since, read_to, ours = orjson.loads(line)
+                if reader == self._reader:
+                    self._seen[revision] = Seen(float(since), int(read_to), bool(ours))
+        if len(lines) > 2 * _KEPT:
+            journal.write_bytes(b"\n".join(lines[-_KEPT:]))
 
-    def close(self) -> None:
-        if self._database and self._path:
-            self._database.close()
-            self._database = None
+
+def _private(path: str, flags: int) -> int:
+    return os.open(path, flags, 0o600)
