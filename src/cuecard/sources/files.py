@@ -96,6 +96,11 @@ class Files:
         path = "./" + path if path.startswith(("-", "+")) else path
         return f"{path}:{parts[2]}" if parts[2] else path
 
+    def origin(self, value: object) -> str | None:
+        """The path of the source whose value this very object is."""
+        keys = (key for key, loaded in self._loaded.items() if loaded.value is value)
+        return next((_path_of(json.loads(key)[1]) for key in keys), None)
+
     def forget(self, function: str | None = None, args: Args | None = None) -> None:
         """Have one source, or all, read afresh when next loaded."""
         for key in list(self._entries) if function is None else [_key(function, args or {})]:

@@ -1,0 +1,203 @@
+"""Tree: any nested value, as lines that fold."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from itertools import islice
+from typing import Any, NamedTuple
+
+from cuecard.card.view import Place
+from cuecard.card.views.paged import FilteredView, Hints, Kept, Row, Window, counted, shortened
+from cuecard.card.views.query import Term, cell_text, parse
+from cuecard.language.values import Opaque
+from cuecard.nodes import Props
+from cuecard.nodes.text import Span, plain, spans
+
+_LINES_AT_FIRST = 40
+_LONGEST_VALUE = 500
+_LONGEST_GLIMPSE = 80
+
+
+class Item(NamedTuple):
+    """`label` is a field's name, a position in a list, or `None` for a plain member of a list."""
+
+    id: str
+    depth: int
+    label: Any
+    value: Any
+    starts_open: bool | None = None
+
+    @property
+    def folds(self) -> bool:
+        return isinstance(self.value, list | dict) and bool(self.value)
+
+
+def glimpse(value: Any, levels: int = 1) -> str:
+    """The start of a value on one line, at a cost that does not grow with it."""
+    if not isinstance(value, list | dict):
+        return "null" if value is None else shortened(cell_text(value), _LONGEST_GLIMPSE)
+    if not levels or not value:
+        return ("{…}" if value else "{}") if isinstance(value, dict) else "[…]" if value else "[]"
+    if isinstance(value, dict):
+        parts = [f"{name}: {glimpse(item, levels - 1)}" for name, item in islice(value.items(), 12)]
+    else:
+        parts = [glimpse(item, levels - 1) for item in value[:12]]
+    return shortened(", ".join(parts) + (", …" if len(value) > 12 else ""), _LONGEST_GLIMPSE)
+
+
+class NestedView(FilteredView):
+    """Shows `value`, or `nodes` that carry their own labels. Memory has the folds that were changed."""
+
+    noun = "line"
+    static_rows = 1000
+
+    def __init__(self, place: Place) -> None:
+        super().__init__(place)
+        self.items: list[Item] = []
+        self._items = Kept[list[Item]]()
+        self._levels = Kept[int]()
+
+    def prepare(self) -> int:
+        value, query = self.props.get("nodes", self.props.get("value")), self.query
+        top = Item("", -1, None, value)
+        if not top.folds:
+            self.items = [] if value is None or "nodes" in self.props else [top._replace(id="/", depth=0)]
+        elif query:
+            self.items = self._items.get(lambda: self._matching(top, parse(query)), value, query, None, None)
+        else:
+            depth, folds = self.props.get("depth"), self.place.memory.get("folds")
+            levels = self._levels.get(lambda: self._open_levels(top), value) if depth is None else depth
+            self.items = self._items.get(
+                lambda: self._unfolded(top, levels, folds or {}), value, "", folds, levels
+            )
+        return len(self.items)
+
+    def _children(self, parent: Item) -> Iterator[Item]:
+        id, depth, value = parent.id, parent.depth + 1, parent.value
+        if isinstance(value, dict):
+            for name, item in value.items():
+                if not isinstance(item, Opaque):
+                    yield Item(f"{id}/{name.replace('~', '~0').replace('/', '~1')}", depth, name, item)
+            return
+        for at, item in enumerate(value):
+            child = Item(f"{id}/{at}", depth, None, item)
+            if "nodes" in self.props and isinstance(item, dict):
+                label, children = spans(item.get("label")), item.get("children") or []
+                yield child._replace(label=label, value=children, starts_open=item.get("open"))
+            elif isinstance(item, dict) and len(item) == 1:
+                # As in ["a.py", {src: [...]}], where the one name is the label.
+                yield from self._children(child._replace(depth=depth - 1))
+            elif not isinstance(item, Opaque):
+                yield child._replace(label=at) if child.folds else child
+
+    def _open_levels(self, top: Item) -> int:
+        """As many as fit a first look, or a static drawing."""
+        room = self.static_rows if self.place.static else _LINES_AT_FIRST
+        level, levels = [top], -1
+        while level and (room := room - sum(len(item.value) for item in level)) >= 0:
+            level = [child for item in level for child in self._children(item) if child.folds]
+            levels += 1
+        return max(levels, 0)
+
+    def _unfolded(self, parent: Item, levels: float, folds: dict[str, bool]) -> list[Item]:
+        items = []
+        for item in self._children(parent):
+            items.append(item)
+            at_first = item.depth < levels if item.starts_open is None else item.starts_open
+            if folds.get(item.id, at_first) and item.folds:
+                items += self._unfolded(item, levels, folds)
+        return items
+
+    def _matching(self, parent: Item, terms: list[Term]) -> list[Item]:
+        """The lines that fit, under their ancestors, with whatever was unfolded below them left out."""
+        items = []
+        for item in self._children(parent):
+            below = self._matching(item, terms) if item.folds else []
+            label = item.label if isinstance(item.label, str | list) else ""
+            text = f"{plain(label)}: {'' if item.folds else cell_text(item.value)}".casefold()
+            if below or all((term.value in text) != bool(term.sign) for term in terms):
+                items += [item, *below]
+        return items
+
+    def _is_open(self, position: int) -> bool:
+        following = self.items[position + 1 : position + 2]
+        return bool(following) and following[0].depth > self.items[position].depth
+
+    def _row(self, position: int) -> Row:
+        id, depth, label, value, _ = item = self.items[position]
+        row: Row = {"id": id, "depth": depth}
+        text: list[Span] = []
+        if isinstance(label, list):
+            text += label
+        elif isinstance(label, int):
+            text.append({"t": f"[{label}]", "s": "muted"})
+        elif label is not None:
+            name = shortened(label, _LONGEST_VALUE)
+            text.append({"t": name, "s": "strong"} if item.folds else {"t": f"{name}: ", "s": "muted"})
+        if item.folds:
+            row["fold"] = "open" if self._is_open(position) else "closed"
+            if row["fold"] == "closed" and not isinstance(label, list):
+                summary = glimpse(value) if isinstance(value, dict) else counted(len(value), "item")
+                text.append({"t": f"  {summary}", "s": "muted"})
+        elif isinstance(value, str):
+            text.append({"t": shortened(value, _LONGEST_VALUE)})
+        elif not isinstance(label, list):
+            text.append({"t": glimpse(value), "s": "num" if isinstance(value, int | float) else "dim"})
+        return row | {"cells": [text]}
+
+    def page(self, window: Window) -> Props:
+        rows = list(map(self._row, window.positions))
+        return {
+            "role": "tree",
+            "cols": [{"head": "", "grow": 1}],
+            "rows": rows,
+            "cursor": self.items[window.cursor].id if rows else None,
+            "focusable": window.total > 1 or any("fold" in row for row in rows) or bool(self.query),
+            "escapable": bool(self.query) or None,
+            "empty": "Nothing matches the filter" if self.query else "Nothing to show",
+        }
+
+    def position_of(self, id: str, window: Window) -> int | None:
+        return next((at for at in window.positions if self.items[at].id == id), None)
+
+    def hints(self, window: Window) -> Hints:
+        return [["enter", "go there" if self.query else "fold"], *self.filter_hints(), ["←→", "out, in"]]
+
+    def notes(self, window: Window) -> list[Span]:
+        return self.filter_notes(window.total)
+
+    def on_key(self, key: str, window: Window) -> None:
+        if not window.total or key not in ("enter", "space", "left", "h", "right", "l"):
+            super().on_key(key, window)
+            return
+        item, is_open = self.items[window.cursor], self._is_open(window.cursor)
+        if key in ("left", "h") and (not is_open or self.query):
+            self.move(window.at(next(self._ancestors(window.cursor), window.cursor)))
+        elif key in ("right", "l") and is_open:
+            self.move(window.at(window.cursor + 1))
+        elif item.folds or self.query:
+            self.on_click("fold", item.id, window)
+
+    def on_click(self, type: str, value: Any, window: Window) -> None:
+        if type != "fold":
+            return
+        memory, id = self.place.memory, self.items[window.cursor].id
+        folds = memory.get("folds") or {}
+        if not self.query:
+            memory["folds"] = folds | {id: not self._is_open(window.cursor)}
+            return
+        # Leaves the filter, with the way to this line unfolded.
+        way = (window.cursor, *self._ancestors(window.cursor))
+        memory["folds"] = folds | {self.items[at].id: True for at in way}
+        self.on_prompt(None, window)
+        whole = self.window()
+        position = next(at for at, item in enumerate(self.items) if item.id == id)
+        self.move(whole.at(position, position - whole.size // 2))
+
+    def _ancestors(self, position: int) -> Iterator[int]:
+        depth = self.items[position].depth
+        while depth > 0:
+            position -= 1
+            if self.items[position].depth < depth:
+                depth -= 1
+                yield position

@@ -1,0 +1,252 @@
+"""What all views of many rows share: a window on them, its keys, and a one-line prompt.
+
+Only events write to a view's memory. Drawing brings what it finds there within bounds, so the same
+data and memory always give the same picture.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Any, Generic, NamedTuple, TypeVar
+
+from cuecard.card.view import Place, View
+from cuecard.nodes import Event, Node, Props, node
+from cuecard.nodes.text import Span
+
+Row = dict[str, Any]
+Hints = list[list[str]]
+T = TypeVar("T")
+
+_FEWEST_ROWS = 3
+_PROMPT_ROWS = 2
+
+
+class Kept(Generic[T]):
+    """A result that is worked out again only when an input changes. Lists and records count by identity."""
+
+    def __init__(self) -> None:
+        self._inputs: tuple[object, ...] | None = None
+        self._result: T
+
+    def get(self, make: Callable[[], T], *inputs: object) -> T:
+        if self._inputs is None or not all(map(_is_same, inputs, self._inputs)):
+            self.put(make(), *inputs)
+        return self._result
+
+    def put(self, result: T, *inputs: object) -> None:
+        self._result, self._inputs = result, inputs
+
+
+def _is_same(new: object, old: object) -> bool:
+    return new is old or (not isinstance(new, list | dict) and type(new) is type(old) and new == old)
+
+
+class Window(NamedTuple):
+    top: int
+    cursor: int
+    size: int
+    total: int
+
+    @property
+    def positions(self) -> range:
+        return range(self.top, min(self.top + self.size, self.total))
+
+    def at(self, cursor: int, top: int | None = None) -> Window:
+        """With the cursor there, scrolled no further than it takes to show it."""
+        cursor = max(0, min(cursor, self.total - 1))
+        top = min(self.top if top is None else top, cursor, self.total - self.size)
+        return Window(max(0, top, cursor - self.size + 1), cursor, self.size, self.total)
+
+    def scrolled(self, rows: int) -> Window:
+        top = max(0, min(self.top + rows, self.total - self.size))
+        return self.at(max(top, min(self.cursor, top + self.size - 1)), top)
+
+    def after(self, key: str) -> Window | None:
+        """`None` for a key that is no movement."""
+        match key:
+            case "down" | "j":
+                return self.at(self.cursor + 1)
+            case "up" | "k":
+                return self.at(self.cursor - 1)
+            case "pagedown":
+                return self.at(self.cursor + self.size, self.top + self.size)
+            case "pageup":
+                return self.at(self.cursor - self.size, self.top - self.size)
+            case "home" | "g":
+                return self.at(0)
+            case "end" | "G":
+                return self.at(self.total)
+        return None
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def shortened(text: str, most: int) -> str:
+    return text if len(text) <= most else text[: most - 1] + "…"
+
+
+class PagedView(View):
+    """Draws a column of the page, keyed `rows`, the prompt while it is open, and whatever `below` adds."""
+
+    kind = "table"
+    noun = "row"
+    static_rows = 200
+
+    def __init__(self, place: Place) -> None:
+        super().__init__(place)
+        self.props: Props = {}
+
+    # What a view defines
+
+    def prepare(self) -> int:
+        """Get ready for `self.props`, and say how many rows there are."""
+        raise NotImplementedError
+
+    def page(self, window: Window) -> Props:
+        """The page's own props, with `focusable` if it has any use for keys."""
+        raise NotImplementedError
+
+    def position_of(self, id: str, window: Window) -> int | None:
+        raise NotImplementedError
+
+    def hints(self, window: Window) -> Hints:
+        return []
+
+    def notes(self, window: Window) -> list[Span]:
+        """The parts of the status line."""
+        return []
+
+    def below(self, window: Window) -> list[Node]:
+        return []
+
+    def prompt(self) -> Props:
+        raise NotImplementedError
+
+    def on_prompt(self, text: str | None, window: Window) -> None:
+        """The prompt's text has changed, or with `None`, the prompt was given up."""
+        raise NotImplementedError
+
+    def on_prompt_closed(self) -> None:
+        """The prompt has gone, by Enter or Esc, or because the rows were used."""
+
+    def on_key(self, key: str, window: Window) -> None:
+        if moved := window.after(key):
+            self.move(moved)
+
+    def on_click(self, type: str, value: Any, window: Window) -> None:
+        """An event other than a key or a scroll. If it names a row, the cursor is already there."""
+
+    def room(self) -> int:
+        if self.place.static:
+            return self.static_rows
+        return max(_FEWEST_ROWS, self.place.page - (_PROMPT_ROWS if self.is_prompting else 0))
+
+    # The machinery
+
+    @property
+    def is_prompting(self) -> bool:
+        return "prompt" in self.place.memory and not self.place.static
+
+    def window(self) -> Window:
+        total, memory = self.prepare(), self.place.memory
+        return Window(memory.get("top", 0), 0, self.room(), total).at(memory.get("cursor", 0))
+
+    def move(self, window: Window) -> None:
+        self.place.memory.update(top=window.top, cursor=window.cursor)
+
+    def open_prompt(self, about: Any = True) -> None:
+        self.place.memory["prompt"] = about
+        self.place.focus("prompt")
+
+    def draw(self, source: Node) -> Node:
+        self.props = source.props
+        window = self.window()
+        props = {"offset": window.top, "total": window.total, **self.page(window)}
+        notes = self.notes(window)
+        if self.place.static or not props.get("focusable"):
+            props |= dict.fromkeys(("focusable", "escapable", "cursor", "column", "sortable"))
+        else:
+            props["hints"] = self.hints(window)
+        if self.place.static and window.total > window.size:
+            notes.append({"t": f"{counted(window.total - window.size, 'more ' + self.noun)} not shown"})
+        if notes:
+            props["status"] = [span for note in notes for span in ({"t": " · "}, note)][1:]
+        children = [node(self.kind, key="rows", **props)]
+        if self.is_prompting:
+            children.append(node("input", key="prompt", submits=True, escapable=True, **self.prompt()))
+        return Node("col", {}, children + self.below(window))
+
+    def handle(self, source: Node, key: str, event: Event) -> None:
+        self.props = source.props
+        window = self.window()
+        _, type, value = event
+        if key == "prompt":
+            self._prompted(type, value, window)
+        elif type == "scroll" and isinstance(value, int | float) and abs(value) < 1e12:
+            self.on_scroll(key, int(value), window)
+        elif key != "rows":
+            return
+        elif type == "key" and isinstance(value, str):
+            self._close_prompt()
+            self.on_key(value, window)
+        elif type == "sort":
+            self.on_click(type, value, window)
+        elif isinstance(value, str) and (position := self.position_of(value, window)) is not None:
+            self._close_prompt()
+            self.move(window := window.at(position))
+            self.on_click(type, value, window)
+
+    def on_scroll(self, key: str, rows: int, window: Window) -> None:
+        self.move(window.scrolled(rows))
+
+    def _close_prompt(self) -> None:
+        if self.place.memory.pop("prompt", None) is not None:
+            self.on_prompt_closed()
+
+    def _prompted(self, type: str, value: Any, window: Window) -> None:
+        is_text = type in ("change", "send") and isinstance(value, str)
+        if not self.is_prompting or not (is_text or type == "cancel"):
+            return
+        self.on_prompt(value if is_text else None, window)
+        if type != "change":
+            self._close_prompt()
+            self.place.focus("rows")
+
+
+class FilteredView(PagedView):
+    """Rows that `/` narrows as the filter is typed. Enter keeps it, and Esc clears it."""
+
+    example = "Filter by any text"
+
+    @property
+    def query(self) -> str:
+        return str(self.place.memory.get("filter", "")).strip()
+
+    def prompt(self) -> Props:
+        return {"aria": "Filter", "text": self.place.memory.get("filter", ""), "placeholder": self.example}
+
+    def on_prompt(self, text: str | None, window: Window) -> None:
+        memory = self.place.memory
+        if (text or "") != memory.get("filter", ""):
+            memory["filter"] = text or ""
+            memory.pop("top", None)
+            memory.pop("cursor", None)
+
+    def on_key(self, key: str, window: Window) -> None:
+        if key == "/":
+            self.open_prompt()
+        elif key == "escape":
+            self.on_prompt(None, window)
+        else:
+            super().on_key(key, window)
+
+    def filter_hints(self) -> Hints:
+        return [["/", "filter"], ["esc", "clear filter"]] if self.query else [["/", "filter"]]
+
+    def filter_notes(self, found: int, among: int | None = None) -> list[Span]:
+        if not self.query:
+            return []
+        matches = counted(found, self.noun) if among is None else f"{found:,} of {among:,}"
+        return [{"t": f"/{shortened(self.query, 30)}: {matches}", "s": "accent"}]

@@ -1,0 +1,85 @@
+"""Table and Comparison: typed rows, which may still be arriving. A drawing costs one page of them."""
+
+from __future__ import annotations
+
+import sys
+from typing import Any
+
+from cuecard.card.view import Place
+from cuecard.card.views.paged import Kept, Row, Window
+from cuecard.card.views.query import Sheet, cell_text, quantity
+from cuecard.card.views.sheets import ALIGNING_ROWS, SheetView, heading
+from cuecard.nodes import Props
+from cuecard.nodes.text import plain
+
+
+class TableView(SheetView):
+    static_rows = sys.maxsize
+
+    def __init__(self, place: Place) -> None:
+        super().__init__(place)
+        self._sheet = Kept[Sheet]()
+        self._head: list[list[Any]] | None = None
+        # The page's rows, each beside a copy of what it was made from, as a row may grow in place.
+        self._drawn: dict[int, tuple[object, Row]] = {}
+
+    def prepare(self) -> int:
+        names, rows = self.props.get("columns") or (), self.props.get("rows") or ()
+        self.count = len(rows)
+        head = [names, *rows[:ALIGNING_ROWS]]
+        if head != self._head:
+            self._head = list(map(list, head))
+            sample = self._head[1:]
+            self.cols = [
+                heading(names[at] if at < len(names) else "", (_raw(row, at) for row in sample))
+                for at in range(max(map(len, head)))
+            ]
+        return self.arrange()
+
+    def sheet(self) -> Sheet:
+        rows = self.props.get("rows") or ()
+        names = [column["head"] for column in self.cols]
+        return self._sheet.get(
+            lambda: Sheet(len(rows), names, lambda at: [_raw(row, at) for row in rows], range(len(names))),
+            *(rows, len(rows), tuple(rows[-1]) if rows else None, self.cols),
+        )
+
+    def page(self, window: Window) -> Props:
+        if len(self._drawn) > 4 * window.size:
+            self._drawn.clear()
+        props = super().page(window)
+        if "best" in self.props and not (self.query or self.count > window.size or len(self.cols) > 5):
+            # Its rows measure different things, so there is nothing to sort.
+            props["focusable"] = False
+        return props
+
+    def row(self, position: int, columns: range) -> Row:
+        index = self.order[position]
+        values, bests = self.props["rows"][index], self.props.get("best")
+        best = bests[index] if bests and index < len(bests) else None
+        known = self._drawn.get(index)
+        if known and known[0] == (values, columns, best):
+            return known[1]
+        cells = [value if isinstance(value, str | list) else cell_text(value) for value in values]
+        for at in _winners(values, best):
+            cells[at] = [{"t": f"{plain(cells[at])} ✓", "s": "success strong"}]
+        cells += [""] * (columns.stop - len(cells))
+        row = {"id": str(index), "cells": cells[columns.start : columns.stop]}
+        self._drawn[index] = (list(values), columns, best), row
+        return row
+
+
+def _raw(row: list[Any], at: int) -> Any:
+    cell = row[at] if at < len(row) else None
+    return plain(cell) if isinstance(cell, list) else cell
+
+
+def _winners(row: list[Any], best: str | None) -> list[int]:
+    """The cells after the label that hold the best number, unless all do."""
+    if not best:
+        return []
+    scores = {at: score for at in range(1, len(row)) if (score := quantity(_raw(row, at))) is not None}
+    if len(set(scores.values())) < 2:
+        return []
+    top = (max if best == "higher" else min)(scores.values())
+    return [at for at, score in scores.items() if score == top]
