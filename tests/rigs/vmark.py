@@ -51,8 +51,8 @@ class Double:
         self.app = App(self.clock, later, seed)
         if virtual:
             self.clock.app = self.app
-        names = ("HOME", "USERPROFILE", "APPDATA", "XDG_DATA_HOME")
-        self.env = {**dict.fromkeys(names, str(home)), "VMARK_APP_IDENTIFIER": "app.vmark"}
+        defaults = dict.fromkeys(("APPDATA", "XDG_DATA_HOME", "VMARK_APP_IDENTIFIER"), "")
+        self.env = {"HOME": str(home), "USERPROFILE": str(home), **defaults}
         with mock.patch.dict(os.environ, self.env):
             self.port_file = port_file(sys.platform)
         self.port_file.parent.mkdir(parents=True, exist_ok=True)

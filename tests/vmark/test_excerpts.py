@@ -81,6 +81,7 @@ def test_search_is_plain_text_in_any_case_within_the_chosen_part(ask):
     assert [match["line"] for match in ask(BOOK, search="NOTES")["matches"]] == [7, 15]
     assert ask(BOOK, search="notes", section="Two")["matches"] == [{"line": 15, "text": "## Notes ##"}]
     assert ask(BOOK, search="one\nfir")["matches"] == [{"line": 5, "text": "# One\nfirst"}]
+    assert ask("İİİİİİ\nΟΔΟΣ\nx", search="οδοσ")["matches"] == [{"line": 2, "text": "ΟΔΟΣ"}]
     assert ask(BOOK, search=".*")["total_matches"] == 0
 
 

@@ -74,25 +74,20 @@ class Text:
 
     def search(self, wanted: str, first: int, last: int) -> Json:
         """Each match, whatever its case, with as much of its line as makes it safe to edit."""
-        matches: list[Json] = []
-        total = shown_to = 0
-        more = False
-        for match in re.compile(re.escape(wanted), re.IGNORECASE).finditer(
-            self.content, *self.span(first, last)
-        ):
-            total += 1
-            if match.end() <= shown_to:
-                continue
-            if len(matches) == _MATCHES_LISTED:
-                more = True
-                continue
-            line = self.line_at(match.start())
-            start, end = self.span(line, self.line_at(match.end() - 1))
-            shown_to = min(end, match.end() + _CHARACTERS_AROUND)
-            text = self.content[max(start, match.start() - _CHARACTERS_AROUND) : shown_to]
-            matches.append({"line": line, "text": text.removesuffix("\n")})
-        note = {"note": "Only the first are listed. Narrow it with section or lines."} if more else {}
-        return {"total_matches": total, **note, "matches": matches}
+        text, wanted = _folded(self.content), _folded(wanted)
+        shown_to, limit = self.span(first, last)
+        found: Json = {"total_matches": text.count(wanted, shown_to, limit), "matches": []}
+        at = text.find(wanted, shown_to, limit)
+        while at >= 0 and len(found["matches"]) < _MATCHES_LISTED:
+            line, match_end = self.line_at(at), at + len(wanted)
+            start, end = self.span(line, self.line_at(match_end - 1))
+            shown_to = min(end, match_end + _CHARACTERS_AROUND)
+            shown = self.content[max(start, at - _CHARACTERS_AROUND) : shown_to]
+            found["matches"].append({"line": line, "text": shown.removesuffix("\n")})
+            at = text.find(wanted, shown_to - len(wanted) + 1, limit)
+        if at >= 0:
+            found["note"] = "Only the first are listed. Narrow it with section or lines."
+        return found
 
     def outline(self, first: int, last: int, room: int | None) -> Json:
         """The headings in those lines. To fit in `room` it gives up the deepest levels, then the end."""
@@ -132,6 +127,11 @@ class Text:
         near = [each.as_json() for each in self.headings if title.casefold() in each.path[-1].casefold()]
         message = f"No heading is called {title!r}. outline lists them."
         raise VMarkError("NO_SECTION", message, similar=near[:_MATCHES_LISTED])
+
+
+def _folded(text: str) -> str:
+    """In one case, with every offset kept: İ is the one letter that grows when lowered."""
+    return text.replace("İ", "i").lower().replace("ς", "σ")
 
 
 def json_size(value: Any) -> int:
