@@ -1,0 +1,110 @@
+"""Code as runs of text in a few style classes, which each renderer colours in its own way."""
+
+from __future__ import annotations
+
+from functools import lru_cache
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from pygments.lexer import Lexer
+
+CLASSES = ("keyword", "string", "number", "comment", "function", "type", "added", "removed")
+
+Run = tuple[str, str]
+"""Text and its class, which is empty for plain text."""
+
+# Some lexers take quadratic time on one line, and nobody reads a line this long for its colours.
+_LONGEST_LINE = 1000
+_LONGEST_CACHED = 20_000
+_CLASS_BY_TOKEN: dict[tuple[str, ...], str] = {
+    ("Comment",): "comment",
+    ("Comment", "Preproc"): "keyword",
+    ("Comment", "PreprocFile"): "string",
+    ("Keyword",): "keyword",
+    ("Keyword", "Constant"): "number",
+    ("Keyword", "Type"): "type",
+    ("Operator", "Word"): "keyword",
+    ("Literal", "String"): "string",
+    ("Literal", "Number"): "number",
+    ("Name", "Attribute"): "function",
+    ("Name", "Builtin"): "type",
+    ("Name", "Class"): "type",
+    ("Name", "Constant"): "number",
+    ("Name", "Decorator"): "function",
+    ("Name", "Exception"): "type",
+    ("Name", "Function"): "function",
+    ("Name", "Tag"): "function",
+    ("Generic", "Deleted"): "removed",
+    ("Generic", "Heading"): "function",
+    ("Generic", "Inserted"): "added",
+    ("Generic", "Prompt"): "comment",
+    ("Generic", "Subheading"): "function",
+}
+
+
+def highlight(text: str, lang: str | None) -> list[list[Run]]:
+    """The runs of each line, which join to give exactly that line. `lang` is a language or a path.
+
+    The result may be shared, and must not be changed.
+    """
+    lexer = _lexer(lang.replace("\\", "/").rpartition("/")[2].strip()) if lang and text else None
+    if lexer is None:
+        return [[(line, "")] if line else [] for line in text.split("\n")]
+    return _cached_runs(text, lexer) if len(text) <= _LONGEST_CACHED else _runs(text, lexer)
+
+
+def _runs(text: str, lexer: Lexer) -> list[list[Run]]:
+    lines = text.split("\n")
+    found: list[list[Run]] = [[]]
+    short = "\n".join(line if len(line) <= _LONGEST_LINE else "" for line in lines)
+    for _, token, value in lexer.get_tokens_unprocessed(short + "\n"):
+        style = _class_of(token)
+        for index, piece in enumerate(value.split("\n")):
+            if index:
+                found.append([])
+            runs = found[-1]
+            if runs and runs[-1][1] == style:
+                runs[-1] = (runs[-1][0] + piece, style)
+            elif piece:
+                runs.append((piece, style))
+    found += [[]] * (len(lines) - len(found))
+    return [
+        runs if "".join(piece for piece, _ in runs) == line else [(line, "")]
+        for line, runs in zip(lines, found, strict=False)
+    ]
+
+
+_cached_runs = lru_cache(maxsize=512)(_runs)
+
+
+@lru_cache(maxsize=256)
+def _class_of(token: tuple[str, ...]) -> str:
+    return _CLASS_BY_TOKEN.get(tuple(token[:2])) or _CLASS_BY_TOKEN.get(tuple(token[:1]), "")
+
+
+@lru_cache(maxsize=256)
+def _lexer(name: str) -> Lexer | None:
+    aliases = _aliases()
+    extension = "*." + name.rpartition(".")[2].lower()
+    alias = aliases.get(name.lower()) or aliases.get(name) or aliases.get(extension)
+    return _lexer_named(alias) if alias and alias != "text" else None
+
+
+@lru_cache(maxsize=64)
+def _lexer_named(alias: str) -> Lexer:
+    from pygments.lexers import get_lexer_by_name
+
+    return get_lexer_by_name(alias)
+
+
+@lru_cache(maxsize=1)
+def _aliases() -> dict[str, str]:
+    """Lexers by name and by file pattern. Pygments' own search scans every installed package on a miss."""
+    from pygments.lexers import get_all_lexers
+
+    # Where several languages claim an extension, these are the usual ones.
+    found = {"*.h": "c", "*.sql": "sql", "*.html": "html", "*.xml": "xml", "*.pl": "perl", "*.r": "splus"}
+    for _, names, patterns, _ in get_all_lexers(plugins=False):
+        for key in (*names, *patterns) if names else ():
+            found.setdefault(key, names[0])
+    return found

@@ -1,0 +1,161 @@
+"""How many cells text takes, and where it can break.
+
+A host stops at a line that it measures as too wide, so where measures differ this takes the larger.
+"""
+
+from __future__ import annotations
+
+import re
+import unicodedata
+from bisect import bisect_right
+from functools import lru_cache
+from itertools import accumulate
+
+# Latin, Greek, Cyrillic and the symbols that we draw with: one cell each, known without Unicode's tables.
+_NARROW = re.compile(
+    "[ -~\xa0-\u02ff\u0370-\u0482\u2010-\u2027\u2030-\u205e\u2070-\u209c\u20a0-\u20bf\u2190-\u2319"
+    "\u2500-\u25fc\u2713\u2715\u2717\u276f\u2800-\u28ff]*"
+)
+_JOINER, _AS_EMOJI = "\u200d", "\ufe0f"
+_NEVER_FIRST = frozenset("、。，．！？：；）」』】〉》ー")
+
+
+def cell_width(text: str) -> int:
+    if text.isascii() or _NARROW.fullmatch(text):
+        return len(text)
+    return _measured(text) if len(text) < 400 else sum(cells for _, cells in clusters(text))
+
+
+@lru_cache(maxsize=4096)
+def _measured(text: str) -> int:
+    return sum(cells for _, cells in clusters(text))
+
+
+def clusters(text: str) -> list[tuple[str, int]]:
+    """Text as what a reader sees as characters, each with its cells."""
+    found: list[tuple[str, int]] = []
+    for char in text:
+        cells, joins = _character(char)
+        if found and (joins or found[-1][0][-1] == _JOINER):
+            last, held = found[-1]
+            if joins == "mark":
+                found[-1] = (last + char, max(held, 2) if char == _AS_EMOJI else held + cells)
+                continue
+            if _is_emoji_sequence(last, char, joins):
+                found[-1] = (last + char, max(held, 2))
+                continue
+        found.append((char, 1 if char == _AS_EMOJI else cells))
+    return found
+
+
+def _is_emoji_sequence(last: str, char: str, joins: str) -> bool:
+    if joins == "flag":
+        return len(last) == 1 and _character(last)[1] == "flag"
+    return _is_picture(last[0]) and (joins == "skin" or _is_picture(char))
+
+
+def _is_picture(char: str) -> bool:
+    return ("\U0001f300" <= char <= "\U0001faff" and _character(char)[1] != "skin") or char in _OLD_EMOJI
+
+
+_OLD_EMOJI = frozenset("☝⛹✊✋✌✍♀♂⚕⚖✈❤☠⚧❄⬛↔↕➡⛓")
+
+
+@lru_cache(maxsize=8192)
+def _character(char: str) -> tuple[int, str]:
+    """A character's cells, and how it may join the one before."""
+    if _NARROW.fullmatch(char) or char < "\xa0":
+        return 1, ""
+    if "\U0001f1e6" <= char <= "\U0001f1ff":
+        return 2, "flag"
+    if "\U0001f3fb" <= char <= "\U0001f3ff":
+        return 2, "skin"
+    from rich.cells import get_character_cell_size
+
+    cells = get_character_cell_size(char, "latest")
+    category = unicodedata.category(char)
+    # Spacing marks, and some of Myanmar's and Arabic's others, are given a cell by terminals.
+    if category == "Mc" or char in "\u065f\u1033\u1034\u1035\u103a\u103d\u103e\U0001171e":
+        return 1, "mark"
+    if cells or category in ("Mn", "Me", "Cf"):
+        return cells, "" if cells else "mark"
+    return 1, ""
+
+
+def fit(text: str, width: int) -> int:
+    """How many characters from the start of `text` fit in `width` cells."""
+    if _NARROW.fullmatch(text, 0, max(0, width + 1)):
+        return max(0, min(len(text), width))
+    taken = 0
+    for cluster, cells in clusters(text[: 16 * width + 16]):
+        width -= cells
+        if width < 0:
+            break
+        taken += len(cluster)
+    return taken
+
+
+def breaks(text: str, width: int, words: bool = True) -> list[tuple[int, int]]:
+    """Where each row of wrapped text starts and stops. Newlines, and spaces at a break, fall between rows."""
+    rows: list[tuple[int, int]] = []
+    start = 0
+    for line in text.split("\n"):
+        if line.isascii() or _NARROW.fullmatch(line):
+            rows += _break_narrow(text, start, start + len(line), max(1, width), words)
+        else:
+            rows += _break_clusters(line, start, max(1, width), words)
+        start += len(line) + 1
+    return rows
+
+
+def _break_narrow(text: str, start: int, end: int, width: int, words: bool) -> list[tuple[int, int]]:
+    rows = []
+    while end - start > width:
+        stop = text.rfind(" ", start + 1, start + width + 1) if words else -1
+        if stop < 0 or text[start:stop].isspace():
+            stop = start + width
+        rows.append((start, stop))
+        start = stop
+        while words and start < end and text[start] == " ":
+            start += 1
+    return [*rows, (start, end)] if start < end or not rows else rows
+
+
+def _break_clusters(line: str, offset: int, width: int, words: bool) -> list[tuple[int, int]]:
+    parts = clusters(line)
+    edges = list(accumulate((cells for _, cells in parts), initial=0))
+    places = list(accumulate((len(cluster) for cluster, _ in parts), initial=offset))
+
+    def opens(index: int) -> bool:
+        cluster, cells = parts[index]
+        return cluster == " " or (2 in (cells, parts[index - 1][1]) and cluster not in _NEVER_FIRST)
+
+    rows = []
+    start = 0
+    while start < len(parts):
+        stop = max(start + 1, bisect_right(edges, edges[start] + width) - 1)
+        if words and stop < len(parts):
+            stop = next((index for index in range(stop, start, -1) if opens(index)), stop)
+        rows.append((places[start], places[stop]))
+        start = stop
+        while words and start < len(parts) and parts[start][0] == " ":
+            start += 1
+    return rows
+
+
+def share_width(wanted: list[int], least: list[int], room: int) -> list[int]:
+    """Widths that fit `room` by taking from the widest first, none below its `least`."""
+    if sum(wanted) <= room:
+        return list(wanted)
+
+    def under(cap: int) -> list[int]:
+        return [max(low, min(want, cap)) for want, low in zip(wanted, least, strict=True)]
+
+    cap = max(0, bisect_right(range(max(wanted) + 1), room, key=lambda cap: sum(under(cap))) - 1)
+    widths = under(cap)
+    spare = room - sum(widths)
+    for index, want in enumerate(wanted):
+        if spare > 0 and want > widths[index] == cap:
+            widths[index] += 1
+            spare -= 1
+    return widths

@@ -1,0 +1,209 @@
+"""A page of a diff, of code or of a log."""
+
+from __future__ import annotations
+
+from itertools import groupby, zip_longest
+
+from cuecard.nodes import Props
+from cuecard.nodes.text import clean
+from cuecard.render.highlight import highlight
+from cuecard.render.readings import page_text
+from cuecard.render.symbols import POINTER, TONE_MARKS
+from cuecard.render.terminal.code import code_spans
+from cuecard.render.terminal.lines import (
+    BLANK,
+    GAP,
+    SPACE,
+    TAB,
+    Line,
+    Span,
+    crop,
+    cut,
+    hang,
+    ink,
+    join,
+    pad,
+    restyle,
+    styled,
+    wrap,
+)
+from cuecard.render.terminal.paged import operable, page
+from cuecard.render.terminal.painter import Drawing, Job, tone_of
+
+_CODE = ("line", "add", "del")
+_CHANGES = {"add": ("+", "success", "added"), "del": ("-", "error", "removed")}
+_VERDICTS = {
+    "accepted": ("✓ accepted", "strong success"),
+    "rejected": ("✗ rejected", "strong error"),
+    "undecided": ("○ undecided", "muted"),
+}
+_SPLIT_FROM = {"split": 70, "auto": 140}
+_LONGEST_LINE = 4000
+
+
+def draw_listing(job: Job) -> Drawing:
+    return _Listing(job).draw()
+
+
+class _Listing:
+    def __init__(self, job: Job) -> None:
+        self.job = job
+        self.rows: list[Props] = job.props.get("rows", [])
+        self.is_diff = any(row.get("type") in ("add", "del", "hunk") for row in self.rows)
+        self.width = job.width - operable(job)
+        self.split = self.is_diff and job.width >= _SPLIT_FROM.get(job.props.get("mode", ""), 1 << 30)
+        numbers = [int(row[side]) for row in self.rows for side in ("old", "new") if side in row]
+        self.digits = max(3, len(str(max(numbers)))) if numbers and job.width >= 30 else 0
+        both = self.is_diff and job.width >= 60
+        self.sides: tuple[str, ...] = ("old", "new") if both else ("",)
+        self.paged = bool(page_text(job.props)) and operable(job)
+        self.texts = self._highlighted()
+
+    def draw(self) -> list[Line]:
+        job = self.job
+        lines: list[Line] = []
+        cursor = 0
+        for indexes in self._pairs():
+            rows = [self.rows[index] for index in indexes if index is not None]
+            here = operable(job) and any(row.get("id") == job.props.get("cursor", ()) for row in rows)
+            cursor = len(lines) if here else cursor
+            drawn = self._lines(indexes, rows[0], here)
+            lines += [self._margin(rows[0], here and not at) + line for at, line in enumerate(drawn)]
+        return page(job, [], lines, cursor)
+
+    def _pairs(self) -> list[tuple[int | None, ...]]:
+        """The rows that share a line: each alone, or in a split diff the old beside the new."""
+        if not self.split:
+            return [(index,) for index in range(len(self.rows))]
+        pairs: list[tuple[int | None, ...]] = []
+        types = [row.get("type", "line") for row in self.rows]
+        for changed, run in groupby(range(len(types)), lambda index: types[index] in _CHANGES):
+            indexes = list(run)
+            if changed:
+                pairs += zip_longest(
+                    *([at for at in indexes if types[at] == side] for side in ("del", "add"))
+                )
+            else:
+                pairs += [(at, at) if types[at] == "line" else (at,) for at in indexes]
+        return pairs
+
+    def _highlighted(self) -> dict[int, Line]:
+        """The text of each line of code. Each side of a run of lines is highlighted as one piece."""
+        texts = {}
+        runs = groupby(
+            enumerate(self.rows), lambda at: (at[1].get("type", "line") in _CODE, at[1].get("lang"))
+        )
+        for (is_code, lang), run in runs:
+            rows = list(run) if is_code else []
+            sides = ("add", "del") if any(row.get("type") == "del" for _, row in rows) else ("del",)
+            for other in sides:
+                side = [(index, row) for index, row in rows if row.get("type") != other]
+                source = "\n".join(_one_line(row.get("text", "")) for _, row in side)
+                for (index, row), found in zip(side, highlight(source, lang), strict=False):
+                    texts[index] = self._marked(row, code_spans(found))
+        return texts
+
+    def _marked(self, row: Props, spans: list[Span]) -> Line:
+        """A line with its changed words picked out. Where no background can mark a change, colour does."""
+        _, tone, shade = _CHANGES.get(row.get("type", ""), ("", tone_of(row), ""))
+        text = "".join(span.text for span in spans)
+        if tone and not (shade and self.job.theme.shaded):
+            spans = [Span(text, tone)]
+        edges = [0]
+        for start, stop in sorted(row.get("words", ())):
+            edges += [max(edges[-1], int(start)), max(edges[-1], int(start), int(stop))]
+        pieces = cut(spans, zip(edges, [*edges[1:], len(text)], strict=True))
+        word = f"{shade}-word" if shade else "mark"
+        line = join(restyle(piece, word if index % 2 else "") for index, piece in enumerate(pieces))
+        return Line([Span(s.text.replace("\t", TAB), s.style) for s in line.spans]) if "\t" in text else line
+
+    def _margin(self, row: Props, here: bool) -> Line:
+        if not operable(self.job):
+            return BLANK
+        if here and self.job.focused:
+            return ink(POINTER, "strong accent")
+        if row.get("selected"):
+            return ink("┃", "warning")
+        return ink("▎", "accent" if self.job.focused else "border") if row.get("current") else SPACE
+
+    def _lines(self, indexes: tuple[int | None, ...], row: Props, here: bool) -> list[Line]:
+        if row.get("type", "line") not in _CODE:
+            style = "cursor" if here and self.job.focused else "well" if self._banded(row) else ""
+            return [self._finished(line, row, self.width, style) for line in self._heading(row)]
+        if len(indexes) == 1:
+            return self._code(indexes[0], self.sides, self.width, here)
+        half = (self.width - 1) // 2
+        old, new = self._code(indexes[0], ("old",), half, here), self._code(indexes[1], ("new",), half, here)
+        pairs = zip_longest(old, new, fillvalue=BLANK)
+        return [pad(left, half) + ink("│", "border") + right for left, right in pairs]
+
+    def _banded(self, row: Props) -> bool:
+        return self.job.theme.shaded and row.get("type") == "file"
+
+    def _finished(self, line: Line, row: Props, width: int, style: str) -> Line:
+        hit = self.job.hit("select", row.get("id")) if operable(self.job) else None
+        return restyle(pad(line, width), style, hit) if style or hit else line
+
+    def _code(self, index: int | None, sides: tuple[str, ...], width: int, here: bool) -> list[Line]:
+        if index is None:
+            return [BLANK]
+        row, job = self.rows[index], self.job
+        sign, tone, shade = _CHANGES.get(row.get("type", ""), (" ", "", ""))
+        numbers = [row.get(side) if side else row.get("new", row.get("old")) for side in sides]
+        gutter = (
+            "".join(f"{'' if n is None else int(n):>{self.digits}} " for n in numbers) if self.digits else ""
+        )
+        lead = ink(gutter, "muted")
+        if self.is_diff:
+            lead += ink(sign + " ", f"strong {tone}")
+        elif not job.theme.colors and row.get("tone") in ("warning", "error"):
+            lead += ink(TONE_MARKS[row["tone"]] + " ")
+        elif gutter or operable(job):
+            lead += SPACE
+        text, room = self.texts[index], width - lead.width
+        # A page keeps its height, but nobody should decide on a line that they cannot read to its end.
+        whole = not self.paged or row.get("current") or (here and job.focused)
+        first, *rest = wrap(text, room, words=False) if whole else [crop(text, room)]
+        lines = [lead + first, *(pad(ink("↪ ", "border"), lead.width, "end") + line for line in rest)]
+        marked = row.get("selected") or (here and job.focused)
+        style = "cursor" if marked and (not shade or row.get("selected")) else shade
+        return [self._finished(line, row, width, style) for line in lines]
+
+    def _heading(self, row: Props) -> list[Line]:
+        job, kind, width = self.job, row["type"], self.width
+        text, detail = row.get("text"), styled(row.get("detail"), "muted")
+        keys = join(
+            (
+                restyle(
+                    styled(key, "key") + SPACE + styled(label, "muted"),
+                    "",
+                    job.hit("key", key, row.get("id")),
+                )
+                for key, label in ([] if job.inert else row.get("keys", ()))
+            ),
+            GAP,
+        )
+        if kind in ("comment", "note"):
+            indent = ink(" " * min(width // 4, len(self.sides) * (self.digits + 1) if self.digits else 0))
+            if kind == "note":
+                return hang(indent, join([styled(text, tone_of(row, "muted")), detail, keys], GAP), width)
+            lines = wrap(text, width - indent.width - 2)
+            lines += (
+                wrap(join([detail, keys], GAP), width - indent.width - 2)
+                if detail.width or keys.width
+                else []
+            )
+            return [indent + ink("┃ ", "user") + line for line in lines]
+        verdict = ink(*_VERDICTS[row["verdict"]]) if row.get("verdict") in _VERDICTS else BLANK
+        title = styled(text, tone_of(row, "strong" if kind == "file" else "info"))
+        right = join([keys, verdict], GAP)
+        if right.width + min(title.width, 20) + 2 > width:
+            right = verdict if verdict.width + 10 <= width else crop(verdict, 1, "")
+        left = crop(join([title, detail], GAP), width - right.width - 1)
+        return [pad(left, width - right.width) + right]
+
+
+def _one_line(text: str) -> str:
+    """Clean text whose characters keep their indexes."""
+    shown = text if len(text) <= _LONGEST_LINE else text[:_LONGEST_LINE] + "…"
+    return clean(shown.removesuffix("\r").replace("\n", " "))

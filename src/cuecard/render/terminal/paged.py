@@ -1,0 +1,39 @@
+"""What tables and listings share: a label above a page of rows, and where that page lies below it."""
+
+from __future__ import annotations
+
+from cuecard.render.readings import page_text
+from cuecard.render.symbols import POINTER
+from cuecard.render.terminal.fields import label_style
+from cuecard.render.terminal.lines import BLANK, Line, hang, ink, join, restyle, spread, styled, wrap
+from cuecard.render.terminal.painter import Job
+
+
+def operable(job: Job) -> bool:
+    return bool(job.props.get("focusable"))
+
+
+def pointer(job: Job, here: bool) -> Line:
+    """The margin of a row, which marks the cursor's."""
+    if not operable(job):
+        return BLANK
+    return ink(POINTER + " " if here and job.focused else "  ", "strong accent")
+
+
+def page(job: Job, head: list[Line], rows: list[Line], cursor: int, place: str = "") -> list[Line]:
+    """A whole paged node. `cursor` is the line of `rows` that is in hand; `place` adds to the page's own."""
+    props = job.props
+    lines = wrap(props["label"], job.width, label_style(job)) if props.get("label") else []
+    lines += head
+    job.spot = len(lines) + cursor
+    lines += rows or hang(pointer(job, True), props.get("empty", "No rows"), job.width, "muted")
+    status = styled(props.get("status"), "muted")
+    where = join([ink(place, "muted"), ink(page_text(props), "muted")], ink(" · ", "muted"))
+    margin = pointer(job, False)
+    if margin.width + status.width + where.width + 2 > job.width and status.width:
+        lines += hang(margin, status, job.width)
+        status = BLANK
+    if status.width or where.width:
+        lines.append(spread(margin + status, where, job.width) if status.width else margin + where)
+    hit = job.hit("focus") if operable(job) else None
+    return [restyle(line, "", hit) for line in lines]
