@@ -1,0 +1,72 @@
+"""Which function draws which kind."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+from cuecard.nodes import Branch
+from cuecard.render.html import charts, code, content, controls, layout, meters, paged
+from cuecard.render.html.markup import Drawing, Pen, escape
+
+
+def _markdown(node: Branch, pen: Pen) -> Drawing:
+    from cuecard.render.html.markdown import markdown
+
+    return markdown(node, pen)
+
+
+DRAW: dict[str, Callable[[Branch, Pen], Drawing]] = {
+    "root": layout.root,
+    "col": layout.line,
+    "row": layout.line,
+    "grid": layout.grid,
+    "card": layout.card,
+    "section": layout.section,
+    "rule": layout.rule,
+    "spacer": layout.spacer,
+    "el": layout.element,
+    "skeleton": layout.skeleton,
+    "box": layout.box,
+    "text": content.text,
+    "shimmer": content.text,
+    "md": _markdown,
+    "code": code.code,
+    "ansi": code.ansi,
+    "math": content.formula,
+    "image": content.image,
+    "notice": content.notice,
+    "badge": content.badge,
+    "kbd": content.kbd,
+    "icon": content.icon,
+    "kv": content.pairs,
+    "steps": content.steps,
+    "list": controls.item_list,
+    "item": controls.item,
+    "tabs": controls.tabs,
+    "button": controls.button,
+    "input": controls.text_field,
+    "checkbox": controls.checkbox,
+    "select": controls.select,
+    "slider": controls.slider,
+    "stat": meters.stat,
+    "progress": meters.progress,
+    "meter": meters.meter,
+    "spinner": meters.spinner,
+    "elapsed": meters.elapsed,
+    "rate": meters.rate,
+    "effort": meters.effort,
+    "chart": charts.chart,
+    "series": charts.lone_series,
+    "flow": charts.flow,
+    "table": paged.table,
+    "listing": paged.listing,
+}
+
+
+def draw(node: Branch, pen: Pen) -> Drawing:
+    """The node's drawing. Props that make no sense spoil that node and no other."""
+    try:
+        return DRAW[node.kind](node, pen)
+    except (ArithmeticError, AttributeError, LookupError, TypeError, ValueError):
+        words = f"This {escape(node.kind)} could not be drawn."
+        return Drawing(f'<div class="cc-fault" data-cc-id="{pen.handle}">{words}</div>')

@@ -1,0 +1,37 @@
+"""TeX as MathML that holds nothing but mathematics."""
+
+from __future__ import annotations
+
+from functools import lru_cache
+
+import nh3
+from latex2mathml.converter import convert
+
+from cuecard.nodes.text import clean
+from cuecard.render.html.markup import escape
+
+_LONGEST = 4000
+_TAGS = {
+    *("math", "mrow", "mi", "mn", "mo", "ms", "mtext", "mspace", "mfrac", "msqrt", "mroot", "mstyle"),
+    *("mpadded", "mphantom", "menclose", "msub", "msup", "msubsup", "munder", "mover", "munderover"),
+    *("mmultiscripts", "mprescripts", "mtable", "mtr", "mtd"),
+}
+_ATTRIBUTES = {
+    *("display", "mathvariant", "displaystyle", "scriptlevel", "stretchy", "fence", "form", "separator"),
+    *("accent", "accentunder", "largeop", "movablelimits", "lspace", "rspace", "minsize", "maxsize"),
+    *("linethickness", "width", "columnalign", "columnspacing", "rowspacing", "notation"),
+}
+
+
+@lru_cache(maxsize=256)
+def mathml(tex: str, display: bool) -> str:
+    """The formula, or its source where it cannot be read."""
+    source = f'<code class="cc-tex">{escape(tex)}</code>'
+    if len(tex) > _LONGEST:
+        return source
+    try:
+        # The converter copies `\text{…}` into its output as it stands, tags and all.
+        made = convert(clean(tex), display="block" if display else "inline")
+    except Exception:  # Its errors share no base class, and half a formula raises any of them.
+        return source
+    return nh3.clean(made, tags=_TAGS, attributes={"*": _ATTRIBUTES})

@@ -1,0 +1,144 @@
+"""Single numbers and levels: stats, progress, meters, and things that move by themselves."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from cuecard.nodes import Branch, Props
+from cuecard.nodes.formats import format_number
+from cuecard.nodes.text import plain
+from cuecard.render.html.charts import sparkline, swatch
+from cuecard.render.html.markup import (
+    Drawing,
+    Pen,
+    attr,
+    escape,
+    flag,
+    opening,
+    option,
+    part,
+    percent,
+    rich,
+    tone,
+)
+
+_EFFORTS = ("off", "minimal", "low", "medium", "high", "xhigh", "max")
+_MOST_BLOCKS = 50
+
+
+def stat(node: Branch, pen: Pen) -> Drawing:
+    props = node.props
+    change = ""
+    if (delta := props.get("delta")) is not None:
+        mood = "neutral" if not delta else "success" if (delta > 0) != bool(props.get("inverse")) else "error"
+        change = f'<span class="cc-delta"{tone(mood)}>{format_number(delta, "change")}</span>'
+    return Drawing(
+        opening(node, pen)
+        + part("label", escape(props.get("label", "")), "div")
+        + part("figure", part("number", escape(props.get("value", ""))) + change, "div")
+        + part("detail", escape(props.get("detail", "")), "div")
+        + sparkline(props.get("trend", []))
+        + "</div>"
+    )
+
+
+def _caption(props: Props, reading: str) -> str:
+    return part("caption", part("label", rich(props.get("label"))) + part("value", escape(reading)), "div")
+
+
+def _reading(props: Props) -> str:
+    value = props.get("value")
+    return str(props.get("detail") or ("" if value is None else format_number(value * 100, "percent")))
+
+
+def _level(role: str, props: Props, value: float | None) -> str:
+    """The attributes that tell a screen reader what a bar shows."""
+    now = "" if value is None else f' aria-valuenow="{percent(value)[:-1]}"'
+    name = attr("aria-label", plain(props.get("label")) or role.removesuffix("bar").title())
+    return f' role="{role}"{name}{now}{attr("aria-valuetext", props.get("detail"))}'
+
+
+def progress(node: Branch, pen: Pen) -> Drawing:
+    props = node.props
+    value = props.get("value")
+    width = "" if value is None else f' style="width:{percent(value)}"'
+    return Drawing(
+        opening(node, pen)
+        + _caption(props, _reading(props))
+        + f'<div class="cc-track{flag("unknown", value is None)}"{_level("progressbar", props, value)}>'
+        + f'<span class="cc-fill"{width}></span></div></div>'
+    )
+
+
+def meter(node: Branch, pen: Pen) -> Drawing:
+    props = node.props
+    style, parts = props.get("style", "bar"), props.get("parts", [])
+    value = props.get("value", sum(each.get("value") or 0 for each in parts))
+    level = _level("meter", props, value)
+    if style == "ring":
+        bar = f'<div class="cc-ring"{level} style="--cc-at:{percent(value)}"></div>'
+    elif style == "blocks":
+        steps = min(max(int(props.get("steps", 10)), 1), _MOST_BLOCKS)
+        bar = f'<div class="cc-blocks"{level}>{_blocks(int(value * steps + 0.5), steps)}</div>'
+    else:
+        fills = _parts(parts) or f'<span class="cc-fill" style="width:{percent(value)}"></span>'
+        if style == "gauge":
+            fills = f'<span class="cc-needle" style="left:{percent(value)}"></span>'
+        marks = "".join(
+            f'<span class="cc-mark"{tone(mark.get("tone"))}{attr("title", mark.get("title"))}'
+            f' style="left:{percent(mark.get("at", 0))}"></span>'
+            for mark in props.get("marks", ())
+        )
+        bar = f'<div class="cc-track"{level}>{fills}{marks}</div>'
+    legend = "".join(
+        f"<li>{swatch(index, each.get('tone'))}{escape(each['label'])}</li>"
+        for index, each in enumerate(parts)
+        if each.get("label")
+    )
+    classes = option("style", style) + option("size", props.get("size"))
+    caption = _caption(props, _reading(props))
+    return Drawing(
+        opening(node, pen, "div", classes) + caption + bar + part("legend", legend, "ul") + "</div>"
+    )
+
+
+def _parts(parts: list[dict[str, Any]]) -> str:
+    return "".join(
+        swatch(index, each.get("tone"), "part", f"width:{percent(each.get('value') or 0)}")
+        for index, each in enumerate(parts)
+    )
+
+
+def _blocks(lit: int, steps: int) -> str:
+    return "".join(f'<span class="cc-block{flag("on", index < lit)}"></span>' for index in range(steps))
+
+
+def effort(node: Branch, pen: Pen) -> Drawing:
+    level = node.props.get("level", "off")
+    lit = _EFFORTS.index(level) if level in _EFFORTS else 0
+    blocks = part("blocks", _blocks(lit, len(_EFFORTS) - 1))
+    return Drawing(opening(node, pen, "span") + blocks + escape(level) + "</span>")
+
+
+def rate(node: Branch, pen: Pen) -> Drawing:
+    props = node.props
+    number = format_number(props.get("value", 0), "compact")
+    return Drawing(
+        f"{opening(node, pen, 'span')}{number} {part('detail', escape(props.get('unit', '')))}</span>"
+    )
+
+
+def spinner(node: Branch, pen: Pen) -> Drawing:
+    wheel = '<span class="cc-state cc-state-running" role="img" aria-label="Working"></span>'
+    head = opening(node, pen, "span", option("style", node.props.get("style")))
+    return Drawing(head + wheel + rich(node.props.get("label")) + "</span>")
+
+
+def elapsed(node: Branch, pen: Pen) -> Drawing:
+    props = node.props
+    age = int(props["stopped"] if "stopped" in props else props.get("age", 0))
+    minutes, seconds = divmod(abs(age) // 1000, 60)
+    clock = props.get("format") == "clock"
+    text = f"{minutes}:{seconds:02}" if clock else f"{minutes}m {seconds}s" if minutes else f"{seconds}s"
+    running = "" if "stopped" in props else f' data-cc-age="{age}"'
+    return Drawing(opening(node, pen, "span", flag("clock", clock), running) + text + "</span>")
