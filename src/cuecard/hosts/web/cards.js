@@ -166,6 +166,7 @@ function mountCards(root, send, options = {}) {
     const active = scope().activeElement;
     const focus = card.body.contains(active) && { id: nodeOf(active), caret: active.matches(TYPED) && [active.selectionStart, active.selectionEnd] };
     const whole = frame.steps[0]?.[0] === "card";
+    const stop = focus && frame.ack && frame.steps[0]?.[0] === "remove" ? stops(card).indexOf(active) : -1;
     card.touched = new Set();
     for (const [name, ...values] of frame.steps) STEPS[name](card, ...values);
     card.seen = frame.n;
@@ -182,7 +183,8 @@ function mountCards(root, send, options = {}) {
     }
     for (const element of card.touched) if (element.matches(".cc-field")) settle(card, element);
     if (focus && !card.element.contains(scope().activeElement)) {
-      focusIn(card.nodes.get(focus.id), { preventScroll: true });
+      // A control that took itself away leaves the focus to the one that stands in its place.
+      focusIn(card.nodes.get(focus.id) ?? (stop < 0 ? null : stops(card).slice(0, stop + 1).pop()), { preventScroll: true });
       if (focus.caret && scope().activeElement?.matches(TYPED)) scope().activeElement.setSelectionRange(...focus.caret);
     }
     if (whole) measure(card);
@@ -213,9 +215,11 @@ function mountCards(root, send, options = {}) {
     card.unseen.set(nodeOf(field), { seq: tell(card, nodeOf(field), "change", held), value: held });
   }
 
+  const stops = (card) => [...card.body.querySelectorAll(STOP)].filter((stop) => stop.offsetParent);
+
   function moveOn(card, from) {
-    const stops = [...card.body.querySelectorAll(STOP)].filter((stop) => stop.offsetParent);
-    const next = stops.slice(stops.indexOf(from) + 1).find((stop) => nodeOf(stop) !== nodeOf(from));
+    const all = stops(card);
+    const next = all.slice(all.indexOf(from) + 1).find((stop) => nodeOf(stop) !== nodeOf(from));
     if (next) focusIn(next.matches(FIELD) ? next.closest("[data-cc-id]") : next);
   }
 

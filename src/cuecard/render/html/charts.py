@@ -139,7 +139,7 @@ def _plot(node: Branch, whole: bool) -> list[str]:
     return [
         part("axis-name", escape(node.props.get("yLabel", "")), "div"),
         f'<div class="cc-plot" style="{margins}"{spoken}>'
-        f'<svg height="{plot.height}">{"".join(canvas.shapes)}</svg>{targets}</div>',
+        f'<svg height="{plot.height}"{_HIDDEN}>{"".join(canvas.shapes)}</svg>{targets}</div>',
         part("axis-name cc-to-center", escape(node.props.get("xLabel", "")), "div"),
         _legend(plot.legend(), 1 if plot.kind == "projection" else None),
     ]

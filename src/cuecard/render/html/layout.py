@@ -110,8 +110,9 @@ def skeleton(node: Branch, pen: Pen) -> Drawing:
 def element(node: Branch, pen: Pen) -> Drawing:
     props = node.props
     tag = element_tag(props.get("tag"))
-    # A real form would load a page when Enter is pressed in it.
-    tag = "div" if tag == "form" else tag
+    # A real form would load a page on Enter, and a parser throws text out of a table's frame.
+    if tag == "form" or (tag in ("table", "thead", "tbody", "tr") and props.get("text")):
+        tag = "div"
     names = element_class(props.get("class", ""))
     classes = f" {escape(names)}" if names else ""
     more = "".join(

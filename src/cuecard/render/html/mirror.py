@@ -27,14 +27,14 @@ _SENT = "html"
 
 
 class _Shown:
-    __slots__ = ("children", "drawing", "kind", "pen", "selected")
+    __slots__ = ("children", "drawing", "kind", "pen", "props")
 
     def __init__(self, node: Branch, pen: Pen, drawing: Drawing) -> None:
         self.kind = node.kind
         self.pen = pen
         self.drawing = drawing
         self.children: dict[str, _Shown] = {}
-        self.selected = node.props.get("selected")
+        self.props = node.props
 
 
 class Mirror:
@@ -137,12 +137,11 @@ class Mirror:
 
     def _update_children(self, node: Branch, shown: _Shown) -> None:
         old = shown.children
-        if node.kind == "list" and shown.selected != node.props.get("selected"):
+        if node.kind == "list" and shown.props is not node.props:
             # An item shows whether it is selected, which is its list's prop.
             for child in node.children:
-                if child.id in (shown.selected, node.props.get("selected")):
-                    child.cache.clear()
-            shown.selected = node.props.get("selected")
+                child.cache.clear()
+        shown.props = node.props
         for child in [child for child in node.children if _SENT not in child.cache]:
             if child.id in old and not self._update(child, old[child.id]):
                 self._remove(child.id, old.pop(child.id))

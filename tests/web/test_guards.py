@@ -1,0 +1,104 @@
+"""Who the web host answers."""
+
+import http.client
+import json
+
+import pytest
+from rigs.browser import Host
+from rigs.specimens import Still, card_of
+from websockets.exceptions import ConnectionClosed, InvalidStatus
+from websockets.sync.client import connect
+
+from cuecard.hosts.web.app import CardApp
+from cuecard.nodes import node
+
+
+@pytest.fixture
+def board(host):
+    page = host.app.page()
+    host.call(page.show, "card", Still(card_of(node("button", text="Secret", pressable=True))))
+    return page
+
+
+def fetch(host, path, **headers):
+    connection = http.client.HTTPConnection(host.origin.removeprefix("http://"))
+    connection.request("GET", path, headers=headers)
+    with connection.getresponse() as response:
+        response.read()
+    connection.close()
+    return response
+
+
+def open_socket(host, path, **options):
+    return connect(f"{host.origin.replace('http', 'ws')}{path}socket", proxy=None, **options)
+
+
+def upgrade_status(host, path, **headers):
+    handshake = {"Upgrade": "websocket", "Connection": "Upgrade", "Sec-WebSocket-Version": "13"}
+    return fetch(
+        host, path + "socket", **handshake, **{"Sec-WebSocket-Key": "A" * 22 + "=="}, **headers
+    ).status
+
+
+def test_it_listens_on_loopback_and_its_page_may_load_nothing(host, board):
+    assert host.origin.startswith("http://127.0.0.1:")
+    response = fetch(host, board.path)
+    assert response.status == 200
+    assert response.headers["Content-Security-Policy"].startswith("default-src 'none'; script-src 'sha256-")
+    assert response.headers["Referrer-Policy"] == "no-referrer"
+
+
+def test_a_wrong_token_is_refused(host, board):
+    assert len(board.token) >= 32
+    for path in (f"/{board.token[:-1]}/", f"/{board.token}x/", "/%ff/"):
+        assert fetch(host, path).status == upgrade_status(host, path) == 403
+    assert fetch(host, "/").status == 404
+
+
+@pytest.mark.parametrize("name", ["site.invalid", "127.0.0.1.site.invalid", "localhost:80@site.invalid", ""])
+def test_a_foreign_host_header_is_refused(host, board, name):
+    assert fetch(host, board.path, Host=name).status in (400, 403)
+    assert upgrade_status(host, board.path, Host=name, Origin=f"http://{name}") in (400, 403)
+
+
+@pytest.mark.parametrize("origin", ["http://site.invalid", "null", "http://127.0.0.1:1"])
+def test_a_foreign_origin_is_refused(host, board, origin):
+    assert fetch(host, board.path, Origin=origin).status == 403
+    with pytest.raises(InvalidStatus, match="403"), open_socket(host, board.path, origin=origin):
+        pass
+
+
+def test_a_tunnel_may_change_the_port_and_an_app_may_name_its_hosts(host, board):
+    assert upgrade_status(host, board.path, Host="localhost:9", Origin="http://localhost:9") == 101
+    with Host(CardApp(hosts=["cards.invalid"])) as named:
+        path = named.app.page().path
+        assert fetch(named, path, Host="cards.invalid").status == 200
+        assert fetch(named, path).status == 403
+
+
+def test_a_page_has_only_its_own_cards_and_a_closed_one_none(host, board):
+    other = host.app.page()
+    with open_socket(host, other.path) as socket:
+        assert json.loads(socket.recv(30)) == {"frames": [], "keys": []}
+        host.call(host.app.close, other, "Over.")
+        assert json.loads(socket.recv(30))["finished"] == "Over."
+        with pytest.raises(ConnectionClosed):
+            socket.recv(30)
+    assert fetch(host, other.path).status == 403
+
+
+def test_junk_on_the_socket_changes_nothing(host, board):
+    junk = ["", "{", "[]", "[" * 100_000, b"\xff", '{"card": []}', '{"card": "card", "type": {}}']
+    junk += [
+        json.dumps({"card": "card", "type": type, "node": node, "value": value, "seen": value})
+        for type in ("press", "key", "height", "answer", "confirm", "dismiss", "point")
+        for node in (None, 7, [], "card/0/0")
+        for value in (None, -1, 1e999, [], "x")
+    ]
+    with open_socket(host, board.path) as socket:
+        assert "Secret" in socket.recv(30)
+        for message in junk:
+            socket.send(message)
+        socket.send('{"card": "card", "type": "point", "seq": 5}')
+        assert json.loads(socket.recv(30))["frames"][0]["ack"] == 5
+    assert board.cards["card"].events == []

@@ -1,0 +1,68 @@
+"""Pictures for viewers that draw only a little of SVG."""
+
+import random
+from xml.etree import ElementTree
+
+import pytest
+from rigs.specimens import specimens
+
+from cuecard.nodes import node
+from cuecard.render.svg import chart_svg, flow_svg
+
+PLAIN_SHAPES = {"svg", "path", "circle", "line", "rect", "text"}
+
+
+def shapes(svg, name=None):
+    found = [(each.tag.rpartition("}")[2], each) for each in ElementTree.fromstring(svg).iter()]
+    assert {tag for tag, _ in found} <= PLAIN_SHAPES
+    assert not any(word in svg for word in ("var(", "style=", "nan", "inf"))
+    return [each for tag, each in found if tag == name]
+
+
+@pytest.mark.parametrize("text", [str, lambda _: "</text><&\x00\ud800\uffff"])
+def test_each_chart_is_well_formed_and_plain(text):
+    charts = [each for each in specimens(text)["charts"] if each.kind == "chart"]
+    pictures = [(chart.props["kind"], chart_svg(chart, dark=True)) for chart in charts]
+    assert {kind for kind, svg in pictures if svg is None} == {"ranking", "share", "strip", "heatmap"}
+    for _, svg in pictures:
+        assert svg is None or shapes(svg, "svg")[0].get("viewBox")
+
+
+def test_bars_are_in_proportion_and_negative_ones_hang_from_zero():
+    svg = chart_svg(node("chart", [node("series", values=[10, 20, -10])], kind="bar"))
+    small, large, negative = [(float(bar.get("y")), float(bar.get("height"))) for bar in shapes(svg, "rect")]
+    assert large[1] == pytest.approx(2 * small[1], abs=0.2)
+    assert sum(small) == pytest.approx(negative[0], abs=0.2) == pytest.approx(sum(large), abs=0.2)
+
+
+@pytest.mark.parametrize("kind", ["bar", "line", "area", "combo", "projection", "radar", "spark"])
+@pytest.mark.parametrize("values", [[0], [5, 5], [None, 1], [1e300, -1e300], list(range(50_000))])
+def test_odd_values_give_a_picture_of_bounded_size(kind, values):
+    series = [node("series", values=values), node("series", values=values[:1])]
+    svg = chart_svg(node("chart", series, kind=kind, labels=[str(value) for value in values]))
+    assert shapes(svg, "svg")
+    assert len(svg) < 60_000
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_the_boxes_of_a_flow_lie_inside_it_and_apart(seed):
+    chance = random.Random(seed)
+    names = [f"step {n}" * chance.randint(1, 3) for n in range(8)]
+    edges = [
+        [*chance.choices(names, k=2), chance.choice(["", "when ready"])] for _ in range(chance.randint(1, 14))
+    ]
+    svg = flow_svg(edges)
+    width, height = (float(shapes(svg, "svg")[0].get(size)) for size in ("width", "height"))
+    boxes = [
+        [float(rect.get(name)) for name in ("x", "y", "width", "height")]
+        for rect in shapes(svg, "rect")
+        if rect.get("stroke")
+    ]
+    assert len(boxes) == len({name for edge in edges for name in edge[:2]})
+    for index, (x, y, w, h) in enumerate(boxes):
+        assert 0 <= x <= width - w and 0 <= y <= height - h
+        assert all(x + w <= a or a + c <= x or y + h <= b or b + d <= y for a, b, c, d in boxes[:index])
+
+
+def test_a_flow_that_is_too_large_is_left_to_a_list():
+    assert flow_svg([[str(n), str(n + 1)] for n in range(500)]) is None
