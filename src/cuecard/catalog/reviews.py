@@ -93,7 +93,7 @@ def review_of(held: dict[str, Any], hunks: list[Hunk]) -> dict[str, Any]:
 
 def as_review(value: Any, hunks: list[Hunk]) -> dict[str, Any]:
     """What to hold for a value that a Diff binds, or that it held before."""
-    wanted = ValueError("{accepted, rejected, comments}, the first two being lists of hunk ids")
+    wanted = ValueError("takes {accepted, rejected, comments}, the first two being lists of hunk ids")
     if value is None:
         return NO_REVIEW
     if not isinstance(value, dict) or not value.keys() <= {*VERDICTS, *NO_REVIEW}:
@@ -116,6 +116,6 @@ def _is_verdict(given: Any) -> bool:
 
 def as_comments(value: Any, fields: tuple[str, ...] = CODE_COMMENT) -> list[Comment]:
     if not isinstance(value, list | None) or not all(isinstance(item, dict) for item in value or ()):
-        raise ValueError("comments as a list of {" + ", ".join(fields) + "}")
+        raise ValueError("takes comments as a list of {" + ", ".join(fields) + "}")
     comments = [{field: to_text(item.get(field)) for field in fields} for item in value or ()]
     return [comment | {"side": "new"} if comment.get("side") == "" else comment for comment in comments]

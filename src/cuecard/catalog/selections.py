@@ -66,7 +66,7 @@ def _key_of(item: Any, keys: dict[object, str], records: Records) -> str:
         return to_text(item["id"])
     if item in records:
         return keys[id(records[records.index(item)])]
-    raise ValueError("true, or a list of what to tick")
+    raise ValueError("takes true, or a list of what to tick")
 
 
 def ticked(items: list[Any], keys: list[str], ticks: Ticks | None) -> list[Any]:

@@ -7,7 +7,7 @@ from cuecard.card.views.comments import CommentedView, Spot, written_range
 from cuecard.card.views.log import LONGEST_LINE, split_lines
 from cuecard.card.views.paged import Kept, Row, Window, shortened
 from cuecard.catalog.reviews import Comment, line_range
-from cuecard.nodes import Props
+from cuecard.nodes import Node, Props, node
 
 
 class ExcerptView(CommentedView):
@@ -18,12 +18,22 @@ class ExcerptView(CommentedView):
         self.language: str | None = None
         self._lines = Kept[list[str]]()
 
+    def draw(self, source: Node) -> Node:
+        if source.props.get("plain"):
+            return node("code", text=source.props["text"], path=self._path_of(source.props["text"]))
+        return super().draw(source)
+
+    def _path_of(self, text: str) -> str | None:
+        """The file that the text was read from, which tells its language."""
+        reader = self.place.reader
+        return reader.origin(text) if reader and text else None
+
     def prepare(self) -> int:
-        text, reader = self.props.get("text") or "", self.place.reader
+        text = self.props.get("text") or ""
         first, last = line_range(self.props.get("lines") or "") or (1, len(text))
         self.first = max(first, 1)
         self.lines = self._lines.get(lambda: split_lines(text)[self.first - 1 : last], text, first, last)
-        self.language = self.props.get("lang") or (reader.origin(text) if reader else None)
+        self.language = self.props.get("lang") or self._path_of(text)
         return len(self.lines)
 
     def line(self, position: int, window: Window) -> Row:

@@ -1,0 +1,201 @@
+"""Records, diffs, code, logs and other data that is explored or reviewed."""
+
+from collections.abc import Iterator
+from itertools import chain
+from typing import Annotated, Any, get_args
+
+from cuecard.catalog import reviews, selections
+from cuecard.catalog.declare import STREAMS, Name, Prose, builtin
+from cuecard.catalog.terms import Format
+from cuecard.language.problems import ERROR, WARNING, no_such_field
+from cuecard.language.types import UNFIT, Remarks, Type
+from cuecard.language.values import noun
+from cuecard.language.vocabulary import Arguments, Binding
+from cuecard.nodes import Node, node
+
+_FORMAT: Type = get_args(Format)[1]
+
+Faults = Iterator[tuple[str, str, str]]
+
+# Code that is longer is drawn a page at a time.
+_MOST_LINES_AT_ONCE = 400
+
+
+class _Formats(Type):
+    name, wanted = "{field: Format}", 'an object such as {ms: "duration"}'
+
+    def convert(self, value: Any, remarks: Remarks) -> Any:
+        if not isinstance(value, dict):
+            return UNFIT
+        formats = {field: _FORMAT.convert(kind, remarks) for field, kind in value.items() if kind is not None}
+        if UNFIT in formats.values():
+            remarks.add(
+                ERROR, "bad-choice", f"has an unknown format. Use {_FORMAT.wanted}, or a currency code."
+            )
+        return {field: kind for field, kind in formats.items() if kind is not UNFIT}
+
+
+def _records(args: Arguments) -> selections.Records:
+    return selections.records_in(args.get("rows")) or []
+
+
+def _ticked_records(ticks: Any, args: Arguments) -> list[Any]:
+    records = _records(args) if ticks else []
+    return records if ticks is True else selections.ticked(records, selections.keys_of(records), ticks)
+
+
+def _record_ticks(value: Any, args: Arguments) -> selections.Ticks:
+    return selections.as_ticks(value, _records(args) if isinstance(value, list | dict) else [])
+
+
+def _fields_exist(args: Arguments) -> Faults:
+    records = selections.records_in(args.get("rows"))
+    if records is None and args.keys() - {"rows"}:
+        message = (
+            f"Data got {noun(args['rows'])} that is no list of objects, so its other arguments do nothing."
+        )
+        yield ERROR, "wrong-type", f"{message} Give it records, as in map(xs, x => {{id: x}})."
+    named = (*args.get("columns", ()), args.get("detail"), args.get("group"), *args.get("formats", ()))
+    for field in dict.fromkeys(filter(None, named)) if records else ():
+        if not any(field in record for record in records or ()):
+            fields = dict.fromkeys(chain.from_iterable(records or ()))
+            yield ERROR, "no-such-field", no_such_field(field, fields)
+
+
+@builtin(
+    binding=Binding(
+        ("rows", "value"), lambda args: _record_ticks(args.get("value"), args), _record_ticks, _ticked_records
+    ),
+    check=_fields_exist,
+)
+def Data(
+    rows: Any,
+    columns: list[str] | None = None,
+    name: Name | None = None,
+    detail: str | None = None,
+    group: str | None = None,
+    value: Any = None,
+    formats: Annotated[dict[str, str], _Formats()] | None = None,
+) -> Node:
+    """sorts, filters; $name is the ticked records; detail and group name a field; value: ids or true"""
+    records = selections.records_in(rows)
+    if records is None:
+        return Log(rows) if isinstance(rows, str) else Tree(rows)
+    return node(
+        "records", rows=records, columns=columns, name=name, detail=detail, group=group, formats=formats
+    )
+
+
+def _option_ticks(value: Any, args: Arguments) -> selections.Ticks:
+    return selections.as_ticks(value, [])
+
+
+def _ticked_options(ticks: Any, args: Arguments) -> list[str]:
+    options = list(dict.fromkeys(args.get("options", ())))
+    return selections.ticked(options, options, ticks)
+
+
+def _ticks_are_options(args: Arguments) -> Faults:
+    value = args.get("value")
+    if isinstance(value, list) and any(
+        type(tick) is str and tick not in args["options"] for tick in value[:100]
+    ):
+        yield (
+            WARNING,
+            "bad-choice",
+            "The value names something that is no option. Repeat the options exactly.",
+        )
+
+
+@builtin(
+    binding=Binding(
+        ("options", "value"),
+        lambda args: _option_ticks(args.get("value"), args),
+        _option_ticks,
+        _ticked_options,
+    ),
+    check=_ticks_are_options,
+)
+def Checklist(name: Name, label: str, options: list[str], value: Any = None, hint: str | None = None) -> Node:
+    """$name is the ticked options; value: those to tick, or true"""
+    return node("ticks", name=name, label=label, options=options, hint=hint)
+
+
+def _hunks(args: Arguments) -> list[dict[str, Any]]:
+    return reviews.hunks_in(args.get("hunks")) or []
+
+
+def _is_a_diff(args: Arguments) -> Faults:
+    if reviews.hunks_in(args.get("hunks")) is None:
+        message = f"Diff got {noun(args['hunks'])} that is no diff."
+        yield ERROR, "wrong-type", f"{message} Give it gitDiff(), read of a .patch, or unified diff text."
+
+
+@builtin(
+    binding=Binding(
+        ("hunks",),
+        lambda args: reviews.NO_REVIEW,
+        lambda value, args: reviews.as_review(value, _hunks(args)),
+        lambda held, args: reviews.review_of(held, _hunks(args)),
+    ),
+    check=_is_a_diff,
+)
+def Diff(hunks: Any, name: Name | None = None) -> Node:
+    """hunks or diff text; $name is {accepted, rejected, undecided, comments}"""
+    return node("hunks", hunks=hunks, name=name)
+
+
+def _lines_exist(args: Arguments) -> Faults:
+    if "lines" not in args:
+        return
+    lines, code = reviews.line_range(args["lines"]), str(args["code"])
+    if lines is None:
+        yield WARNING, "bad-range", 'lines is no range, so all are shown. Write it as "40-46".'
+    elif code and lines[0] > (count := code.count("\n") + (not code.endswith("\n"))):
+        yield (
+            ERROR,
+            "bad-range",
+            f"lines starts past the end of the code, which has {count:,}. Name earlier ones.",
+        )
+
+
+@builtin(
+    binding=Binding((), lambda args: [], lambda value, args: reviews.as_comments(value)), check=_lines_exist
+)
+def Code(
+    code: Prose, language: str | None = None, lines: str | None = None, name: Name | None = None
+) -> Node:
+    """lines="40-46" is an excerpt; $name is the user's comments, [{lines, quote, text}]"""
+    if type(code) is not str:
+        return node("code", text=code, lang=language)
+    is_plain = not (lines or name or code.count("\n") > _MOST_LINES_AT_ONCE)
+    if is_plain and language:
+        return node("code", text=code, lang=language)
+    return node("excerpt", text=code, lang=language, lines=lines, name=name, plain=is_plain)
+
+
+@builtin()
+def Log(text: str) -> Node:
+    """scrolled to the end"""
+    return node("log", text=text)
+
+
+@builtin()
+def Tree(value: Any) -> Node:
+    """any nested value, folding"""
+    return node("nested", value=value)
+
+
+def _edges_have_ends(args: Arguments) -> Faults:
+    if any(not 1 <= len(edge) <= 3 for edge in args["edges"]):
+        yield (
+            WARNING,
+            "length-mismatch",
+            "An edge is [from, to] or [from, to, label]. Give each pair its own.",
+        )
+
+
+@builtin(check=_edges_have_ends)
+def Flow(edges: Annotated[list[list[str]], STREAMS]) -> Node:
+    """[from, to, label?] as boxes and arrows"""
+    return Node("flow", {"edges": edges})
