@@ -20,6 +20,8 @@ _TIME_STEPS = (
 _DAY = 86_400_000
 _FROM_ZERO = ("bar", "area", "radar", "combo")
 
+Stacks = list[list[tuple[float, float] | None]]
+
 
 class Series(NamedTuple):
     name: str
@@ -46,15 +48,15 @@ def number(value: Any) -> float | None:
     return float(value) if -_HUGE < value < _HUGE else _HUGE if value > 0 else -_HUGE
 
 
-def series_of(chart: Node | Branch, stride: int = 1) -> list[Series]:
-    """A chart's series, with every `stride`th value."""
+def series_of(chart: Node | Branch, stride: int = 1, most: int | None = None) -> list[Series]:
+    """A chart's series, or its first `most`, with every `stride`th value."""
     return [
         Series(
             str(child.props.get("name", "")),
             [number(value) for value in child.props.get("values", [])[::stride]],
             child.props.get("tones", [])[::stride],
         )
-        for child in chart.children
+        for child in chart.children[:most]
         if child.kind == "series" and not child.props.get("hidden")
     ]
 
@@ -149,7 +151,7 @@ def tick_labels(scale: Scale, format: str | None = None) -> list[str]:
     return labels
 
 
-def stack(series: Sequence[Series]) -> list[list[tuple[float, float] | None]]:
+def stack(series: Sequence[Series]) -> Stacks:
     """The base and top of each value, for each series. Negative values stack downwards from 0."""
     length = max((len(one.values) for one in series), default=0)
     above, below = [0.0] * length, [0.0] * length

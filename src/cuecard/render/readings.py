@@ -1,12 +1,25 @@
-"""How the numbers in nodes are put into words, wherever they are drawn as text."""
+"""What nodes say, put into words once for the renderers that draw with text."""
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from typing import Any
 
 from cuecard.nodes import Props
 from cuecard.nodes.formats import format_number
 from cuecard.render.charts import number
+
+_INLINE = frozenset(
+    {"span", "b", "strong", "i", "em", "code", "kbd", "samp", "small", "s", "del", "u", "ins", "a", "mark"}
+    | {"label", "sub", "sup", "abbr", "time", "q"}
+)
+
+
+def element_display(props: Props) -> str:
+    """How an `el` is laid out: as its sheet says, else as its tag does."""
+    tag = props.get("tag", "div")
+    default = "inline" if tag in _INLINE else "grid" if tag == "tr" else "block"
+    return str(props.get("layout", {}).get("display", default))
 
 
 def level(value: Any) -> float:
@@ -63,3 +76,40 @@ def page_text(props: Props) -> str:
     shown, offset = len(props.get("rows", ())), int(props.get("offset", 0))
     total = int(props.get("total", shown))
     return f"{offset + 1:,}–{offset + shown:,} of {total:,}" if 0 < shown < total else ""
+
+
+def arguments_of(props: Props) -> list[tuple[str, Any]]:
+    """The arguments of a `box`, by name."""
+    return [(name[1:], value) for name, value in props.items() if name.startswith(".")]
+
+
+def data_text(value: Any, most: int | None = None) -> str:
+    """Any data in full, or its first `most` characters. Records and rows in a list take a line each."""
+    pieces = []
+    size = 0
+    for piece in _data_pieces(value, top=True):
+        pieces.append(piece[:most])
+        size += len(piece)
+        if most is not None and size > most:
+            return "".join(pieces)[:most] + "…"
+    return "".join(pieces)
+
+
+def _data_pieces(value: Any, top: bool = False) -> Iterator[str]:
+    if isinstance(value, dict):
+        yield "" if top and value else "{"
+        for index, (name, member) in enumerate(value.items()):
+            yield f"{', ' if index else ''}{name}: "
+            yield from _data_pieces(member)
+        yield "" if top and value else "}"
+    elif isinstance(value, list | tuple):
+        rows = top and bool(value) and isinstance(value[0], dict | list)
+        yield "" if top and value else "["
+        for index, item in enumerate(value):
+            yield ("\n" if rows else ", ") if index else ""
+            yield from _data_pieces(item)
+        yield "" if top and value else "]"
+    elif value is None or isinstance(value, bool):
+        yield {None: "null", True: "true", False: "false"}[value]
+    else:
+        yield str(value).removesuffix(".0") if isinstance(value, float) else str(value)

@@ -1,4 +1,4 @@
-"""The characters that stand for icons, tones and states wherever there is only text. Each is one cell wide."""
+"""The characters that stand for icons, tones and states in text. Each is one cell wide."""
 
 from __future__ import annotations
 

@@ -25,7 +25,7 @@ from cuecard.render.terminal.painter import Drawing, Job
 
 _GRID_GAP = 2
 # Below this, boxes inside boxes would leave no room for what they hold.
-_LEAST_BOX = 14
+LEAST_BOX = 14
 
 
 def draw_root(job: Job) -> Block:
@@ -96,7 +96,7 @@ def draw_card(job: Job) -> Block:
     props = job.props
     head, meta = _heading(job), styled(props.get("meta"), "muted")
     gap = None if props.get("dense") else "auto"
-    if props.get("variant") == "bare" or job.width < _LEAST_BOX:
+    if props.get("variant") == "bare" or job.width < LEAST_BOX:
         pointer = ink(POINTER, "accent") if job.focused or props.get("selected") else BLANK
         title = join([pointer, head, meta], SPACE)
         body = NOTHING if _folded(job) else stacked(job, job.width, gap)

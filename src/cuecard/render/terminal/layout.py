@@ -22,7 +22,7 @@ _ROW_GAPS = ("md", "lg")
 # These are as wide as their content. Other leaves take whatever room they are given.
 _SNUG = frozenset(
     {"text", "md", "math", "badge", "kbd", "icon", "button", "checkbox", "stat", "spinner", "shimmer"}
-    | {"elapsed", "rate", "effort", "tabs", "spacer"}
+    | {"elapsed", "rate", "effort", "spacer"}
 )
 _WRAPPING = frozenset({"text", "md", "col", "row", "el", "card", "section"})
 _LABELLED = frozenset({"input", "slider", "select", "progress", "meter"})
@@ -131,10 +131,7 @@ def _measure(painter: Painter, branch: Branch) -> int | None:
         return max(1, cell_gap(props.get("size")))
     if len(str(props.get("text", ""))) > 4 * _WIDEST:
         return _WIDEST
-    # A stand-in, so that measuring disturbs nothing that is kept for drawing.
-    double = Branch(branch.parent)
-    double.id, double.kind, double.props, double.children = branch.id, kind, props, []
-    lines = painter.paint(Job(painter, double, _WIDEST)).rows(0, 1 if kind == "tabs" else 20)
+    lines = painter.aside(kind, props, _WIDEST).rows(0, 20)
     # A running time grows without any change to its node.
     return max([7 if kind == "elapsed" else 1, *(line.width for line in lines)])
 

@@ -38,7 +38,7 @@ _VERDICTS = {
     "undecided": ("○ undecided", "muted"),
 }
 _SPLIT_FROM = {"split": 70, "auto": 140}
-_LONGEST_LINE = 4000
+_LONGEST_LINE = 20_000
 
 
 def draw_listing(job: Job) -> Drawing:
@@ -56,7 +56,7 @@ class _Listing:
         self.digits = max(3, len(str(max(numbers)))) if numbers and job.width >= 30 else 0
         both = self.is_diff and job.width >= 60
         self.sides: tuple[str, ...] = ("old", "new") if both else ("",)
-        self.paged = bool(page_text(job.props)) and operable(job)
+        self.crops = job.props.get("role") == "log" and bool(page_text(job.props)) and operable(job)
         self.texts = self._highlighted()
 
     def draw(self) -> list[Line]:
@@ -161,9 +161,8 @@ class _Listing:
         elif gutter or operable(job):
             lead += SPACE
         text, room = self.texts[index], width - lead.width
-        # A page keeps its height, but nobody should decide on a line that they cannot read to its end.
-        whole = not self.paged or row.get("current") or (here and job.focused)
-        first, *rest = wrap(text, room, words=False) if whole else [crop(text, room)]
+        # A page of a log keeps its height, so that its end stays in view.
+        first, *rest = [crop(text, room)] if self.crops else wrap(text, room)
         lines = [lead + first, *(pad(ink("↪ ", "border"), lead.width, "end") + line for line in rest)]
         marked = row.get("selected") or (here and job.focused)
         style = "cursor" if marked and (not shade or row.get("selected")) else shade

@@ -62,7 +62,7 @@ def wide_bar(cells: float) -> str:
 
 
 def split_cells(parts: Sequence[float], width: int) -> list[int]:
-    """Whole cells for parts of 1, which add up as the parts do. The widest gives one to each that has none."""
+    """Whole cells for parts of 1, which add up as the parts do. The widest spares one for the smallest."""
     ends = [min(width, round(end * width)) for end in accumulate(parts, initial=0.0)]
     counts = [ends[index + 1] - ends[index] for index in range(len(parts))]
     for index, part in enumerate(parts[:width]):

@@ -12,7 +12,7 @@ from cuecard.render.terminal.lines import readable
 
 
 class Memo(dict[Any, Any]):
-    """A branch's cache that, when a patch empties it, spares `kept` and tells the parent which child it was."""
+    """A branch's cache that, when emptied, spares `kept` and tells the parent which child has changed."""
 
     __slots__ = ("changed", "kept", "kept_for", "position")
 

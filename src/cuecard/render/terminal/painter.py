@@ -59,7 +59,7 @@ class ViewState(NamedTuple):
 
 
 class Job:
-    """One node to draw. `column` is the width of its neighbours' labels, and `fill` has it take all its width."""
+    """One node to draw. `column` is the width of its neighbours' labels; with `fill`, it is a tile."""
 
     __slots__ = ("branch", "column", "fill", "focused", "painter", "props", "spot", "width")
 
@@ -133,7 +133,7 @@ class Painter:
         return bool(self.moving)
 
     def draw(self, branch: Branch, width: int, state: ViewState | None = None) -> Block:
-        """The drawing of a branch, good until the tree next changes. For the root, that is the card's body."""
+        """The drawing of a branch, good until the tree next changes. The root's is the card's body."""
         self.phase = self.tree.root.props.get("phase", "live")
         if self._setting != (self.theme, self.phase):
             self._setting, self.era = (self.theme, self.phase), object()
@@ -158,6 +158,12 @@ class Painter:
             held = branch.cache[_DRAWN] = (key, self.paint(Job(self, branch, width, column, fill)))
         block: Block = held[1]
         return block
+
+    def aside(self, kind: str, props: Props, width: int) -> Block:
+        """A drawing of a leaf that is not in the tree."""
+        branch = Branch(None)
+        branch.id, branch.kind, branch.props, branch.children = "", kind, props, []
+        return self.paint(Job(self, branch, width))
 
     def paint(self, job: Job) -> Block:
         """A new drawing. Whatever goes wrong in it stays in it."""

@@ -76,7 +76,7 @@ _ALIASES = {
     "link": "accent underline",
     "num": "info",
     "ins": "success",
-    "del": "error",
+    "del": "error strike",
     "code:keyword": "user",
     "code:string": "success",
     "code:number": "warning",
@@ -146,6 +146,11 @@ class Theme(NamedTuple):
     def sgr(self, style: str) -> str:
         """The parameters of the escape sequence that sets a style."""
         return _sgr(self, style)
+
+    def reads(self, color: str) -> bool:
+        """Whether marks of this colour stand out from the background."""
+        level = brightness(color)
+        return (level > 0.28 or self.background == "light") and (level < 0.72 or self.background == "dark")
 
     def heat(self, level: float) -> str:
         """A token that fills a cell by its level, from 0 to 1, with text that reads on it."""

@@ -1,0 +1,185 @@
+"""Pictures: real graphics where the terminal has them, else half blocks, or dots without colour."""
+
+from __future__ import annotations
+
+import base64
+import io
+import zlib
+from functools import lru_cache
+from typing import Any
+
+from PIL import Image, ImageChops, ImageFilter, ImageStat
+
+from cuecard.render.pictures import Label, rasterise, read_bitmap, read_drawing
+from cuecard.render.terminal.canvas import Canvas
+from cuecard.render.terminal.encoding import KITTY_UPLOAD
+from cuecard.render.terminal.lines import Line, Span, hang, ink, styled, wrap
+from cuecard.render.terminal.painter import Drawing, Job
+from cuecard.render.terminal.theme import TRUE_COLOR, Theme, brightness
+
+_MOST_COLUMNS = 96
+_MOST_ROWS = 20
+_CELL_PIXELS = 12
+_SAMPLES = 4
+# Levels of opacity, out of 255.
+_SOLID = 110
+_LINE_DRAWING = 45
+# kitty's placeholder, and the marks by which its protocol numbers a placeholder's row and column.
+_PLACEHOLDER = "\U0010eeee"
+_PLACE_MARKS = (
+    "\u0305\u030d\u030e\u0310\u0312\u033d\u033e\u033f\u0346\u034a"
+    "\u034b\u034c\u0350\u0351\u0352\u0357\u035b\u0363\u0364\u0365"
+)
+_KITTY_CHUNK = 4096
+
+
+def draw_image(job: Job) -> Drawing:
+    props = job.props
+    lines: list[Line] = []
+    if (props.get("svg") or props.get("data")) and not job.preview:
+        try:
+            lines += _picture(props.get("svg"), props.get("data"), job.width, job.theme)
+        except (ValueError, OSError, Image.DecompressionBombError):
+            lines = []
+    if not lines:
+        lines = hang(ink("▨ ", "muted"), props.get("alt") or "Picture", job.width, "muted")
+    return lines + wrap(props["caption"], job.width, "muted em") if props.get("caption") else lines
+
+
+@lru_cache(maxsize=16)
+def _picture(svg: str | None, data: str | None, width: int, theme: Theme) -> list[Line]:
+    real = theme.graphics == "iterm2" or (theme.graphics == "kitty" and theme.colors == TRUE_COLOR)
+    scale = _CELL_PIXELS if real else _SAMPLES
+    labels: list[Label] = []
+    if svg:
+        drawing = read_drawing(svg)
+        columns, rows = _size(drawing.aspect, width)
+        image = rasterise(
+            drawing.whole if real else drawing.wordless, columns * scale, 2 * rows * scale, real
+        )
+        labels = drawing.labels
+    else:
+        image = read_bitmap(data or "", _MOST_COLUMNS * _CELL_PIXELS)
+        columns, rows = _size(image.width / image.height, min(width, image.width))
+        image = image.resize((columns * scale, 2 * rows * scale), Image.Resampling.LANCZOS)
+    if real:
+        return (_kitty if theme.graphics == "kitty" else _iterm)(_on_paper(image), columns, rows)
+    canvas = Canvas(width if labels else columns, rows)
+    (_half_blocks if theme.colors else _dots)(canvas, image, columns, theme)
+    unplaced = [label.text for label in labels if not _write(canvas, label, columns)]
+    return canvas.lines() + (wrap(" · ".join(unplaced), width, "muted") if unplaced else [])
+
+
+def _size(aspect: float, width: int) -> tuple[int, int]:
+    """Columns and rows for a picture, given cells twice as tall as wide."""
+    columns = max(1, round(min(width, _MOST_COLUMNS, 2 * _MOST_ROWS * aspect)))
+    return columns, min(_MOST_ROWS, max(1, round(columns / aspect / 2)))
+
+
+def _is_cut_out(image: Image.Image) -> bool:
+    return bool(ImageStat.Stat(image.getchannel("A")).mean[0] < 160)
+
+
+def _on_paper(image: Image.Image) -> Image.Image:
+    """The picture on a background that its ink shows on."""
+    alpha = image.getchannel("A")
+    pale = alpha.getbbox() is not None and ImageStat.Stat(image.convert("L"), alpha).mean[0] > 190
+    paper = Image.new("RGBA", image.size, "#1c1e26" if pale and _is_cut_out(image) else "#ffffff")
+    return Image.alpha_composite(paper, image).convert("RGB")
+
+
+def _half_blocks(canvas: Canvas, image: Image.Image, columns: int, theme: Theme) -> None:
+    cut_out = _is_cut_out(image)
+    pixels: Any = image.resize((columns, 2 * canvas.height), Image.Resampling.BOX).load()
+
+    def color(x: int, y: int) -> str | None:
+        *channels, alpha = pixels[x, y]
+        # A thin stroke covers little of a cell, and must still show.
+        if alpha < (50 if cut_out else _SOLID):
+            return None
+        found = "#{:02x}{:02x}{:02x}".format(*channels)
+        if cut_out and not theme.reads(found):
+            shift = round(255 * (0.55 - brightness(found)))
+            return "#{:02x}{:02x}{:02x}".format(*(min(255, max(0, part + shift)) for part in channels))
+        return found
+
+    for y in range(canvas.height):
+        for x in range(columns):
+            upper, lower = color(x, 2 * y), color(x, 2 * y + 1)
+            if upper and lower:
+                canvas.put(x, y, "▀", f"{upper} on:{lower}")
+            elif upper or lower:
+                canvas.put(x, y, "▀" if upper else "▄", upper or lower or "")
+
+
+def _dots(canvas: Canvas, image: Image.Image, columns: int, _: Theme) -> None:
+    """A picture in braille: its ink if it is a line drawing, else its outlines."""
+    size = (2 * columns, 4 * canvas.height)
+    marks = image.getchannel("A")
+    if ImageStat.Stat(marks).mean[0] > _LINE_DRAWING:
+        gray = _on_paper(image).convert("L")
+        marks = ImageChops.difference(gray, gray.filter(ImageFilter.MinFilter(3))).point(
+            lambda step: step * 5
+        )
+    pixels: Any = marks.resize(size, Image.Resampling.BOX).load()
+    for y in range(size[1]):
+        for x in range(size[0]):
+            if pixels[x, y] > 70:
+                canvas.dot(x, y, "")
+
+
+def _write(canvas: Canvas, label: Label, columns: int) -> bool:
+    """Put a label as near its place as it can be read."""
+    if not (-1 < label.x < 2 and -1 < label.y < 2):
+        return False
+    text = styled(label.text)
+    left = max(0, min(canvas.width - text.width, round(label.x * columns - label.anchor * text.width)))
+    row = max(0, min(canvas.height - 1, int(label.y * canvas.height)))
+    for y in (row, row + 1, row - 1):
+        apart = canvas.is_free(max(0, left - 1), y, min(text.width + 2, canvas.width - max(0, left - 1)), "")
+        if apart and canvas.is_free(left, y, text.width, ""):
+            behind = canvas.cells[y][min(canvas.width - 1, left + text.width // 2)][1].partition(" on:")[2]
+            return canvas.write(left, y, styled(label.text, f"fill:{behind}" if behind else ""), "")
+    return False
+
+
+def _png(image: Image.Image) -> str:
+    file = io.BytesIO()
+    image.save(file, "PNG")
+    return base64.b64encode(file.getvalue()).decode()
+
+
+def _kitty(image: Image.Image, columns: int, rows: int) -> list[Line]:
+    """Placeholder characters, which scroll and crop as text does. Their colour is the picture's number."""
+    data = _png(image)
+    number = zlib.crc32(data.encode()) % 0xFFFFFF + 1
+    upload = ""
+    for start in range(0, len(data), _KITTY_CHUNK):
+        keys = "" if start else f"a=T,U=1,f=100,i={number},c={columns},r={rows},"
+        more = int(start + _KITTY_CHUNK < len(data))
+        upload += f"{KITTY_UPLOAD}{keys}q=2,m={more};{data[start : start + _KITTY_CHUNK]}\x1b\\"
+    return [
+        Line(
+            [
+                Span(
+                    _PLACEHOLDER + mark + _PLACE_MARKS[0] + _PLACEHOLDER * (columns - 1),
+                    f"#{number:06x}",
+                    None,
+                    upload,
+                )
+            ],
+            columns,
+        )
+        for mark in _PLACE_MARKS[:rows]
+    ]
+
+
+def _iterm(image: Image.Image, columns: int, rows: int) -> list[Line]:
+    """A strip of the picture for each row, drawn over its blanks, so that any rows can be shown alone."""
+    tall = image.height // rows
+    lines = []
+    for row in range(rows):
+        data = _png(image.crop((0, row * tall, image.width, (row + 1) * tall)))
+        file = f"\x1b]1337;File=inline=1;width={columns};height=1;preserveAspectRatio=0;doNotMoveCursor=1:{data}\a"
+        lines.append(Line([Span(" " * columns, "", None, f"\x1b7\x1b[{columns}D{file}\x1b8")], columns))
+    return lines
