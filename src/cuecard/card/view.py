@@ -44,6 +44,12 @@ class Reader(Protocol):
     def changed(self, function: str, args: Mapping[str, Any]) -> list[str]:
         """The files that differ from the snapshot."""
 
+    def forget(self, function: str, args: Mapping[str, Any]) -> None:
+        """Drop the snapshot, so that the next `load` reads the file."""
+
+    def origin(self, value: object) -> str | None:
+        """The path of the source whose value this very object is."""
+
     def locate(self, place: str) -> str | None:
         """`path` or `path:line` if it may be opened, else `None`."""
 
@@ -70,6 +76,12 @@ class Place(Protocol):
     def held(self, name: str) -> Any:
         """What the field holds: the person's value, else its starting one, else `None`."""
 
+    def bound(self, name: str) -> Any:
+        """`$name` as a program reads it, which may be as long as the field's data."""
+
+    def is_set(self, name: str) -> bool:
+        """Whether the person has given the field a value."""
+
     def hold(self, name: str, value: Any) -> None:
         """Give the field a new value: plain data that is not changed afterwards."""
 
@@ -78,6 +90,9 @@ class Place(Protocol):
 
     def perform(self, effect: Effect) -> None:
         """Have the host send or open something. An `Open` is dropped unless it passes the path rule."""
+
+    def report(self, code: str, message: str) -> None:
+        """Tell the model of an error that only drawing can find. It stands until the view is drawn again."""
 
 
 class View:

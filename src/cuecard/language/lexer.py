@@ -121,7 +121,9 @@ class Lexer:
         quote = ahead if ahead == '"""' else ahead[0]
         if self.parser.text_start(self.length - len(text) + start):
             self._quote = quote
-            self._find_stop = _plain_stop if quote == '"' else re.compile(f"[{_CLOSERS[quote]}\\\\\\n]").search
+            self._find_stop = (
+                _plain_stop if quote == '"' else re.compile(f"[{_CLOSERS[quote]}\\\\\\n]").search
+            )
             self._guessed = self._inside_inner_quotes = self._spans_lines = False
         return start + len(quote)
 

@@ -20,6 +20,8 @@ class Problem(NamedTuple):
     message: str
 
     def __str__(self) -> str:
+        if not self.line:
+            return f"{self.severity}: {self.message}"
         where = f"line {self.line}:{self.column}"
         where = f"{self.statement} ({where})" if self.statement else where
         return f"{where}: {self.severity}: {self.message}"

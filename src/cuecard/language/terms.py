@@ -65,8 +65,23 @@ def blocks_in(value: Any) -> Iterator[Element]:
             stack.pop()
 
 
+def fields_in(blocks: Any) -> list[Element]:
+    """The fields among blocks and below them, one for each name."""
+    found: dict[str, Element] = {}
+    seen: set[Element] = set()
+    stack = list(blocks_in(blocks))[::-1]
+    while stack:
+        block = stack.pop()
+        if block not in seen:
+            seen.add(block)
+            if block.spec.binding and "name" in block.args:
+                found.setdefault(block.args["name"], block)
+            stack += list(blocks_in([block.args.get(key) for key in block.spec.block_keys]))[::-1]
+    return list(found.values())
+
+
 class Action(Opaque):
-    """What a press does. A step is text to send, or a call with the per-item values that it was made with."""
+    """What a press does. A step is text to send, an effect, or a call and its per-item values."""
 
     __slots__ = ("steps",)
 

@@ -35,6 +35,7 @@ class Type:
     """Nor do these."""
     blank: Any = None
     """What stands for null."""
+    holds_blocks = False
 
     def convert(self, value: Any, remarks: Remarks) -> Any:
         return value
@@ -117,8 +118,6 @@ class EnumType(Type):
             return UNFIT
         if value in self.members or (self._also and self._also(value)):
             return value
-        if ("warning", "bad-choice") in remarks and value not in self._synonyms:
-            return UNFIT
         meant = self._synonyms.get(value.lower()) or nearest(value, self.choices)
         if meant is None:
             return UNFIT
@@ -133,6 +132,7 @@ class ListType(Type):
 
     def __init__(self, item: Type, gaps: bool = False) -> None:
         self.item = item
+        self.holds_blocks = item.holds_blocks
         self.gaps = gaps
         self.name = f"({item.name})[]" if "|" in item.name else f"{item.name}[]"
         self.wanted = f"a list ({self.name})"
@@ -159,7 +159,9 @@ class ListType(Type):
         if converted is not UNFIT:
             return converted
         code = "wrong-child" if isinstance(item, Element) else "wrong-type"
-        remarks.add(ERROR, code, f"holds {noun(item)}, which was left out. Each item must be {self.item.wanted}.")
+        remarks.add(
+            ERROR, code, f"holds {noun(item)}, which was left out. Each item must be {self.item.wanted}."
+        )
         return self.convert_item(None, remarks)
 
     def _wrap(self, value: Any, remarks: Remarks) -> Any:
@@ -169,6 +171,16 @@ class ListType(Type):
             return UNFIT
         remarks.add(WARNING, "wrong-type", f"got {noun(value)}, not a list. Put it in [ ].")
         return [single]
+
+
+class AnyListType(Type):
+    """A list of anything, which is neither walked nor copied."""
+
+    name, wanted, exact = "list", "a list", Items
+    blank: Any = []  # noqa: RUF012 - values are never changed
+
+    def convert(self, value: Any, remarks: Remarks) -> Any:
+        return value if isinstance(value, list) else UNFIT
 
 
 class RecordType(Type):
@@ -203,13 +215,16 @@ class RecordType(Type):
         needed = sum(required for _, required in self.fields.values())
         if not isinstance(values, list) or not needed <= len(values) <= len(self.fields):
             return UNFIT
-        remarks.add(WARNING, "wrong-type", f"holds {noun(value)}, read as {self.name}. Write it as that object.")
+        remarks.add(
+            WARNING, "wrong-type", f"holds {noun(value)}, read as {self.name}. Write it as that object."
+        )
         return self.convert(dict(zip(self.fields, values, strict=False)), remarks)
 
 
 class UnionType(Type):
     def __init__(self, options: Sequence[Type]) -> None:
         self.options = options
+        self.holds_blocks = any(option.holds_blocks for option in options)
         self.name = "|".join(option.name for option in options)
         self.wanted = " or ".join(option.wanted for option in options)
         self.exact = options[0].exact
@@ -228,6 +243,9 @@ class UnionType(Type):
 
 class BlockType(Type):
     """A component. Given `names`, another one is refused if `strict`, else drawn with a warning."""
+
+    holds_blocks = True
+    blank = NO_BLANK
 
     def __init__(self, names: Sequence[str] = (), strict: bool = False) -> None:
         self.names = frozenset(names)

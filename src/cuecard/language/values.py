@@ -35,12 +35,12 @@ class Opaque:
 class Items(list[Any]):
     """A list that knows its expanded size and depth, so that limits are checked without walking it."""
 
-    __slots__ = ("converted", "depth", "index_by", "size")
+    __slots__ = ("converted", "depth", "indexes", "size")
 
     size: int
     depth: int
     converted: tuple[object, Any]
-    index_by: dict[str, dict[Any, Any]]  # type: ignore[assignment, unused-ignore]
+    indexes: dict[str, dict[Any, Any]]
 
 
 class Record(dict[str, Any]):
@@ -138,9 +138,19 @@ _QUANTITY = r"\s*([-+−]?)\s*[$€£¥₹]?\s*(-?(?:\d{1,3}(?:,\d{3})+|\d+)(?:\
 _SCALES = {"": 1.0, "%": 1.0, "€": 1.0, "x": 1.0, "×": 1.0, "k": 1e3, "K": 1e3, "M": 1e6}
 _UNITS = {
     **_SCALES,
-    **{"ns": 1e-6, "µs": 1e-3, "us": 1e-3, "ms": 1.0, "s": 1e3, "sec": 1e3, "min": 6e4, "h": 36e5, "d": 864e5},
-    **{"B": 1.0, "kB": 1e3, "KB": 2.0**10, "MB": 2.0**20, "GB": 2.0**30, "TB": 2.0**40},
-    **{"KiB": 2.0**10, "MiB": 2.0**20, "GiB": 2.0**30, "TiB": 2.0**40},
+
+        "ns": 1e-6,
+        "µs": 1e-3,
+        "us": 1e-3,
+        "ms": 1.0,
+        "s": 1e3,
+        "sec": 1e3,
+        "min": 6e4,
+        "h": 36e5,
+        "d": 864e5
+    ,
+    "B": 1.0, "kB": 1e3, "KB": 2.0**10, "MB": 2.0**20, "GB": 2.0**30, "TB": 2.0**40,
+    "KiB": 2.0**10, "MiB": 2.0**20, "GiB": 2.0**30, "TiB": 2.0**40,
 }
 
 

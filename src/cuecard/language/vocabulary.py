@@ -89,13 +89,17 @@ class Component(Callee):
         self.check = check
         self.part = part
         self.acts = any(isinstance(param.type, ActionType) for param in params)
+        self.block_keys = [param.key for param in params if param.type.holds_blocks]
         required = [param for param in params if param.required]
         self.required_bits = sum(param.bit for param in required)
         self.blanks: Arguments = {}
         """What stands for required arguments while the call is still arriving."""
         self.awaited_bits = 0
         """The required arguments for which nothing can stand."""
+        self.choice_words: frozenset[str] = frozenset()
+        """Words that belong to an optional choice, even when written in the slot before it."""
         if blanks:
+            self.choice_words = frozenset().union(*(p.members for p in params if not p.required))
             self.blanks = {p.key: p.type.blank for p in required if p.type.blank is not NO_BLANK}
             self.awaited_bits = sum(param.bit for param in required if param.key not in self.blanks)
 

@@ -20,7 +20,7 @@ def format_number(value: float, kind: str | None = None) -> str:
     if not math.isfinite(value):
         return "–"
     if kind == "clock":
-        hours, minutes = divmod(int(_rounded(value, 0)) % 1440, 60)
+        hours, minutes = divmod(int(rounded(value, 0)) % 1440, 60)
         return f"{hours:02}:{minutes:02}"
     text = _unsigned(abs(value), kind or "number")
     if not any(digit in text for digit in "123456789"):
@@ -43,18 +43,18 @@ def _unsigned(size: float, kind: str) -> str:
             return _duration(size)
     code = "USD" if kind == "currency" else kind
     places = 0 if code in _WITHOUT_CENTS else 2
-    return f"{_SYMBOLS.get(code, code + ' ')}{_rounded(size, places):,.{places}f}"
+    return f"{_SYMBOLS.get(code, code + ' ')}{rounded(size, places):,.{places}f}"
 
 
-def _rounded(value: float, places: int) -> float:
-    # The nudge sends an exact half away from zero, where `round` alone would pick the even side.
-    return round(value * (1 + 2**-51), places) if abs(value) < 1e13 else value
+def rounded(value: float, places: int) -> float:
+    """Halves go away from zero. The nudge does that, where `round` alone would pick the even side."""
+    return round(value * (1 + 2**-51) if abs(value) * 10.0**places < 1e14 else value, places)
 
 
 def _digits(size: float, places: int) -> str:
     if size >= 1e21:
         return f"{size:.3g}"
-    text = f"{_rounded(size, places):,.{places}f}"
+    text = f"{rounded(size, places):,.{places}f}"
     return text.rstrip("0").rstrip(".") if places else text
 
 
@@ -62,7 +62,7 @@ def _scaled(size: float, step: int, units: tuple[str, ...]) -> str:
     if size < 10:
         return _unsigned(size, "number") + units[0]
     index = 0
-    while _rounded(size, 1) >= step and index < len(units) - 1:
+    while rounded(size, 1) >= step and index < len(units) - 1:
         size /= step
         index += 1
     return _digits(size, 1) + units[index]
@@ -75,10 +75,10 @@ def _duration(ms: float) -> str:
         return _digits(ms, 1 if ms < 100 else 0) + " ms"
     if ms < 59_950:
         return _digits(ms / 1000, 1) + " s"
-    count, units = int(_rounded(ms / 1000, 0)), ("min", "s", 60)
+    count, units = int(rounded(ms / 1000, 0)), ("min", "s", 60)
     if count >= 3600:
-        count, units = int(_rounded(ms / 60_000, 0)), ("h", "min", 60)
+        count, units = int(rounded(ms / 60_000, 0)), ("h", "min", 60)
         if count >= 1440:
-            count, units = int(_rounded(ms / 3_600_000, 0)), ("d", "h", 24)
+            count, units = int(rounded(ms / 3_600_000, 0)), ("d", "h", 24)
     large, small = divmod(count, units[2])
     return f"{large:,} {units[0]}" + (f" {small} {units[1]}" if small else "")

@@ -1,0 +1,280 @@
+"""What every card does, whatever writes its tree: it takes events, and keeps fields, views and buttons."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Any
+
+from cuecard.card.director import PAGE, READER, Director
+from cuecard.card.drawn import Drawn
+from cuecard.card.view import Reader
+from cuecard.catalog.actions import is_web_address, message
+from cuecard.language import limits
+from cuecard.language.problems import Problem
+from cuecard.language.terms import Element, fields_in
+from cuecard.nodes import ROOT, Effect, Event, Node, Open, Patch, Props, Reply, Update
+from cuecard.nodes.focus import takes_focus
+from cuecard.nodes.text import plain
+
+
+class BaseCard:
+    """A card is a `preview` until it is closed, and then `live` until it is `superseded` or `disabled`."""
+
+    def __init__(self, title: str = "", reader: Reader | None = None) -> None:
+        self.reader = reader
+        self.phase = "preview"
+        self.values: dict[str, Any] = {}
+        """What the person has set, by field or state name."""
+        self.memory: dict[str, dict[str, Any]] = {}
+        self.sent: dict[str, list[str]] = {}
+        """What each button last sent, by node id."""
+        self.effects: list[Effect] = []
+        self.focus: str | None = None
+        self.director = Director(
+            self, {"phase": self.phase, "head": title} if title else {"phase": self.phase}
+        )
+        self.stage = self.director.stage
+        self._shown: tuple[Sequence[Any], list[str] | None] = ((), None)
+
+    # What each kind of card supplies
+
+    def feed(self, chunk: str) -> list[Patch]:
+        raise NotImplementedError
+
+    def close(self) -> list[Patch]:
+        raise NotImplementedError
+
+    @property
+    def problems(self) -> list[Problem]:
+        raise NotImplementedError
+
+    @property
+    def state(self) -> dict[str, Any]:
+        raise NotImplementedError
+
+    @property
+    def shapes(self) -> list[str]:
+        """What the model may know of each source."""
+        return []
+
+    @property
+    def interval(self) -> float | None:
+        """After how many seconds a host should call `tick`, while the card is visible."""
+        return None
+
+    def tick(self) -> Update:
+        return Update([], [])
+
+    def release(self) -> None:
+        """Free whatever the card holds outside itself."""
+
+    def held(self, name: str) -> Any:
+        return self.values.get(name)
+
+    def bound(self, name: str) -> Any:
+        return self.held(name)
+
+    def hold(self, name: str, value: Any) -> None:
+        self.values[name] = value
+        self.director.wake(name)
+
+    def set(self, name: str, value: Any) -> Update:
+        """Give a field or state a value, as the person would."""
+        self.hold(name, value)
+        return self.update()
+
+    def allowance(self) -> tuple[int, int]:
+        """How many nodes and characters the card may draw now."""
+        return limits.NODES, limits.TEXT_CHARS
+
+    def is_inert(self, button: Drawn) -> bool:
+        return False
+
+    def act(self, button: Drawn, keep: bool) -> list[Effect]:
+        """Run a button's action. Without `keep`, only its effects are wanted, and nothing may change."""
+        return [self.effect_of(button, step) for step in button.action.steps] if button.action else []
+
+    def finish_effects(self, button: Drawn, effects: list[Effect]) -> list[Effect]:
+        """The effects as they go out. Called only when a person is about to see or send them."""
+        return effects
+
+    def take(self, drawn: Drawn, event: Event) -> None:
+        """An event that no view or action wants."""
+
+    # For the kinds of card
+
+    def show(self, items: Sequence[Any], keys: list[str] | None = None) -> None:
+        """Make these nodes, elements and lists of them the card's body."""
+        self._shown = (items, keys)
+        self.stage.show(items, keys)
+
+    def set_root(self, **props: Any) -> None:
+        merged = self.stage.root.props | props
+        self.stage.set_props(
+            self.stage.root, {name: value for name, value in merged.items() if value is not None}
+        )
+
+    def enter(self, phase: str, note: str | None = None) -> None:
+        self.phase = phase
+        self.set_root(phase=phase, note=note)
+        self.director.wake(READER)
+        for button in self.director.buttons:
+            button.changed()
+
+    def flush(self) -> list[Patch]:
+        for id in self.sent:
+            button = self.stage.by_id.get(id)
+            if button is not None and button.action is not None:
+                button.changed()
+        return self.stage.flush()
+
+    def update(self) -> Update:
+        """The outcome of all that has happened since the last one."""
+        effects, self.effects = self._allowed(self.effects), []
+        patches = self.flush()
+        target, self.focus = self.stage.by_id.get(self.focus or ""), None
+        controls = (
+            (drawn.id for drawn in target.walk() if takes_focus(drawn.kind, drawn.props))
+            if target
+            else iter(())
+        )
+        return Update(patches, effects, next(controls, None))
+
+    def button_props(self, button: Drawn) -> Props:
+        if self.is_inert(button):
+            return {"disabled": True}
+        return {"pressable": True, "sent": True} if self._has_sent(button) else {"pressable": True}
+
+    def effect_of(self, button: Drawn, step: Any) -> Effect:
+        """The effect of a step that is one already, or of text, which a form adds its fields to."""
+        if isinstance(step, Reply | Open):
+            return step
+        names = self.form_fields(button)
+        return message(str(step), None if names is None else {name: self.bound(name) for name in names})
+
+    def form_fields(self, button: Drawn) -> list[str] | None:
+        """The names of the fields of the form that a button is in."""
+        sources = (drawn.source for drawn in button.ancestors())
+        form = next((source for source in sources if source is not None and source.kind == "form"), None)
+        return None if form is None else [field.args["name"] for field in fields_in(form.props["fields"])]
+
+    # For hosts and viewers
+
+    def tree(self, static: bool = False) -> Node:
+        """The visible tree. A `static` one is for a drawing that nobody can operate, and hides less."""
+        if not static:
+            return self.stage.root.snapshot()
+        stage = Director(self, self.stage.root.props, static=True).stage
+        stage.refused = self.stage.refused
+        stage.show(*self._shown)
+        stage.flush()
+        root = stage.root.snapshot()
+        stage.clear()
+        return root
+
+    def handle(self, event: Event) -> Update:
+        drawn = self.stage.by_id.get(event.id)
+        if event.id == ROOT and event.type == "resize":
+            if type(event.value) is int and (page := min(max(event.value, 1), 500)) != self.director.page:
+                self.director.page = page
+                self.director.wake(PAGE)
+        elif drawn is not None and self.phase in ("preview", "live") and not drawn.props.get("disabled"):
+            if drawn.action is None:
+                self._route(drawn, event)
+            elif event.type == "press":
+                self._press(drawn)
+        return self.update()
+
+    def preview(self, id: str) -> list[Effect]:
+        button = self.stage.by_id.get(id)
+        if button is None or button.action is None or button.props.get("disabled") or self.phase != "live":
+            return []
+        effects = self.act(button, keep=False)
+        return self._allowed(self.finish_effects(button, effects) if effects else [])
+
+    def press(self, label: str) -> Update:
+        """Press the first button with this label, taking what it sends as confirmed."""
+        for drawn in self.stage.root.walk():
+            props = drawn.props
+            if drawn.kind == "button" or drawn.action is not None or props.get("pressable"):
+                text = props.get("text", props.get("label", ""))
+                if (plain(text) if isinstance(text, list) else str(text)) == label:
+                    update = self.handle(Event(drawn.id, "press"))
+                    if not update.confirm:
+                        return update
+                    confirmed = self.handle(Event(ROOT, "confirm"))
+                    return Update(update.patches + confirmed.patches, update.effects + confirmed.effects)
+        raise KeyError(f"The card shows no button labelled {label!r}.")
+
+    def unsend(self, id: str) -> list[Patch]:
+        """Let a button send again, since its message never arrived."""
+        if self.sent.pop(id, None) is not None and id in self.stage.by_id:
+            self.stage.by_id[id].changed()
+        return self.flush()
+
+    def retitle(self, title: str) -> list[Patch]:
+        self.set_root(head=title or None)
+        return self.flush()
+
+    def supersede(self, note: str | None = None) -> list[Patch]:
+        self.enter("superseded", note or "Replaced by a newer version.")
+        return self.flush()
+
+    def save(self) -> dict[str, Any]:
+        """The card as plain data, which later changes to the card leave alone."""
+        from copy import deepcopy
+
+        return {
+            "title": self.stage.root.props.get("head", ""),
+            "values": dict(self.values),
+            "views": {key: deepcopy(memory) for key, memory in self.memory.items() if memory},
+            "sent": dict(self.sent),
+        }
+
+    def recall(self, saved: dict[str, Any]) -> None:
+        """Take back what `save` gave, before anything is drawn."""
+        from copy import deepcopy
+
+        self.values.update(saved["values"])
+        self.memory.update(deepcopy(saved["views"]))
+        self.sent.update(saved["sent"])
+        self.set_root(head=saved["title"] or None)
+
+    def _route(self, drawn: Drawn, event: Event) -> None:
+        for owner in drawn.ancestors():
+            if owner.view is not None and owner.source is not None:
+                key = "" if owner is drawn else drawn.run.keys[drawn.index]
+                owner.view.handle(owner.source, key, event)
+                return owner.changed()
+            if isinstance(owner.item, Element):
+                break
+        return self.take(drawn, event)
+
+    def _has_sent(self, button: Drawn) -> bool:
+        return button.id in self.sent and self.sent[button.id] == _messages(self.act(button, keep=False))
+
+    def _press(self, button: Drawn) -> None:
+        if self.is_inert(button) or self._has_sent(button):
+            return
+        if self.phase == "preview" and self.act(button, keep=False):
+            return
+        effects = self.act(button, keep=True)
+        self.effects += self.finish_effects(button, effects) if effects else []
+        if _messages(effects):
+            self.sent[button.id] = _messages(effects)
+
+    def _allowed(self, effects: list[Effect]) -> list[Effect]:
+        allowed: list[Effect] = []
+        for effect in effects if self.phase == "live" else ():
+            if isinstance(effect, Reply):
+                if effect.text.strip():
+                    allowed.append(effect)
+            elif is_web_address(effect.url):
+                allowed.append(effect)
+            elif self.reader and (place := self.reader.locate(effect.url)):
+                allowed.append(Open(place))
+        return allowed
+
+
+def _messages(effects: list[Effect]) -> list[str]:
+    return [effect.text for effect in effects if isinstance(effect, Reply) and effect.text.strip()]

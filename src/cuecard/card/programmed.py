@@ -1,0 +1,312 @@
+"""A card written in the language."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Any, Self
+
+from cuecard.card.base import BaseCard
+from cuecard.card.drawn import Drawn
+from cuecard.card.view import Loaded, Reader
+from cuecard.catalog import BUILT_IN, Catalog
+from cuecard.language import limits
+from cuecard.language.press import Press
+from cuecard.language.problems import ERROR, WARNING, Note, Problem
+from cuecard.language.program import Program
+from cuecard.language.scope import SourceCell
+from cuecard.language.values import FAULT, PENDING, to_data
+from cuecard.nodes import Effect, Node, Patch, Reply, Update, node
+
+_WATCH_SECONDS = 0.25
+# A preview may draw this much for each character of its text. Anything larger waits for the end.
+_PREVIEW_NODES, _PREVIEW_CHARS = 2, 160
+_PREVIEW_HEAD_START = 2000
+
+
+class Card(BaseCard):
+    """Feed it a program in chunks of any size, close it, and then operate it."""
+
+    def __init__(
+        self, catalog: Catalog | None = None, *, title: str = "", reader: Reader | None = None
+    ) -> None:
+        super().__init__(title, reader)
+        self._catalog = catalog or BUILT_IN
+        self._loaded: dict[SourceCell, Loaded | None] = {}
+        self._appended: list[str] = []
+        self._parked: list[str] = []
+        self._start([])
+        self.flush()
+
+    def _start(self, earlier: list[str]) -> None:
+        self._program = Program(self._catalog, self.values, earlier)
+        self._feed: Callable[[str], None] = self._program.feed
+        self._touched = self._program.scope.touched
+        self._tainted: set[object] | None = None
+        self._restart = True
+        self._rereads = True
+        self.stage.dirty[self.stage.body] = None
+
+    def feed(self, chunk: str) -> list[Patch]:
+        """Parse, check and evaluate up to the end of this chunk."""
+        self._feed(chunk)
+        stage = self.stage
+        if stage.dirty or self._touched:
+            return self.flush()
+        patches = stage.patches
+        if not patches:
+            return []
+        stage.patches = []
+        if len(patches) > limits.MANY_READERS:
+            stage.credit -= len(patches)
+            return patches + self.flush()
+        return patches
+
+    def close(self) -> list[Patch]:
+        """The program has ended: read its sources, report what is missing, and go live."""
+        if self.phase != "preview":
+            return []
+        program = self._program
+        self._feed = _closed
+        sources = program.end_text()
+        if self.reader and self._rereads:
+            for cell in sources:
+                if cell.value is PENDING:
+                    self.reader.forget(cell.function, cell.args)
+        self._loaded = {cell: self._loaded.get(cell) for cell in sources}
+        for cell in sources:
+            if cell.value is PENDING:
+                self._supply(cell, self.reader.load(cell.function, cell.args) if self.reader else None)
+        self._appended, self._parked = program.review(self._parked, self._appended)
+        self._restart = True
+        self.enter("live")
+        if self.director.weigh():
+            self.stage.sweep()
+        return self.flush()
+
+    def revise(self, edit: bool = False) -> None:
+        """Start a new version, to be fed and closed. With `edit`, it only replaces the statements that it names."""
+        earlier = self._program.statements() if edit else []
+        known = {(cell.function, repr(cell.args)): loaded for cell, loaded in self._loaded.items()}
+        if not edit:
+            self._appended, self._parked = [], []
+        self.sent.clear()
+        self.phase = "preview"
+        self._loaded = {}
+        self._start(earlier)
+        for cell in self._program.scope.sources:
+            if (cell.function, repr(cell.args)) in known:
+                self._supply(cell, known[cell.function, repr(cell.args)])
+
+    def flush(self) -> list[Patch]:
+        program, director = self._program, self.director
+        if self._restart or program.refused:
+            self._show()
+        if self._touched:
+            for name in self._touched:
+                director.wake(name)
+            self._touched.clear()
+        if director.buttons and self.phase != "preview" and program.graph.tainted() is not self._tainted:
+            self._tainted = program.graph.tainted()
+            for button in director.buttons:
+                button.changed()
+        if self.stage.credit < 0 and director.weigh():
+            self.stage.sweep()
+        return super().flush()
+
+    def _show(self) -> None:
+        self._restart = False
+        if self.stage.body in self.stage.dirty:
+            del self.stage.dirty[self.stage.body]
+            self.enter(self.phase)
+            for topic in list(self.director.followers):
+                self.director.wake(topic)
+        notices: list[Node] = [
+            node(
+                "notice",
+                tone="error",
+                head=f"{cell.statement.cell.name} could not be read",
+                text=_error_of(loaded),
+            )
+            for cell, loaded in self._loaded.items()
+            if _error_of(loaded)
+        ]
+        refused = self._program.refused
+        if refused:
+            notices = [node("notice", tone="error", head="This card is too long to draw.")]
+        self.set_root(following=bool(self.interval) or None)
+        self.show([notices, None if refused else self._program.top], ["!", ""])
+
+    def allowance(self) -> tuple[int, int]:
+        nodes, chars = super().allowance()
+        if self.phase != "preview":
+            return nodes, chars
+        length = self._program.length + _PREVIEW_HEAD_START
+        return min(nodes, length * _PREVIEW_NODES), min(chars, length * _PREVIEW_CHARS)
+
+    @property
+    def problems(self) -> list[Problem]:
+        drawing = [
+            Note(ERROR, code, getattr(getattr(element, "origin", None), "at", 0), message)
+            for element, code, message in self.director.faults.values()
+            if self.phase != "preview"
+        ]
+        return self._program.problems(drawing)
+
+    # Sources
+
+    def _supply(self, cell: SourceCell, loaded: Loaded | None) -> None:
+        self._loaded[cell] = loaded
+        error = _error_of(loaded)
+        notes = [(ERROR, error)] if error else []
+        if loaded is None:
+            self._program.supply(cell, None, 0, notes)
+        else:
+            self._program.supply(
+                cell, loaded.value, loaded.size, notes + [(WARNING, w) for w in loaded.warnings]
+            )
+
+    @property
+    def shapes(self) -> list[str]:
+        return [
+            f"{cell.statement.cell.name} ({cell.args.get('path', cell.function)}): {loaded.shape}"
+            for cell, loaded in self._loaded.items()
+            if loaded and not loaded.error
+        ]
+
+    @property
+    def interval(self) -> float | None:
+        watching = (
+            self.phase == "live" and self.reader and any(cell.args.get("watch") for cell in self._loaded)
+        )
+        return _WATCH_SECONDS if watching else None
+
+    def tick(self) -> Update:
+        for cell in self._loaded if self.interval else ():
+            if (
+                self.reader
+                and cell.args.get("watch")
+                and (loaded := self.reader.poll(cell.function, cell.args))
+            ):
+                self._program.graph.renew_budget()
+                self._supply(cell, loaded)
+                self._restart = True
+        return self.update()
+
+    # State
+
+    @property
+    def state(self) -> dict[str, Any]:
+        """The value of each `$name`, by name."""
+        states = self._program.scope.states
+        return {name: to_data(state.current()) for name, state in states.items() if state.value is not FAULT}
+
+    def held(self, name: str) -> Any:
+        state = self._program.scope.states.get(name)
+        return state.holds if state and state.value is not PENDING else self.values.get(name)
+
+    def bound(self, name: str) -> Any:
+        state = self._program.scope.states.get(name)
+        value = state.current() if state else self.values.get(name)
+        return None if value is PENDING or value is FAULT else value
+
+    def hold(self, name: str, value: Any) -> None:
+        super().hold(name, value)
+        graph = self._program.graph
+        if self.phase != "preview":
+            graph.renew_budget()
+        self._program.scope.state(name).changed()
+        graph.settle()
+
+    def set(self, name: str, value: Any) -> Update:
+        """Raises `KeyError` for an unknown name, and `ValueError` for a value that its field cannot take."""
+        state = self._program.scope.states.get(name.removeprefix("$"))
+        if state is None or not state.defined:
+            raise KeyError(f"The card has no field or state named {name!r}.")
+        try:
+            return super().set(state.name[1:], state.accept(value))
+        except ValueError as wanted:
+            raise ValueError(f"{name} {wanted}.") from None
+
+    # Buttons
+
+    def is_inert(self, button: Drawn) -> bool:
+        if self.phase == "preview":
+            return False
+        return self._depends_on(button, self._program.graph.tainted())
+
+    def _depends_on(self, button: Drawn, affected: Any) -> bool:
+        if not affected:
+            return False
+        element = button.element()
+        if element is not None and element.origin in affected:
+            return True
+        states = self._program.scope.states
+        speaks = button.action is not None and any(type(step) is not tuple for step in button.action.steps)
+        return speaks and any(states.get(name) in affected for name in self.form_fields(button) or ())
+
+    def act(self, button: Drawn, keep: bool) -> list[Effect]:
+        element, action, graph = button.element(), button.action, self._program.graph
+        if action is None:
+            return []
+        if self.phase == "preview":
+            if (
+                element is None
+                or not getattr(element.origin, "closed", True)
+                or self._depends_on(button, graph.tainted())
+            ):
+                return []
+        else:
+            graph.renew_budget()
+        press = Press(self._program.scope, element and element.origin)
+        press.perform(action, lambda step: self.effect_of(button, step))
+        if not keep:
+            press.undo()
+        return press.effects
+
+    def finish_effects(self, button: Drawn, effects: list[Effect]) -> list[Effect]:
+        """A reply about files that have changed since they were read says so, to the person and to the model."""
+        graph = self._program.graph
+        changed = [
+            path
+            for cell in self._loaded
+            if self.reader
+            and not cell.args.get("watch")
+            and self._depends_on(button, graph.downstream([cell]))
+            for path in self.reader.changed(cell.function, cell.args)
+        ]
+        if not changed:
+            return effects
+        caution = f"Changed since this card was made: {', '.join(dict.fromkeys(changed))}"
+        return [Reply(f"{e.text}\n{caution}", caution) if isinstance(e, Reply) else e for e in effects]
+
+    # Saving
+
+    def save(self) -> dict[str, Any]:
+        program = self._program
+        return super().save() | {
+            "kind": "genui",
+            "statements": program.statements(),
+            "appended": self._appended,
+            "parked": self._parked,
+        }
+
+    @classmethod
+    def restore(
+        cls, saved: dict[str, Any], catalog: Catalog | None = None, *, reader: Reader | None = None
+    ) -> Self:
+        """The card that `save` described, live. Its sources come from the reader's snapshots."""
+        card = cls(catalog, reader=reader)
+        card.recall(saved)
+        card._appended, card._parked = saved["appended"], saved["parked"]
+        card._start(saved["statements"])
+        card._rereads = False
+        card.close()
+        return card
+
+
+def _closed(chunk: str) -> None:
+    raise ValueError("The card is closed. Call revise() to give it a new version.")
+
+
+def _error_of(loaded: Loaded | None) -> str | None:
+    return loaded.error if loaded else "This card has no way to read files."

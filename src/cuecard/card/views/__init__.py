@@ -1,0 +1,33 @@
+"""The node kinds that have behaviour, and the view that gives each one its own."""
+
+from __future__ import annotations
+
+from importlib import import_module
+
+from cuecard.card.view import View
+
+# Named, not imported: a card loads only the views that it uses.
+VIEWS = {
+    "text_field": "fields:TextView",
+    "number_field": "fields:NumberView",
+    "slider_field": "fields:SliderView",
+    "choice_field": "fields:ChoiceView",
+    "switch_field": "fields:SwitchView",
+    "form": "form:FormView",
+    "panels": "panels:PanelsView",
+    "fold": "panels:FoldView",
+    "rows": "table:TableView",
+    "records": "records:RecordsView",
+    "ticks": "ticks:TicksView",
+    "nested": "nested:NestedView",
+    "hunks": "hunks:HunksView",
+    "excerpt": "excerpt:ExcerptView",
+    "log": "log:LogView",
+    "picture": "picture:PictureView",
+}
+
+
+def view_for(kind: str) -> type[View]:
+    module, name = VIEWS[kind].split(":")
+    view: type[View] = getattr(import_module(f"{__name__}.{module}"), name)
+    return view

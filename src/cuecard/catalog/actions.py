@@ -1,0 +1,55 @@
+"""What a press can do."""
+
+import re
+from typing import Annotated, Any
+
+from cuecard.catalog.declare import verb
+from cuecard.language.evaluation import Misuse
+from cuecard.language.press import Press
+from cuecard.language.state import State
+from cuecard.language.types import StateType
+from cuecard.language.values import size_of, to_data
+from cuecard.nodes import Open, Reply
+
+Target = Annotated[State, StateType()]
+
+
+def message(text: str, data: Any = None) -> Reply:
+    """The text, and then any data as JSON on a line of its own."""
+    if data is None:
+        return Reply(text)
+    import json
+
+    return Reply(f"{text}\n{json.dumps(to_data(data), ensure_ascii=False)}")
+
+
+def is_web_address(url: str) -> bool:
+    return re.fullmatch(r"(?i:https?)://[^\s/\\]\S*", url) is not None and url.isprintable()
+
+
+def is_openable(url: str) -> bool:
+    """Whether this has the form of a web address or of `path:line`. A path must pass the path rule as well."""
+    return is_web_address(url) or re.fullmatch(r"[^:\x00-\x1f]+(:\d+){0,2}", url) is not None
+
+
+@verb
+def set_(press: Press, state: Target, value: Any) -> None:
+    press.set(state, value)
+
+
+@verb
+def reset(press: Press, *states: Target) -> None:
+    press.reset(states)
+
+
+@verb
+def reply(press: Press, text: str, data: Any = None) -> None:
+    press.run.spend(size_of(data))
+    press.effects.append(message(text, data))
+
+
+@verb
+def open_(press: Press, url: str) -> None:
+    if not is_openable(url):
+        raise Misuse("cannot open this. Give it an http(s) address, or path:line.")
+    press.effects.append(Open(url))

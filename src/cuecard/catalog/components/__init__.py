@@ -1,0 +1,1 @@
+"""The built-in components. A docstring is the component's line in the guide, so it is short or absent."""

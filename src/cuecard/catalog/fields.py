@@ -1,0 +1,52 @@
+"""How the plain fields bind their state."""
+
+from __future__ import annotations
+
+import math
+from typing import Any
+
+from cuecard.language.terms import blocks_in
+from cuecard.language.values import is_number, read_number, to_text
+from cuecard.language.vocabulary import Arguments, Binding
+
+
+def _text(value: Any, args: Arguments) -> Any:
+    if isinstance(value, list | dict):
+        raise ValueError("takes text")
+    return value if is_number(value) else to_text(value)
+
+
+def _option(value: Any, args: Arguments) -> str | None:
+    return None if value is None else to_text(_text(value, args))
+
+
+def _switch(value: Any, args: Arguments) -> bool:
+    if value not in (None, True, False):
+        raise ValueError("takes true or false")
+    return bool(value)
+
+
+def _number(value: Any, args: Arguments) -> float:
+    number = read_number(value) if type(value) is str else value
+    if not is_number(number) or not abs(number) < math.inf:
+        raise ValueError("takes a number")
+    return float(number)
+
+
+def _within_range(value: Any, args: Arguments) -> float:
+    low, high = sorted((args.get("min", -math.inf), args.get("max", math.inf)))
+    return float(min(max(_number(value, args), low), high))
+
+
+def _first_title(args: Arguments) -> str | None:
+    return next((section.arg("title") for section in blocks_in(args.get("sections"))), None)
+
+
+TEXT = Binding(("value",), lambda args: args.get("value", ""), _text)
+OPTION = Binding(("value",), lambda args: args.get("value"), _option)
+SWITCH = Binding(("value",), lambda args: args.get("value", False), _switch)
+NUMBER = Binding(("value",), lambda args: args.get("value", 0.0), _number)
+SLIDER = Binding(
+    ("value", "min"), lambda args: _within_range(args.get("value", args.get("min", 0.0)), args), _within_range
+)
+CHOSEN_TAB = Binding(("sections",), _first_title, _option)

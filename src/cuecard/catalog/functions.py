@@ -1,0 +1,250 @@
+"""The pure functions. Each pays the budget for its work before it allocates anything."""
+
+import math
+from collections.abc import Callable
+from typing import Annotated, Any, Literal
+
+from cuecard.catalog.declare import DECLARED, function
+from cuecard.catalog.terms import Format
+from cuecard.language.evaluation import Evaluation, Misuse
+from cuecard.language.limits import CHARS_PER_STEP
+from cuecard.language.types import BOOLEAN, TEXT, EnumType, ListType, PerItemType, UnionType
+from cuecard.language.values import Items, equal, is_number, noun, read_number, size_of, to_text, truthy
+from cuecard.language.vocabulary import Param, Source
+from cuecard.nodes.formats import format_number, rounded
+
+PerItem = Annotated[str | Callable[[list[Any]], list[Any]], PerItemType()]
+
+
+def _each(run: Evaluation, xs: list[Any], f: PerItem | None) -> list[Any]:
+    if callable(f):
+        at = run.at
+        results = f(xs)
+        run.at = at
+        return results
+    run.spend(len(xs))
+    return xs if f is None else [run.member(x, f, run.at) for x in xs]
+
+
+def _numbers(run: Evaluation, values: tuple[Any, ...]) -> list[float]:
+    numbers: list[float] = []
+    for value in values:
+        items = value if isinstance(value, list) else (value,)
+        run.spend(len(items))
+        for item in items:
+            number = read_number(item) if type(item) is str else item
+            if type(number) in (float, int, bool):
+                numbers.append(float(number))  # type: ignore[arg-type]
+            elif item is not None:
+                raise Misuse(f"found {noun(item)}. Give it numbers, as in rows.ms.")
+    return numbers
+
+
+def _finite(number: float) -> float:
+    if not math.isfinite(number):
+        raise Misuse("gives no finite number here. Use other numbers.")
+    return number
+
+
+def _identity(run: Evaluation, value: Any) -> Any:
+    """What stands for a value as a key, so that equal values meet."""
+    if isinstance(value, list):
+        run.spend(len(value))
+        return ("list", *(_identity(run, item) for item in value))
+    if isinstance(value, dict):
+        run.spend(len(value))
+        return frozenset((field, _identity(run, item)) for field, item in value.items())
+    return ("bool", value) if type(value) is bool else value
+
+
+@function
+def count(run: Evaluation, xs: Any) -> float:
+    if xs is not None and not isinstance(xs, list | str | dict):
+        raise Misuse(f"got {noun(xs)}. Give it a list or text.")
+    return float(len(xs or ()))
+
+
+@function
+def sum_(run: Evaluation, *xs: Any) -> float:
+    return _finite(sum(_numbers(run, xs), 0.0))
+
+
+@function
+def avg(run: Evaluation, *xs: Any) -> float | None:
+    numbers = _numbers(run, xs)
+    return _finite(sum(numbers) / len(numbers)) if numbers else None
+
+
+@function
+def min_(run: Evaluation, *xs: Any) -> float | None:
+    return min(_numbers(run, xs), default=None)
+
+
+@function
+def max_(run: Evaluation, *xs: Any) -> float | None:
+    return max(_numbers(run, xs), default=None)
+
+
+@function
+def round_(run: Evaluation, x: float, digits: float = 0) -> float:
+    return rounded(float(x), int(min(max(digits, -300), 300)))
+
+
+@function
+def floor(run: Evaluation, x: float) -> float:
+    return float(math.floor(x))
+
+
+@function
+def ceil(run: Evaluation, x: float) -> float:
+    return float(math.ceil(x))
+
+
+@function
+def abs_(run: Evaluation, x: float) -> float:
+    return abs(x)
+
+
+@function
+def sqrt(run: Evaluation, x: float) -> float:
+    return _finite(math.sqrt(x) if x >= 0 else math.nan)
+
+
+@function
+def pow_(run: Evaluation, x: float, y: float) -> float:
+    try:
+        return math.pow(x, y)
+    except (OverflowError, ValueError):
+        return _finite(math.nan)
+
+
+@function
+def range_(run: Evaluation, start: float, end: float | None = None, step: float = 1) -> Items:
+    if not step:
+        raise Misuse("cannot step by 0. Give it another step.")
+    first, last = (0.0, start) if end is None else (float(start), end)
+    length = max((last - first) / step, 0)
+    run.graph.check_size(length)
+    run.spend(length)
+    # A last step that falls short of `end` only by rounding does not count.
+    made = Items([first + index * step for index in range(math.ceil(length - 1e-9))])
+    made.size, made.depth = len(made) + 1, 1
+    return made
+
+
+@function
+def map_(run: Evaluation, xs: list[Any], f: PerItem) -> Items:
+    return run.items(_each(run, xs, f))
+
+
+@function
+def filter_(run: Evaluation, xs: list[Any], f: PerItem) -> Items:
+    return run.subset(
+        [x for x, keep in zip(xs, _each(run, xs, f), strict=True) if keep is True or truthy(keep)], xs
+    )
+
+
+@function
+def unique(run: Evaluation, xs: list[Any]) -> Items:
+    run.spend(len(xs))
+    firsts: dict[Any, Any] = {}
+    for x in xs:
+        firsts.setdefault(_identity(run, x), x)
+    return run.subset(firsts.values(), xs)
+
+
+@function
+def sort(
+    run: Evaluation, xs: list[Any], f: PerItem | None = None, order: Literal["asc", "desc"] = "asc"
+) -> Items:
+    if f in ("asc", "desc") and not (xs and isinstance(xs[0], dict) and f in xs[0]):
+        f, order = None, "desc" if f == "desc" else "asc"
+    keys = _each(run, xs, f)
+    run.spend(2 * len(xs))
+    known = [index for index, key in enumerate(keys) if key is not None]
+    if not all(is_number(keys[index]) for index in known):
+        run.spend(size_of(keys))
+        keys = [(0, key, "") if is_number(key) else (1, 0, to_text(key).casefold()) for key in keys]
+    blanks = sorted(set(range(len(xs))).difference(known)) if len(known) < len(xs) else []
+    known.sort(key=keys.__getitem__, reverse=order == "desc")
+    return run.subset([xs[index] for index in known + blanks], xs)
+
+
+@function
+def take(run: Evaluation, xs: list[Any], n: float) -> Items:
+    length = int(min(abs(n), len(xs)))
+    run.spend(length)
+    return run.subset(xs[:length] if n >= 0 else xs[len(xs) - length :], xs)
+
+
+@function
+def group(run: Evaluation, xs: list[Any], f: PerItem) -> Items:
+    groups: dict[Any, tuple[Any, list[Any]]] = {}
+    for x, key in zip(xs, _each(run, xs, f), strict=True):
+        groups.setdefault(_identity(run, key), (key, []))[1].append(x)
+    return run.items(
+        [run.graph.record({"key": key, "items": run.items(items)}) for key, items in groups.values()]
+    )
+
+
+@function
+def find(run: Evaluation, xs: list[Any], field: str, value: Any) -> Any:
+    indexes = getattr(xs, "indexes", None) or {}
+    if field not in indexes:
+        keys = _each(run, xs, field)
+        indexes[field] = {_identity(run, key): x for key, x in zip(reversed(keys), reversed(xs), strict=True)}
+        if type(xs) is Items and run.at in run.found:
+            xs.indexes = indexes
+    return indexes[field].get(_identity(run, value))
+
+
+@function
+def join(run: Evaluation, xs: list[Any], sep: str = ", ") -> str:
+    run.graph.check_size(len(xs) * len(sep) // CHARS_PER_STEP)
+    run.spend(size_of(xs))
+    parts = [to_text(x) for x in xs if x is not None]
+    run.make_text(sum(map(len, parts)) + len(parts) * len(sep))
+    return sep.join(parts)
+
+
+@function
+def split(run: Evaluation, text: str, sep: str) -> Items:
+    parts = text.count(sep) + 1
+    run.graph.check_size(parts)
+    run.spend(parts + len(text) // CHARS_PER_STEP)
+    return run.items(text.split(sep) if sep and text else text)
+
+
+@function
+def contains(run: Evaluation, xs: Any, x: Any) -> bool:
+    if type(xs) is str:
+        run.spend(len(xs) // CHARS_PER_STEP + size_of(x))
+        return x is not None and to_text(x) in xs
+    if xs is not None and not isinstance(xs, list):
+        raise Misuse(f"got {noun(xs)}. Give it a list or text.")
+    if type(x) is str:
+        run.spend(len(xs or ()) // 8)
+        return x in (xs or ())
+    run.spend(size_of(xs))
+    return any(equal(item, x) for item in xs or ())
+
+
+@function
+def format_(run: Evaluation, x: float, kind: Format) -> str:
+    run.spend(10)
+    return format_number(x, kind)
+
+
+_FILE_KINDS = ("csv", "tsv", "json", "jsonl", "junit", "diff", "text")
+
+DECLARED += [
+    Source(
+        "read",
+        [
+            Param("path", TEXT, True),
+            Param("as", EnumType(_FILE_KINDS), False),
+            Param("watch", BOOLEAN, False),
+        ],
+    ),
+    Source("gitDiff", [Param("ref", TEXT, False), Param("paths", UnionType([ListType(TEXT), TEXT]), False)]),
+]

@@ -1,0 +1,219 @@
+"""Calls within expressions: of functions, action steps, sources and components."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
+
+from cuecard.language.arguments import Bound, Given, build, match, missing, too_many
+from cuecard.language.evaluation import Evaluation, Misuse
+from cuecard.language.expressions import Broken, Env, Expr, Literal, Read, ReadState
+from cuecard.language.problems import ERROR, Note
+from cuecard.language.terms import Action
+from cuecard.language.types import NO_BLANK, UNFIT, PerItemType, Remarks, StateType
+from cuecard.language.values import PENDING, noun
+from cuecard.language.vocabulary import Callee, Component, Function, Param, Source, Verb
+
+if TYPE_CHECKING:
+    from cuecard.language.linker import Linker
+
+# Building an element takes about as long as this many plain operations.
+_ELEMENT_COST = 20
+
+
+class Written:
+    """An argument in a call."""
+
+    __slots__ = ("at", "expr", "name")
+
+    def __init__(self, name: str | None, expr: Expr, at: int) -> None:
+        self.name = name
+        self.expr = expr
+        self.at = at
+
+
+class Call(Expr):
+    """A call as parsed. `callee` is `None` for an unknown function, which has been reported."""
+
+    __slots__ = ("arguments", "callee")
+
+    def __init__(self, callee: Callee | None, arguments: list[Written], at: int) -> None:
+        self.callee = callee
+        self.arguments = arguments
+        self.at = at
+
+    def link(self, linker: Linker) -> Expr:
+        callee = self.callee
+        if isinstance(callee, Component):
+            return self._component(callee, linker)
+        if callee is None:
+            for argument in self.arguments:
+                linker.link_argument(argument.expr)
+            return Broken(self.at)
+        arguments = self._match(callee, linker)
+        if arguments is None:
+            return Broken(self.at)
+        if isinstance(callee, Source):
+            return self._source(callee, arguments, linker)
+        assert isinstance(callee, Function)
+        if isinstance(callee, Verb):
+            with linker.at_press():
+                return self._verb(callee, arguments, linker)
+        linked = [
+            (param, linker.link_argument(expr) if isinstance(param.type, PerItemType) else linker.link(expr))
+            for param, expr in arguments
+        ]
+        return Apply(callee, linked, self.at)
+
+    def _match(self, callee: Callee, linker: Linker) -> list[tuple[Param, Expr]] | None:
+        notes: list[Note] = []
+        if isinstance(callee, Function) and callee.spread:
+            arguments = [(callee.params[0], argument.expr) for argument in self.arguments]
+        else:
+            matched, excess = match(callee, self.arguments[: len(callee.params) + 1], notes)
+            notes += [too_many(callee, argument.at) for argument in excess]
+            arguments = [(param, argument.expr) for param, argument in matched.items()]
+        filled = {param for param, _ in arguments}
+        notes += [missing(callee, p, self.at) for p in callee.params if p.required and p not in filled]
+        for note in notes:
+            linker.report(*note)
+        if not any(note.severity == ERROR for note in notes):
+            return arguments
+        for argument in self.arguments:
+            linker.link_argument(argument.expr)
+        return None
+
+    def _component(self, spec: Component, linker: Linker) -> Expr:
+        given = []
+        for argument in self.arguments:
+            expr = argument.expr = linker.link(argument.expr)
+            known = isinstance(expr, Literal)
+            given.append(Given(argument.name, argument.at, getattr(expr, "value", PENDING), known))
+        # Checked here too, since a branch that is not taken is never evaluated.
+        bound = Bound(spec, given, self.at, linker.graph.vocabulary.prose, closed=True)
+        for note in bound.notes:
+            linker.report(*note)
+        if spec.binding:
+            written = dict(zip(given, self.arguments, strict=True))
+            linker.field(
+                spec, {param: written[argument].expr for param, (argument, _) in bound.slots.items()}
+            )
+        linker.cost += _ELEMENT_COST
+        return Build(spec, self.arguments, linker, self.at)
+
+    def _verb(self, verb: Verb, arguments: list[tuple[Param, Expr]], linker: Linker) -> Expr:
+        linked = [(param, linker.link(expr)) for param, expr in arguments]
+        for param, expr in linked:
+            if isinstance(param.type, StateType):
+                if not isinstance(expr, ReadState):
+                    message = f"{verb.name} changes state. Give it a $name: {verb.signature()}."
+                    linker.report(ERROR, "wrong-type", expr.at, message)
+                    return Broken(self.at)
+                expr.cell.assigned += 1
+            elif isinstance(expr, Literal) and _convert(param, expr.value) is UNFIT:
+                linker.report(ERROR, "wrong-type", expr.at, _unfit(verb, param, expr.value))
+                return Broken(self.at)
+        return Step(verb, linked, self.at)
+
+    def _source(self, source: Source, arguments: list[tuple[Param, Expr]], linker: Linker) -> Expr:
+        args = {}
+        for param, expr in arguments:
+            value = _convert(param, expr.value) if isinstance(expr, Literal) else UNFIT
+            if value is UNFIT:
+                message = f"{source.name}'s {param.name} must be written out as {param.type.wanted}: {source.signature()}."
+                linker.report(ERROR, "wrong-type", expr.at, message)
+                return Broken(self.at)
+            if value is not None:
+                args[param.name] = value
+        return Read(linker.scope.source(source, args, self.at), self.at).link(linker)
+
+
+def _convert(param: Param, value: Any) -> Any:
+    if value is None:
+        return UNFIT if param.required and param.type.blank is not None else None
+    remarks = Remarks()
+    converted = param.type.convert(value, remarks)
+    return UNFIT if any(severity == ERROR for severity, _ in remarks) else converted
+
+
+def _unfit(callee: Callee, param: Param, value: Any) -> str:
+    return (
+        f"{callee.name}'s {param.name} got {noun(value)}. Give it {param.type.wanted}: {callee.signature()}."
+    )
+
+
+class Apply(Expr):
+    __slots__ = ("arguments", "function")
+
+    def __init__(self, function: Function, arguments: list[tuple[Param, Expr]], at: int) -> None:
+        self.function = function
+        self.arguments = arguments
+        self.at = at
+
+    def eval(self, run: Evaluation, env: Env) -> Any:
+        return self.call(run, run, env)
+
+    def call(self, context: object, run: Evaluation, env: Env) -> Any:
+        function = self.function
+        several, args = [], {}
+        for param, expr in self.arguments:
+            value = (
+                expr.cell if type(param.type) is StateType and isinstance(expr, Read) else expr.eval(run, env)
+            )
+            if value is None:
+                if not param.required:
+                    continue
+                if param.type.blank is NO_BLANK:
+                    return None
+                value = param.type.blank
+            elif type(value) is not param.exact:
+                converted = _convert(param, value)
+                if converted is UNFIT:
+                    run.fault("wrong-type", expr.at, _unfit(function, param, value))
+                    return None
+                value = converted
+            if function.spread:
+                several.append(value)
+            else:
+                args[param.key] = value
+        run.at = self.at
+        try:
+            return function.call(context, *several, **args)
+        except Misuse as misuse:
+            run.fault("wrong-type", self.at, f"{function.name} {misuse}")
+            return None
+
+
+class Step(Apply):
+    """Evaluating it only makes the action. The press calls it."""
+
+    __slots__ = ()
+
+    def eval(self, run: Evaluation, env: Env) -> Any:
+        return Action([(self, env)])
+
+
+class Build(Expr):
+    __slots__ = ("arguments", "scope", "spec")
+
+    def __init__(self, spec: Component, arguments: list[Written], linker: Linker, at: int) -> None:
+        self.spec = spec
+        self.arguments = arguments
+        self.scope = linker.scope
+        self.at = at
+
+    def eval(self, run: Evaluation, env: Env) -> Any:
+        given = [
+            Given(
+                argument.name,
+                argument.at,
+                argument.expr.eval_or_fault(run, env),
+                type(argument.expr) is Literal,
+            )
+            for argument in self.arguments
+        ]
+        element, notes = build(self.spec, given, self.at, run.graph.vocabulary.prose, run.owner)
+        for note in notes:
+            run.notes.setdefault((note.code, note.at), note)
+        if self.spec.binding and not element.lacking and "name" in element.args:
+            self.scope.state(element.args["name"]).offer(self.spec, element.args, self)
+        return element

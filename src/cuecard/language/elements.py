@@ -1,0 +1,219 @@
+"""A component call as the parser meets it. Its parent holds it by identity, so a change stops here."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from cuecard.language.arguments import Bound, Given
+from cuecard.language.graph import Cell, Graph
+from cuecard.language.limits import READ_WHILE_OPEN
+from cuecard.language.lists import Children, Feed, LiveList
+from cuecard.language.terms import LEFT_OUT, Element, Growing, blocks_in
+from cuecard.language.types import UNFIT, BlocksType, ListType
+from cuecard.language.values import FAULT, PENDING
+from cuecard.language.vocabulary import Component, Param
+
+
+class Argument(Given):
+    """One argument of a live element, following the cell that it reads."""
+
+    __slots__ = ("cell", "element", "feed", "param")
+
+    def __init__(self, element: LiveElement, name: str | None, at: int) -> None:
+        self.element = element
+        self.name = name
+        self.at = at
+        self.value = PENDING
+        self.literal = False
+        self.source = None
+        self.cell: Cell | None = None
+        self.feed: Feed | Children | None = None
+        self.param: Param | None = None
+
+    def give(self, value: Any, literal: bool) -> None:
+        self.value, self.literal, self.source, self.cell = value, literal, None, None
+        self.element.place(self)
+
+    def follow(self, cell: Cell) -> None:
+        self.cell, self.value, self.source, self.literal = cell, cell.value, cell.source, False
+        # A list that is followed slot by slot needs no copy of itself.
+        if cell.source is not cell or not (self.param and self.param.is_list):
+            cell.subscribe(self, cell)
+        self.element.place(self)
+
+    def receive(self, slot: Any, value: Any, old: Any) -> None:
+        if slot is self.cell and not (self.feed and self.feed.list is slot.source):
+            self.value, self.source = value, slot.source
+            self.element.place(self)
+
+    def affects(self) -> object:
+        return self.element
+
+    def fed(self, feed: Feed) -> None:
+        param, element = self.param, self.element
+        assert param is not None
+        if param.streams:
+            element.args[param.key] = feed.items
+        elif feed.list.missing and len(feed.items) > READ_WHILE_OPEN == len(element.args.get(param.key, ())):
+            return
+        else:
+            element.args[param.key] = self.parts(feed.readable())
+        element.changed()
+
+    def parts(self, value: Any) -> Any:
+        """A component that reads blocks gets them as one flat list, and is drawn again when one changes."""
+        assert self.param is not None
+        if not (isinstance(self.param.type, BlocksType) and self.param.type.read):
+            return value
+        parts = [part for part in blocks_in(value) if part is not self.element]
+        for part in parts:
+            if type(part) is LiveElement:
+                part.parents = {**part.parents, self.element: None}
+        return parts
+
+    def leave_feed(self) -> None:
+        feed, self.feed = self.feed, None
+        if feed is not None:
+            del feed.users[self]
+            if not feed.users:
+                feed.list.drop_feed(feed)
+
+
+_NO_PARENTS: dict[LiveElement, None] = {}
+
+
+class LiveElement(Element):
+    """While every argument fits its own slot it is `orderly`, and each one is placed alone."""
+
+    __slots__ = ("at", "closed", "cut", "filled", "given", "graph", "orderly", "parents")
+
+    def __init__(self, graph: Graph, spec: Component, at: int) -> None:
+        self.graph = graph
+        self.spec = spec
+        self.at = at
+        self.args = spec.blanks.copy()
+        self.lacking = spec.awaited_bits
+        self.origin = self
+        self.watchers = {}
+        self.parents = _NO_PARENTS
+        self.given: list[Argument] = []
+        self.filled = 0
+        self.orderly = True
+        self.closed = self.cut = False
+
+    def argument(self, name: str | None, at: int) -> Argument:
+        argument = Argument(self, name, at)
+        params, filled = self.spec.params, self.filled
+        if name is None:
+            index = (~filled & (filled + 1)).bit_length() - 1
+            param = params[index] if index < len(params) else None
+        else:
+            param = self.spec.by_name.get(name)
+        if param is None or filled & param.bit:
+            self.orderly = False
+        else:
+            argument.param = param
+            self.filled = filled | param.bit
+        self.given.append(argument)
+        return argument
+
+    def awaits(self, name: str) -> bool:
+        param = self.spec.by_name.get(name)
+        return param is not None and not self.filled & param.bit
+
+    def place(self, argument: Argument) -> None:
+        param, value = argument.param, argument.value
+        if not self.orderly or param is None:
+            return self._bind()
+        if type(value) is param.exact or (type(value) is str and value in param.members):
+            if argument.feed:
+                argument.leave_feed()
+        else:
+            remarks = self.graph.remarks
+            value = argument.fit(param, remarks)
+            if remarks or value is UNFIT or (param.required and (value is None or value is FAULT)):
+                remarks.clear()
+                return self._bind()
+            value = self._adopt(argument, param, value)
+            if value is PENDING:
+                # What was drawn stays until the new value is known.
+                if param.required and self.args.get(param.key, ()) is self.spec.blanks.get(param.key, ()):
+                    self.lacking |= param.bit
+                    self.changed()
+                return None
+            if value is None or value is FAULT:
+                if self.args.pop(param.key, None) is not None:
+                    self.changed()
+                return None
+        streamed = self.args.get(param.key)
+        self.args[param.key] = value
+        self.lacking &= ~param.bit
+        if type(streamed) is Growing and argument.source is streamed and not self.parents:
+            return None  # Every piece of it has been drawn already.
+        return self.changed() if self.watchers or self.parents else None
+
+    def _adopt(self, argument: Argument, param: Param, value: Any) -> Any:
+        """The value to draw with: for an open list, that is its feed's."""
+        if type(value) is not LiveList:
+            argument.leave_feed()
+            return argument.parts(value) if param.is_list and type(value) is list else value
+        assert isinstance(param.type, ListType)
+        feed = value.feed(param.type, f"{self.spec.name}'s {param.name}")
+        if feed is not argument.feed:
+            argument.leave_feed()
+            argument.feed = feed
+            feed.users[argument] = None
+        if type(feed) is Feed:
+            return feed.items if param.streams else argument.parts(feed.readable())
+        return feed
+
+    def close(self, cut: bool) -> None:
+        """What a cut-off call lacks is not reported, since the cut is."""
+        self.closed, self.cut = True, cut
+        spec = self.spec
+        if not self.orderly or self.filled & spec.required_bits != spec.required_bits:
+            self._bind()
+        elif spec.choice_words and self.given:
+            last = self.given[-1]
+            if (
+                type(last.value) is str
+                and last.value in spec.choice_words
+                and not (last.param and last.param.members)
+            ):
+                self._bind()
+
+    def _bind(self) -> None:
+        self.orderly = False
+        spec, graph = self.spec, self.graph
+        given = self.given[: 2 * len(spec.params) + 1]
+        bound = Bound(spec, given, self.at, graph.vocabulary.prose, self.closed)
+        homes = {argument: param for param, (argument, _) in reversed(bound.slots.items())}
+        for argument in given:
+            argument.param = homes.get(argument)
+            if argument.param is None or not argument.param.is_list:
+                argument.leave_feed()
+                if (
+                    argument.cell is not None
+                    and argument.cell is argument.source
+                    and not argument.cell.readers
+                ):
+                    argument.cell.subscribe(argument, argument.cell)
+        args, lacking = spec.blanks.copy(), spec.awaited_bits
+        for param, (placed, value) in bound.slots.items():
+            assert isinstance(placed, Argument)
+            value = self._adopt(placed, param, value)
+            if value is PENDING:
+                lacking |= param.bit if param.required else 0
+            elif value is not None and value is not FAULT:
+                args[param.key] = value
+                lacking &= ~param.bit
+        self.args, self.lacking = args, LEFT_OUT if bound.left_out else lacking
+        graph.note(self, [note for note in bound.notes if not (self.cut and note.code == "missing-argument")])
+        self.changed()
+
+    def changed(self) -> None:
+        for watcher in self.watchers:
+            watcher.changed()
+        for parent in self.parents:
+            for watcher in parent.watchers:
+                watcher.changed()

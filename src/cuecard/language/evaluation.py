@@ -1,0 +1,90 @@
+"""One evaluation of a formula or an action: its share of the budget, and what it found wrong."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from cuecard.language.graph import Graph
+from cuecard.language.limits import CHARS_PER_STEP, OverLimit
+from cuecard.language.problems import ERROR, Note, no_such_field
+from cuecard.language.values import Items, noun
+
+
+class Unsound(Exception):
+    """An input is faulty or has not arrived. Its own problem has been reported."""
+
+
+class Misuse(Exception):
+    """A function cannot work with its arguments. The message never quotes a value."""
+
+
+class Evaluation:
+    __slots__ = ("at", "floor", "found", "graph", "missed", "notes", "owner")
+
+    def __init__(self, graph: Graph, owner: object) -> None:
+        self.graph = graph
+        self.owner = owner
+        self.at = 0
+        """Where the function that is running was called."""
+        # One runaway formula leaves a quarter of the budget to the rest of the card.
+        self.floor = max(graph.steps // 4, 0)
+        self.notes: dict[tuple[str, int], Note] = {}
+        self.found: set[int] = set()
+        self.missed: dict[int, tuple[str, dict[str, Any]]] = {}
+
+    def spend(self, steps: float) -> None:
+        graph = self.graph
+        if graph.steps - steps < self.floor:
+            raise OverLimit(
+                "This takes more work than the evaluation budget allows. Use fewer or shorter lists."
+            )
+        graph.steps -= int(steps)
+
+    def make_text(self, length: int) -> None:
+        """Call before text of this length is made."""
+        self.graph.check_size(length // CHARS_PER_STEP)
+        self.spend(length // CHARS_PER_STEP)
+
+    def items(self, values: Any) -> Items:
+        return self.graph.items(values)
+
+    def subset(self, values: Any, of: list[Any]) -> Items:
+        """Some of a list's items, which cannot be larger than the list, and so need no measuring."""
+        if type(of) is not Items:
+            return self.items(values)
+        made = Items(values)
+        made.size = of.size if len(made) > 64 else 0
+        made.depth = of.depth
+        return made if made.size else self.items(made)
+
+    def fault(self, code: str, at: int, message: str) -> None:
+        self.notes.setdefault((code, at), Note(ERROR, code, at, message))
+
+    def member(self, value: Any, field: str, at: int) -> Any:
+        """`value.field`, which on a list collects the field from each item."""
+        if isinstance(value, dict):
+            if field in value:
+                self.found.add(at)
+                return value[field]
+            if value:
+                self.missed.setdefault(at, (field, value))
+            return None
+        if isinstance(value, list):
+            if field == "length" and not (value and isinstance(value[0], dict) and field in value[0]):
+                return float(len(value))
+            self.spend(len(value))
+            return self.items([self.member(item, field, at) for item in value])
+        if field == "length" and type(value) is str:
+            return float(len(value))
+        if value is not None:
+            self.fault(
+                "wrong-type", at, f"Found .{field} on {noun(value)}. Use it on an object or a list of them."
+            )
+        return None
+
+    def problems(self) -> list[Note]:
+        notes = list(self.notes.values())
+        for at, (field, record) in self.missed.items():
+            if at not in self.found:
+                notes.append(Note(ERROR, "no-such-field", at, no_such_field(field, record)))
+        return notes

@@ -1,0 +1,89 @@
+"""Between statements: telling `name =` from fences, prose and statements that lack their `=`."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from cuecard.language.problems import WARNING
+
+if TYPE_CHECKING:
+    from cuecard.language.parser import Parser
+
+_DECLARATIONS = ("const", "let", "var")
+
+
+class Heads:
+    def __init__(self, parser: Parser) -> None:
+        self.parser = parser
+        self.halted = False
+        """Set when no further statement may start."""
+        self._words: list[tuple[str, int]] = []
+        self._quiet = False
+        self._statements_before_prose = -1
+
+    def name(self, name: str, at: int) -> None:
+        if self.parser.lexer.skipping:
+            return None
+        words = self._words
+        if words:
+            if words[0][1] < self.parser.line_start:
+                self.finish()
+            elif words[0][0] in _DECLARATIONS:
+                words.clear()
+            elif len(words) > 1 or not self.parser.is_component(name):
+                return self._skip_line(at)
+        words.append((name, at))
+
+    def other(self, symbol: str, at: int) -> None:
+        words = self._words
+        if self.parser.lexer.skipping:
+            return None
+        if len(words) == 1 and symbol == "=" and not self.halted:
+            self._quiet = False
+            return self.parser.start_statement(*words.pop())
+        if words and words[0][1] < self.parser.line_start:
+            self.finish()
+        if symbol == "`" and not words:
+            self.parser.lexer.skipping = True
+        elif symbol != (":" if words else ";"):
+            self._skip_line(at)
+        return None
+
+    def call(self) -> bool:
+        """A ( follows the words so far. Starts a statement if they are a component's call."""
+        words, parser = self._words, self.parser
+        if not words or self._quiet or self.halted or not parser.is_component(words[-1][0]):
+            return False
+        (name, start), (component, at) = words[0], words[-1]
+        if len(words) == 1:
+            root = parser.graph.vocabulary.root
+            is_root = root is not None and root.name == component and "root" not in parser.scope.names
+            name = "root" if is_root else f"{component.lower()}{len(parser.scope.statements) + 1}"
+        words.clear()
+        parser.start_statement(name, start)
+        message = f"A statement needs a name and =. Write {name} = {component}(…)."
+        parser.graph.report(WARNING, "missing-equals", start, message)
+        parser.name(component, at)
+        return True
+
+    def skip_to_next_statement(self) -> None:
+        self._quiet = self.parser.lexer.skipping = True
+
+    def finish(self) -> None:
+        """The words so far were all of their line."""
+        if self._words:
+            self._report(self._words[0][1])
+
+    def _skip_line(self, at: int) -> None:
+        self._report(self._words[0][1] if self._words else at)
+        self.parser.lexer.skipping = True
+
+    def _report(self, at: int) -> None:
+        self._words.clear()
+        statements = len(self.parser.scope.statements)
+        if not self._quiet and statements != self._statements_before_prose:
+            self._statements_before_prose = statements
+            message = (
+                "This line is no statement, and was skipped. Write name = value, or start a comment with #."
+            )
+            self.parser.graph.report(WARNING, "not-a-statement", at, message)

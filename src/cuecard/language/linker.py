@@ -1,0 +1,148 @@
+"""From a finished expression to a cell that follows its inputs."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import TYPE_CHECKING, Any
+
+from cuecard.language.evaluation import Evaluation, Unsound
+from cuecard.language.expressions import Broken, Expr, Literal, Local, PerItem, Read, ReadState, Ref
+from cuecard.language.graph import Cell, Computed, Graph
+from cuecard.language.limits import NESTING, OverLimit
+from cuecard.language.problems import ERROR, Note
+from cuecard.language.values import FAULT, PENDING
+
+if TYPE_CHECKING:
+    from cuecard.language.scope import Scope
+    from cuecard.language.vocabulary import Component, Param
+
+# Each level of brackets may hold several of operators.
+_DEEPEST = 3 * NESTING
+
+
+class Formula(Computed):
+    __slots__ = ("at", "cost", "expr")
+
+    def __init__(self, graph: Graph, expr: Expr, inputs: dict[Cell, None], cost: int) -> None:
+        super().__init__(graph)
+        self.expr = expr
+        self.at = expr.at
+        self.cost = cost
+        for cell in inputs:
+            cell.subscribe(self)
+            self.missing += cell.value is PENDING
+        if not self.missing:
+            self.schedule()
+
+    def compute(self) -> Any:
+        graph, expr = self.graph, self.expr
+        if type(expr) is Read:
+            return expr.cell.value
+        run = Evaluation(graph, self)
+        graph.steps -= self.cost
+        try:
+            value = expr.eval(run, ())
+        except Unsound:
+            value = FAULT
+        except OverLimit as limit:
+            graph.note(self, [Note(ERROR, "limit", run.at or expr.at, str(limit))])
+            return FAULT
+        if run.notes or run.missed or graph.notes:
+            graph.note(self, run.problems())
+        return value
+
+
+class Linker:
+    """Links one expression. A name read only by an action is no input: it is looked up at the press."""
+
+    def __init__(self, scope: Scope) -> None:
+        self.scope = scope
+        self.graph = scope.graph
+        self.inputs: dict[Cell, None] = {}
+        self.press_inputs: dict[Cell, None] = {}
+        self.cost = 0
+        self.sound = True
+        self._locals: list[str] = []
+        self._depth = 0
+        self._at_press = False
+
+    def formula(self, expr: Expr) -> Formula:
+        formula = Formula(self.graph, self.link(expr), self.inputs, self.cost)
+        for cell in self.press_inputs:
+            self.graph.press_readers.setdefault(cell, []).append(formula)
+        if not self.sound:
+            self.graph.suspect(formula)
+        return formula
+
+    def link(self, expr: Expr) -> Expr:
+        self.cost += 1
+        if self._depth >= _DEEPEST:
+            self.report(ERROR, "limit", expr.at, f"Expressions may nest {NESTING} deep. Split this one up.")
+            return Broken(expr.at)
+        self._depth += 1
+        linked = expr.link(self)
+        self._depth -= 1
+        if type(linked) is Broken:
+            self.sound = False
+        return linked
+
+    def link_argument(self, expr: Expr) -> Expr:
+        """Link a function's argument, which may be a per-item expression."""
+        if not isinstance(expr, PerItem):
+            return self.link(expr)
+        before = self.cost
+        self._locals += expr.names
+        self._depth += 1
+        expr.body = self.link(expr.body)
+        self._depth -= 1
+        del self._locals[-len(expr.names) :]
+        expr.cost = self.cost - before
+        return expr
+
+    def name(self, ref: Ref) -> Expr:
+        if ref.name in self._locals:
+            return Local(len(self._locals) - 1 - self._locals[::-1].index(ref.name), ref.at)
+        cell = self.scope.use(ref.name, ref.at, self._at_press)
+        self.depend(cell)
+        if ref.name[0] == "$":
+            return ReadState(cell, ref.at)
+        return Read(cell, ref.at)
+
+    def depend(self, cell: Cell) -> None:
+        (self.press_inputs if self._at_press else self.inputs)[cell] = None
+
+    @contextmanager
+    def at_press(self) -> Iterator[None]:
+        before, self._at_press = self._at_press, True
+        yield
+        self._at_press = before
+
+    def field(self, spec: Component, arguments: dict[Param, Expr]) -> None:
+        """A field binds its state even in a branch that is not taken, so it cannot wait to be built."""
+        name = arguments.get(spec.by_name["name"])
+        if self._locals or not isinstance(name, Literal) or type(name.value) is not str:
+            return
+        assert spec.binding is not None
+        fixed = {param: expr.value for param, expr in arguments.items() if isinstance(expr, Literal)}
+        cells: dict[Param, Cell] = {}
+        for param, expr in arguments.items():
+            if param.name in spec.binding.needs and param not in fixed:
+                cells[param] = expr.cell if isinstance(expr, Read) else self._apart(expr)
+        self.scope.state(name.value.removeprefix("$")).bind(spec, fixed, cells, name.at)
+
+    def _apart(self, expr: Expr) -> Formula:
+        inputs: dict[Cell, None] = {}
+        stack: list[Any] = [expr]
+        while stack:
+            part = stack.pop()
+            if isinstance(part, Read):
+                inputs[part.cell] = None
+            elif isinstance(part, list | tuple):
+                stack += part
+            elif not isinstance(part, Literal) and (isinstance(part, Expr) or hasattr(part, "expr")):
+                stack += [getattr(part, slot) for slot in part.__slots__]
+        return Formula(self.graph, expr, inputs, self.cost)
+
+    def report(self, severity: str, code: str, at: int, message: str) -> None:
+        self.graph.report(severity, code, at, message)

@@ -1,0 +1,73 @@
+"""What the operators mean."""
+
+from __future__ import annotations
+
+import math
+import operator
+from typing import Any
+
+from cuecard.language.evaluation import Evaluation
+from cuecard.language.limits import CHARS_PER_STEP
+from cuecard.language.values import Opaque, equal, is_number, noun, size_of, to_text
+
+PRECEDENCE = {
+    "||": 2, "&&": 3, "==": 4, "!=": 4, "<": 5, ">": 5, "<=": 5, ">=": 5,
+    "+": 6, "-": 6, "*": 7, "/": 7, "%": 7,
+}
+SPELLINGS = {"===": "==", "!==": "!=", "&": "&&", "|": "||", "and": "&&", "or": "||"}
+
+_ORDER = {"<": operator.lt, ">": operator.gt, "<=": operator.le, ">=": operator.ge}
+ARITHMETIC = {"+": operator.add, "-": operator.sub, "*": operator.mul, "/": operator.truediv, "%": math.fmod}
+
+
+def apply(run: Evaluation, symbol: str, left: Any, right: Any, at: int) -> Any:
+    """Any binary operator but `&&` and `||`. What cannot be worked out is reported and gives null."""
+    if symbol == "==" or symbol == "!=":
+        if type(left) is str and type(right) is str:
+            if len(left) > 1000:
+                run.spend(len(left) // CHARS_PER_STEP)
+            return (left == right) == (symbol == "==")
+        if isinstance(left, list | dict):
+            run.spend(min(size_of(left), size_of(right)))
+        return equal(left, right) == (symbol == "==")
+    if is_number(left) and is_number(right):
+        if symbol in _ORDER:
+            return _ORDER[symbol](left, right)
+        return _arithmetic(run, symbol, float(left), float(right), at)
+    if symbol == "+" and not isinstance(left, Opaque) and not isinstance(right, Opaque):
+        if type(left) is str or type(right) is str:
+            return _join(run, left, right)
+        if isinstance(left, list) and isinstance(right, list):
+            run.spend(len(left) + len(right))
+            return run.items(left + right)
+    if left is None or right is None:
+        return False if symbol in _ORDER else None
+    if symbol in _ORDER and type(left) is str and type(right) is str:
+        run.spend(len(left) // CHARS_PER_STEP)
+        return _ORDER[symbol](left, right)
+    if {type(left), type(right)} <= {bool, float, int} and symbol in ARITHMETIC:
+        return _arithmetic(run, symbol, float(left), float(right), at)
+    run.fault(
+        "wrong-type", at, f"Found {noun(left)} {symbol} {noun(right)}. Give {symbol} a number on each side."
+    )
+    return None
+
+
+def _arithmetic(run: Evaluation, symbol: str, left: float, right: float, at: int) -> float | None:
+    if not right and symbol in "/%":
+        run.fault("division-by-zero", at, "Division by zero gives null. Guard it, as in n ? x / n : 0.")
+        return None
+    result: float = ARITHMETIC[symbol](left, right)
+    if not math.isfinite(result):
+        run.fault("limit", at, "The result is too large for a number. Use smaller numbers.")
+        return None
+    return result
+
+
+def _join(run: Evaluation, left: Any, right: Any) -> str:
+    if isinstance(left, list | dict) or isinstance(right, list | dict):
+        run.spend(size_of(left) + size_of(right))
+    left, right = to_text(left), to_text(right)
+    if len(left) + len(right) > 64:
+        run.make_text(len(left) + len(right))
+    return left + right  # type: ignore[no-any-return]

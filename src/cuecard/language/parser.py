@@ -1,0 +1,456 @@
+"""Tokens to statements, one token at a time and with no lookahead, recovering from every slip.
+
+    statement := name "=" expr
+    expr      := names "=>" expr | or ["?" expr ":" expr]
+    binary, loosest first:  ||   &&   == !=   < > <= >=   + -   * / %
+    unary     := ("!" | "-") unary | primary {"." field | "[" expr "]"}
+    primary   := literal | name | name "(" arguments ")" | "[" items "]" | "{" fields "}" | "(" expr ")"
+
+A statement ends at the first token of a later line that cannot continue it.
+"""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable
+
+from cuecard.language import frames
+from cuecard.language.elements import LiveElement
+from cuecard.language.expressions import Broken, Expr, Literal, Names, Path, Ref
+from cuecard.language.frames import CONDITION, PER_ITEM, UNARY, Frame, StatementFrame
+from cuecard.language.heads import Heads
+from cuecard.language.lexer import Lexer
+from cuecard.language.limits import NESTING
+from cuecard.language.operators import PRECEDENCE, SPELLINGS
+from cuecard.language.problems import ERROR, WARNING, suggest
+from cuecard.language.scope import Scope
+from cuecard.language.terms import Growing
+from cuecard.language.values import FAULT
+from cuecard.language.vocabulary import Callee, Component
+
+_KEYWORDS = {"true": True, "false": False, "null": None, "True": True, "False": False, "None": None}
+_KEYWORDS["undefined"] = None
+_OPENERS = {")": "(", "]": "[", "}": "{"}
+_TEXT_ENDINGS = {
+    "cut": (ERROR, "cut-short", "The program ends inside this text. Send the rest, with its closing quote."),
+    "unclosed": (ERROR, "unclosed-text", "This text has no closing quote. Add it."),
+    "guessed": (WARNING, "inner-quote", 'A quote inside this text was taken as part of it. Write it as \\".'),
+}
+
+
+class Parser:
+    def __init__(self, scope: Scope) -> None:
+        self.scope = scope
+        self.graph = scope.graph
+        self.lexer = Lexer(self)
+        self.line_start = 0
+        self.frame: Frame | None = None
+        """`None` between statements."""
+        self.marks: dict[str, Callable[[str, int], None]] = {
+            "(": self._round, "[": self._square, "{": self._curly, ",": self._comma,
+            **dict.fromkeys(_OPENERS, self._closer),
+        }
+        self._heads = Heads(self)
+        self._callees = self.graph.vocabulary.callees
+        self._depth = self._indent = 0
+        self._text = Growing()
+        self._text_at = 0
+        self._member_at = 0
+        """Where a `.` stands that awaits its field."""
+
+    def is_component(self, name: str) -> bool:
+        return name in self.graph.vocabulary.components
+
+    # Statements
+
+    def start_statement(self, name: str, at: int) -> None:
+        self._indent = at - self.line_start
+        self.frame = StatementFrame(self.scope, self.scope.define(name, at))
+        if self.graph.steps < 0:
+            self._abandon(
+                at, "The program takes more work than the evaluation budget allows. Define each name once."
+            )
+            self._heads.halted = True
+
+    def _end_statement(self, end: int, cut: bool = False) -> None:
+        frame = self.frame
+        assert isinstance(frame, StatementFrame)
+        statement = frame.statement
+        statement.end = end
+        if frame.operand is None and not frame.waiting:
+            if not cut:
+                frame.fault("syntax", frame.at, f"{statement.cell.name} has no value. Write one after the =.")
+            frame.operand = Literal(FAULT, frame.at)
+        self._end_item(frame, cut)
+        if frame.suspect:
+            self.graph.suspect(statement.cell)
+        self.frame = None
+
+    def _unwind(self, end: int, cut: bool) -> None:
+        """Close every open bracket, and then the statement."""
+        while (frame := self.frame) is not None and frame.closer:
+            frame.suspect = True
+            self._close(frame, cut)
+        self._end_statement(end, cut)
+
+    def _recover(self, end: int) -> None:
+        """Something that can only follow this statement has been met."""
+        frame = self.frame
+        assert frame is not None
+        if frame.closer and not frame.stray:
+            message = f"This {_OPENERS[frame.closer]} is never closed. Add {self._closers()} before the next statement."
+            self.graph.report(WARNING, "unclosed-bracket", frame.at, message)
+        self._unwind(end, cut=False)
+
+    def _closers(self) -> str:
+        closers, frame = "", self.frame
+        while frame is not None:
+            closers, frame = closers + frame.closer, frame.parent
+        return closers
+
+    def _abandon(self, at: int, why: str) -> None:
+        assert self.frame is not None
+        self.frame.fault("limit", at, why)
+        self._unwind(at, cut=True)
+        self._heads.skip_to_next_statement()
+
+    def finish(self) -> None:
+        """The text ends. Only now is something unfinished a fault."""
+        self.lexer.finish()
+        frame, end = self.frame, self.lexer.length
+        if frame is None:
+            self._heads.finish()
+        elif frame.closer and not frame.stray:
+            if not frame.suspect or self.graph.syntax_notes[-1].code != "cut-short":
+                message = f"The program ends inside this {_OPENERS[frame.closer]}. Send the rest, or add {self._closers()}."
+                self.graph.report(ERROR, "cut-short", frame.at, message)
+            self._unwind(end, cut=True)
+        else:
+            self._unwind(end, cut=False)
+        self.line_start = end
+
+    # Values
+
+    def _make_room(self, frame: Frame, at: int) -> Frame | None:
+        """A value follows a value. Returns the frame that takes it, or `None` if the statement is over."""
+        if frame.closer:
+            self._end_item(frame)
+            frame.gap = at
+            return frame
+        if frame.line == self.line_start:
+            self._junk(frame, at)
+        else:
+            self._end_statement(self.line_start)
+        return None
+
+    def _junk(self, frame: Frame, at: int) -> None:
+        frame.fault(
+            "junk",
+            at,
+            "The rest of this line was left out. Check the brackets, and give each statement a line.",
+        )
+        if isinstance(frame, StatementFrame) and type(frame.begun) is LiveElement:
+            self.graph.suspect(frame.begun)
+        self._end_statement(at)
+        self.lexer.skipping = True
+
+    def name(self, name: str, at: int) -> None:
+        frame = self.frame
+        if frame is not None and frame.operand is not None:
+            if self._member_at:
+                frame.operand = frames.step_into(frame.operand, name, self._member_at)
+                self._member_at = 0
+                return None
+            if name in ("and", "or") and frame.line == self.line_start:
+                return self.operator(name, at)
+            frame = self._make_room(frame, at)
+        if frame is None:
+            return self._heads.name(name, at)
+        frame.operand = Literal(_KEYWORDS[name], at) if name in _KEYWORDS else Ref(name, at)
+        frame.line = self.line_start
+        return None
+
+    def number(self, token: str, at: int) -> None:
+        frame = self._frame_for_value(at)
+        if frame is not None:
+            try:
+                value = float(token)
+            except ValueError:
+                value = math.inf
+            if math.isfinite(value):
+                frame.operand = Literal(value, at)
+            else:
+                frame.fault(
+                    "syntax", at, f"{token[:40]} is no number. Write digits alone, or put it in quotes."
+                )
+                frame.operand = Broken(at)
+            frame.line = self.line_start
+
+    def _frame_for_value(self, at: int) -> Frame | None:
+        frame = self.frame
+        if frame is not None and frame.operand is not None:
+            frame = self._make_room(frame, at)
+        if frame is None:
+            self._heads.other("", at)
+        return frame
+
+    def text(self, value: str, at: int) -> None:
+        frame = self._frame_for_value(at)
+        if frame is not None:
+            if frame.takes_text and not frame.waiting:
+                frame.begin(value, at)
+            frame.operand = Literal(value, at)
+            frame.line = self.line_start
+
+    def text_start(self, at: int) -> bool:
+        """Returns whether the quote does start text, and not a line to skip."""
+        frame = self._frame_for_value(at)
+        if frame is not None:
+            self._text, self._text_at = Growing(), at
+            if frame.takes_text and not frame.waiting:
+                frame.begin(self._text, at)
+        return frame is not None
+
+    def text_piece(self, piece: str) -> None:
+        text = self._text
+        text.pieces.append(piece)
+        for sink in text.sinks:
+            sink(piece)
+
+    def text_end(self, ending: str | None) -> None:
+        frame, text = self.frame, self._text
+        assert frame is not None
+        text.pieces = [str(text)]
+        text.sinks.clear()
+        frame.operand = Literal(text.pieces[0], self._text_at)
+        frame.line = self.line_start
+        if ending == "lines":
+            message = "This text runs over several lines. Write a line break as \\n."
+            self.graph.report(WARNING, "line-break-in-text", self._text_at, message)
+        elif ending:
+            severity, code, message = _TEXT_ENDINGS[ending]
+            frame.fault(code, self._text_at, message, severity)
+            frame.stray = ending == "unclosed"
+
+    # Brackets
+
+    def _open(self, frame: Frame) -> None:
+        self.frame = frame
+        self._depth += 1
+        if self._depth > NESTING:
+            self._abandon(
+                frame.at,
+                f"Brackets may nest {NESTING} deep. Move the inner parts to statements of their own.",
+            )
+
+    def _round(self, mark: str, at: int) -> None:
+        frame = self.frame
+        if frame is None:
+            if not self._heads.call():
+                return self._heads.other(mark, at)
+            frame = self.frame
+        if frame is not None and type(ref := frame.operand) is Ref and frame.line == self.line_start:
+            frame.operand = None
+            callee = self._callees.get(ref.name) or self._unknown(frame, ref)
+            if frame.takes_call and not frame.waiting and type(callee) is Component:
+                element = LiveElement(self.graph, callee, ref.at)
+                frame.begin(element, ref.at)
+                return self._open(frames.ElementFrame(self.scope, frame, element, at))
+            return self._open(frames.CallFrame(self.scope, frame, callee, ref.at, at))
+        if frame is not None and type(path := frame.operand) is Path and frame.line == self.line_start:
+            frame.fault("syntax", at, "Values have no methods. Call a function, as in map(xs, x => …).")
+            frame.operand = None
+            call = frames.CallFrame(self.scope, frame, None, path.at, at)
+            call.take(path.base)
+            return self._open(call)
+        frame = self._frame_for_value(at)
+        return self._open(frames.GroupFrame(self.scope, frame, at)) if frame else None
+
+    def _unknown(self, frame: Frame, ref: Ref) -> Callee | None:
+        vocabulary, name = self.graph.vocabulary, ref.name
+        callee = vocabulary.find(name)
+        if callee is not None:
+            return callee
+        known = next((other for other in vocabulary.callees if other.lower() == name.lower()), None)
+        if known is not None:
+            self.graph.report(WARNING, "letter-case", ref.at, f"{name} was taken as {known}. Write that.")
+            return vocabulary.callees[known]
+        if len(self.graph.syntax_notes) > 100:
+            fix = "See the guide."
+        else:
+            kin = [other for other in vocabulary.callees if other[0].isupper() == name[0].isupper()]
+            fix = suggest(name.lstrip("@"), kin, "Use one from the guide.")
+        if name[0].isupper():
+            frame.fault(
+                "unknown-component",
+                ref.at,
+                f"There is no component {name}; only its children were kept. {fix}",
+            )
+            return vocabulary.unknown
+        frame.fault("unknown-function", ref.at, f"There is no function {name}. {fix}")
+        return None
+
+    def _square(self, mark: str, at: int) -> None:
+        frame = self.frame
+        if frame is not None and (base := frame.operand) is not None and frame.line == self.line_start:
+            # Written-out lists side by side lack a comma; nobody indexes one with a list of values.
+            if type(base) is not Literal or frame.waiting or not frame.closer:
+                frame.operand = None
+                return self._open(frames.IndexFrame(self.scope, frame, base, at))
+        frame = self._frame_for_value(at)
+        if frame is None:
+            return None
+        if frame.takes_list and not frame.waiting:
+            live = frames.LiveListFrame(self.scope, frame, at)
+            frame.begin(live.list, at)
+            return self._open(live)
+        return self._open(frames.ListFrame(self.scope, frame, at))
+
+    def _curly(self, mark: str, at: int) -> None:
+        frame = self._frame_for_value(at)
+        if frame is not None:
+            self._open(frames.ObjectFrame(self.scope, frame, at))
+
+    def _comma(self, mark: str, at: int) -> None:
+        frame = self.frame
+        if frame is None:
+            self._heads.other(mark, at)
+        elif frame.closer:
+            if frame.operand is None and not frame.waiting and frame.key is None:
+                frame.fault(
+                    "syntax", at, "Nothing stands before this comma. Write null to skip a value.", WARNING
+                )
+                frame.operand = Literal(None, at)
+            self._end_item(frame)
+
+    def _closer(self, mark: str, at: int) -> None:
+        frame = self.frame
+        if frame is None:
+            self._heads.other(mark, at)
+        elif frame.closer == mark:
+            self._close(frame, False)
+        elif frame.closer:
+            frame.stray = True
+            frame.fault(
+                "stray-bracket", at, f"Found {mark} where {frame.closer} is due. Match the brackets.", WARNING
+            )
+        else:
+            self.graph.report(WARNING, "stray-bracket", at, f"This {mark} closes nothing. Remove it.")
+
+    def _close(self, frame: Frame, cut: bool) -> None:
+        if frame.operand is not None or frame.waiting or frame.key is not None:
+            self._end_item(frame, cut)
+        self._depth -= 1
+        parent = self.frame = frame.parent
+        parent.operand = frame.finish(cut)
+        parent.line = self.line_start
+
+    def _end_item(self, frame: Frame, cut: bool = False) -> None:
+        expr = frame.operand
+        if expr is None or frame.waiting or frame.gap or self._member_at:
+            expr = self._mend_item(frame, cut)
+        frame.take(expr)
+        frame.operand = frame.key = None
+
+    def _mend_item(self, frame: Frame, cut: bool) -> Expr:
+        if frame.gap:
+            frame.fault("missing-comma", frame.gap, "A comma is missing before this. Add it.", WARNING)
+            frame.gap = 0
+        if self._member_at:
+            frame.fault(
+                "dangling-operator", self._member_at, "This . has no field after it. Add one, or remove it."
+            )
+            self._member_at = 0
+        if frame.operand is None and frame.waiting:
+            precedence, symbol, left, at = frame.waiting.pop()
+            if not cut:
+                frame.fault(
+                    "dangling-operator", at, f"{symbol} has no value after it. Add one, or remove it."
+                )
+            frame.operand = left if CONDITION < precedence < UNARY else Broken(at)
+        elif frame.operand is None:
+            if not cut:
+                frame.fault("syntax", frame.key_at, f"{frame.key} has no value. Add one.")
+            frame.operand = Broken(frame.key_at)
+        return frame.reduce(PER_ITEM)
+
+    # Operators
+
+    def operator(self, symbol: str, at: int) -> None:
+        frame = self.frame
+        if frame is None:
+            return self._heads.other(symbol, at)
+        symbol = SPELLINGS.get(symbol, symbol)
+        operand = frame.operand
+        if symbol == "=" or symbol == ":":
+            return self._separator(frame, symbol, at)
+        if symbol == "`" and at - self.line_start <= self._indent:
+            self._recover(self.line_start)
+            return self._heads.other(symbol, at)
+        if operand is None:
+            if symbol in ("!", "-", "+"):
+                return frame.push(UNARY, symbol, None, at)
+            if symbol == "." and frame.waiting and frame.waiting[-1][1:4:2] == ("?", at - 1):
+                # `a?.b` means what `a.b` does here.
+                frame.operand, self._member_at = frame.waiting.pop()[2], at
+                return None
+        elif not frame.closer and (
+            symbol == ";" or (frame.line != self.line_start and not self._continues(frame, symbol))
+        ):
+            self._end_statement(at if symbol == ";" else self.line_start)
+            return None if symbol == ";" else self._heads.other(symbol, at)
+        elif symbol in PRECEDENCE:
+            return frame.push(PRECEDENCE[symbol], symbol, frame.reduce(PRECEDENCE[symbol]), at)
+        elif symbol == ".":
+            self._member_at = at
+            return None
+        elif symbol == "?":
+            return frame.push(CONDITION, symbol, frame.reduce(CONDITION + 1), at)
+        elif symbol == "=>":
+            items = operand.items if type(operand) is Names else [operand]
+            names = [item.name for item in items if type(item) is Ref]
+            if 0 < len(names) == len(items) <= 2:
+                return frame.push(PER_ITEM, symbol, names, operand.at)
+        return self._unexpected(frame, symbol, at)
+
+    def _continues(self, frame: Frame, symbol: str) -> bool:
+        """After a block, a line that starts with - or * is a Markdown list, not arithmetic."""
+        is_block = type(frame.operand) is Literal and type(frame.operand.value) is LiveElement
+        return not is_block and (symbol in PRECEDENCE or symbol in "?.")
+
+    def _separator(self, frame: Frame, symbol: str, at: int) -> None:
+        operand = frame.operand
+        if symbol == ":" and operand is not None and frame.waiting:
+            while frame.waiting and frame.waiting[-1][1] != "?":
+                operand = frame.operand = frame.apply(operand)
+            if frame.waiting:
+                return frame.push(CONDITION, symbol, (frame.waiting.pop()[2], operand), at)
+        if symbol == "=" and type(operand) is Ref:
+            starts_line = 0 <= operand.at - self.line_start <= self._indent
+            if starts_line and (frame.key is not None or not frame.awaits(operand.name)):
+                frame.operand, frame.gap = None, 0
+                self._recover(self.line_start)
+                return self.start_statement(operand.name, operand.at)
+        if frame.keyed and frame.key is None and not frame.waiting:
+            if type(operand) is Ref:
+                frame.key = operand.name
+            elif type(operand) is Literal and type(frame) is frames.ObjectFrame:
+                frame.key = frames.field_name(operand.value)
+            if operand is not None and frame.key is not None:
+                frame.key_at, frame.operand = operand.at, None
+                return None
+        if symbol == "=" and operand is not None and frame.closer:
+            frame.fault(
+                "syntax", at, "Found = inside a value. Write == to compare, or set($name, …) to change state."
+            )
+            return self.operator("==", at)
+        return self._unexpected(frame, symbol, at)
+
+    def _unexpected(self, frame: Frame, symbol: str, at: int) -> None:
+        if not frame.closer and frame.operand is not None:
+            return self._junk(frame, at)
+        shown = symbol if symbol.isprintable() else f"U+{ord(symbol):04X}"
+        wanted = "a value" if frame.operand is None else f"a comma or {frame.closer}"
+        return frame.fault(
+            "syntax", at, f"Found {shown} where {wanted} is due. Remove it, or put text in quotes."
+        )

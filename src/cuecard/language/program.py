@@ -1,0 +1,155 @@
+"""One version of a program: text in; a root, state and problems out."""
+
+from __future__ import annotations
+
+import re
+from bisect import bisect_right
+from collections.abc import Collection, Sequence
+from io import StringIO
+from typing import Any
+
+from cuecard.language import limits
+from cuecard.language.graph import Graph
+from cuecard.language.lists import LiveList
+from cuecard.language.parser import Parser
+from cuecard.language.problems import ERROR, Note, Problem
+from cuecard.language.review import Review
+from cuecard.language.scope import Scope, SourceCell
+from cuecard.language.types import BlocksType, BlockType
+from cuecard.language.values import Items, measure
+from cuecard.language.vocabulary import Vocabulary
+
+_MOST_PROBLEMS = 100
+_TOP = BlocksType(BlockType())
+
+
+class Program:
+    """`earlier` holds the statements of a version that this one edits; `held` is the person's state."""
+
+    def __init__(self, vocabulary: Vocabulary, held: dict[str, Any], earlier: Sequence[str] = ()) -> None:
+        self.graph = Graph(vocabulary)
+        self.scope = Scope(self.graph, held)
+        self.refused = False
+        self._parser = Parser(self.scope)
+        self._lexer = self._parser.lexer
+        self._text = StringIO(newline="")
+        self._half_character = ""
+        self._top = LiveList(self.graph, 0)
+        self._top.add_cell(self.scope.name("root"), 0)
+        self.top = self._top.feed(_TOP, "root")
+        """The blocks to draw: the root, and at the end those that nothing refers to."""
+        for statement in earlier:
+            self.feed(statement + "\n")
+            self._parser.finish()
+        self.scope.own_text_starts = self._lexer.length
+        self.graph.settle()
+
+    @property
+    def length(self) -> int:
+        return self._lexer.length
+
+    def feed(self, chunk: str) -> None:
+        if self._half_character or not chunk.isascii():
+            chunk = self._whole_characters(chunk)
+        if self._lexer.length + len(chunk) > limits.PROGRAM_CHARS or self.refused:
+            self.refused = True
+            return
+        self._text.write(chunk)
+        self._lexer.feed(chunk)
+        graph = self.graph
+        if graph.heap or graph.stale:
+            graph.settle()
+
+    def _whole_characters(self, chunk: str) -> str:
+        """Text from JavaScript may be cut between the halves of a character."""
+        chunk, self._half_character = self._half_character + chunk, ""
+        if "\ud800" <= chunk[-1:] <= "\udbff":
+            chunk, self._half_character = chunk[:-1], chunk[-1]
+        return chunk.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+
+    def end_text(self) -> list[SourceCell]:
+        """Returns the sources that must be supplied before `review`."""
+        if self._half_character:
+            self._half_character = ""
+            self.feed("\ufffd")
+        self._parser.finish()
+        self.graph.settle()
+        return [] if self.refused else [cell for cell in self.scope.sources if cell.statement.current]
+
+    def supply(self, cell: SourceCell, value: Any, size: int, notes: list[tuple[str, str]]) -> None:
+        """Give a source its value and its problems, as (severity, message). `size` is in bytes."""
+        graph = self.graph
+        graph.source_bytes += size
+        graph.steps += size * limits.STEPS_PER_SOURCE_BYTE
+        if isinstance(value, list):
+            # Its bytes bound its size, so only a few items are walked, for the depth.
+            value = Items(value)
+            value.size, value.depth = len(value) + size // 2, measure(value[:8])[1]
+        graph.note(cell, [Note(severity, "source", cell.at, message) for severity, message in notes])
+        cell.publish(value)
+        graph.settle()
+
+    def review(
+        self, parked: Collection[str] = (), appended: Collection[str] = ()
+    ) -> tuple[list[str], list[str]]:
+        """Settle what is left. Returns the names of the unattached blocks that are drawn, and that are not."""
+        review = Review(self.scope)
+        review.resolve()
+        drawn, undrawn = review.unattached(parked, appended)
+        root = self.scope.name("root")
+        if root.statement is None:
+            root.publish(None)
+        for cell in drawn:
+            self._top.add_cell(cell, 0)
+        self.graph.settle()
+        review.elements()
+        return [cell.name for cell in drawn], undrawn
+
+    def statements(self) -> list[str]:
+        """The text of each statement that counts, from which a later version can start."""
+        text = self._text.getvalue()
+        return (
+            [] if self.refused else [text[s.at : s.end].rstrip() for s in self.scope.statements if s.current]
+        )
+
+    def text(self) -> str:
+        """What this version was given."""
+        return self._text.getvalue()[self.scope.own_text_starts :]
+
+    def problems(self, more: Sequence[Note] = ()) -> list[Problem]:
+        if self.refused:
+            megabytes = limits.PROGRAM_CHARS // 10**6
+            message = (
+                f"A program may be {megabytes} MB long, and this one is longer. Show large data with read()."
+            )
+            return [Problem(ERROR, "limit", None, 1, 1, message)]
+        graph, statements = self.graph, self.scope.statements
+        notes = {
+            *graph.syntax_notes,
+            *more,
+            *(n for owner, ns in graph.notes.items() if owner != (self.top, 0) for n in ns),
+        }
+        if not notes:
+            return []
+        starts = [statement.at for statement in statements]
+        lines = [0, *(found.end() for found in re.finditer("\n", self._text.getvalue()))]
+        own_start = self.scope.own_text_starts
+        problems = []
+        for note in sorted(notes, key=lambda note: (note.severity, note.at, note.code, note.message)):
+            index = bisect_right(starts, note.at) - 1
+            statement = statements[index] if index >= 0 and note.code != "not-a-statement" else None
+            if statement and not statement.current and note.code != "limit":
+                continue
+            inherited = statement is not None and note.at < own_start
+            if inherited and note.severity != ERROR:
+                continue
+            line = bisect_right(lines, note.at)
+            first_line = bisect_right(lines, statement.at if statement and inherited else own_start)
+            name = statement.cell.name if statement else None
+            column = note.at - lines[line - 1] + 1
+            problems.append(
+                Problem(note.severity, note.code, name, line - first_line + 1, column, note.message)
+            )
+            if len(problems) == _MOST_PROBLEMS:
+                break
+        return sorted(problems, key=lambda problem: (problem.line, problem.column))

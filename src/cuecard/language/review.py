@@ -1,0 +1,181 @@
+"""What can be known only when a program has ended: undefined and unused names, cycles, and the root."""
+
+from __future__ import annotations
+
+from collections.abc import Collection
+
+from cuecard.language.problems import ERROR, WARNING, Note, nearest
+from cuecard.language.scope import Name, Scope, Statement
+from cuecard.language.state import State
+from cuecard.language.terms import blocks_in
+from cuecard.language.values import FAULT, PENDING
+
+# Finding a near name compares it with every other one.
+_MOST_COMPARISONS = 5_000
+
+
+class Review:
+    def __init__(self, scope: Scope) -> None:
+        self.scope = scope
+        self.graph = scope.graph
+        self.statements = [statement for statement in scope.statements if statement.current]
+        self._comparisons = 0
+
+    def resolve(self) -> None:
+        """Give every cell that is still pending its value."""
+        used = {cell for statement in self.statements for cell, _, _ in statement.uses}
+        unused = [s.cell.name for s in self.statements if s.cell not in used and s.cell.name != "root"]
+        self._undefined_names(unused)
+        self.graph.settle()
+        self.scope.bind_late_fields()
+        self.graph.settle()
+        self._cycles()
+        self._undefined_state()
+        for state in self.scope.states.values():
+            if state.value is PENDING and state.defined:
+                self._cycle_through(state)
+
+    def _near(self, name: str, *candidates: Collection[str]) -> str | None:
+        for names in candidates:
+            if self._comparisons + len(names) > _MOST_COMPARISONS:
+                return None
+            self._comparisons += len(names)
+            if near := nearest(name, names):
+                return near
+        return None
+
+    def _undefined_names(self, unused: list[str]) -> None:
+        scope = self.scope
+        for statement in self.statements:
+            for cell, at, _ in statement.uses:
+                if isinstance(cell, Name) and cell.statement is None and cell.value is PENDING:
+                    name = cell.name
+                    near = f"${name}" if name in scope.states else self._near(name, unused, scope.names)
+                    fix = f"Did you mean {near}?" if near else f"Add {name} = …, or put text in quotes."
+                    if name in self.graph.vocabulary.components:
+                        fix = f"Call it: {name}(…)."
+                    self.graph.report(ERROR, "undefined-name", at, f"{name} is not defined. {fix}")
+                    self.graph.suspect(cell)
+                    cell.publish(FAULT)
+
+    def _undefined_state(self) -> None:
+        first_uses: dict[State, int] = {}
+        for statement in self.statements:
+            for cell, at, _ in statement.uses:
+                if isinstance(cell, State) and not cell.defined:
+                    first_uses.setdefault(cell, at)
+        declared = [state.name for state in self.scope.states.values() if state.defined]
+        for state in first_uses:
+            state.give_up(None)
+        self.graph.settle()
+        # A field that waited for its own state has been made by now.
+        for state, at in first_uses.items():
+            if state.binding is None:
+                near = self._near(state.name, declared)
+                if not near and 0 < state.assigned < state.uses:
+                    message = f"{state.name} is never declared, so it starts as null. Add {state.name} = …."
+                    self.graph.report(WARNING, "undefined-state", at, message)
+                    continue
+                fix = f"Did you mean {near}?" if near else f"Add {state.name} = …, or a field of that name."
+                self.graph.report(ERROR, "undefined-state", at, f"{state.name} is not declared. {fix}")
+                self.graph.suspect(state)
+                state.give_up(FAULT)
+        self.graph.settle()
+
+    def _cycles(self) -> None:
+        done: set[Statement] = set()
+        for start in self.statements:
+            if start in done or not start.uses:
+                continue
+            path = {start: iter(start.uses)}
+            while path:
+                statement = next(reversed(path))
+                for cell, at, at_press in path[statement]:
+                    target = cell.statement if isinstance(cell, Name) and not at_press else None
+                    if target in path:
+                        self._break_cycle(statement, target, at)
+                    elif target is not None and target.uses and target not in done:
+                        path[target] = iter(target.uses)
+                        break
+                else:
+                    done.add(path.popitem()[0])
+        self.graph.settle()
+
+    def _break_cycle(self, statement: Statement, target: Statement, at: int) -> None:
+        name, other = statement.cell.name, target.cell.name
+        route = "itself" if statement is target else f"{other}, which leads back to {name}"
+        self.graph.report(ERROR, "cycle", at, f"{name} refers to {route}. Remove one of the references.")
+        if target.cell.value is PENDING:
+            target.abandoned = True
+            self.graph.suspect(target.cell)
+            target.cell.publish(FAULT)
+
+    def _cycle_through(self, state: State) -> None:
+        message = f"{state.name} starts from a value that depends on {state.name}. Start it from another."
+        self.graph.report(ERROR, "cycle", state.at, message)
+        self.graph.suspect(state)
+        state.give_up(FAULT)
+        self.graph.settle()
+
+    def unattached(self, parked: Collection[str], appended: Collection[str]) -> tuple[list[Name], list[str]]:
+        """The blocks that nothing refers to and that are drawn all the same, and the names of those that are not.
+
+        An edit may take a block out of its parent: that one is not drawn again, unless it was `appended` before.
+        """
+        used = {cell for statement in self.statements for cell, _, _ in statement.uses}
+        root = self.scope.names.get("root")
+        has_root = root is not None and root.statement is not None
+        drawn, undrawn = [], []
+        for statement in self.statements:
+            cell = statement.cell
+            if (
+                cell in used
+                or cell is root
+                or cell.name[0] == "$"
+                or cell.value is None
+                or cell.value is FAULT
+            ):
+                continue
+            inherited = statement.at < self.scope.own_text_starts
+            first = next(blocks_in(cell.value), None) if not isinstance(cell.value, dict) else None
+            if cell.name in parked or (inherited and cell.name not in appended):
+                undrawn.append(cell.name)
+            elif first is None or first.spec.part:
+                self.graph.report(
+                    WARNING, "unused", statement.at, f"Nothing uses {cell.name}. Use it, or remove it."
+                )
+            else:
+                drawn.append(cell)
+                if has_root:
+                    message = (
+                        f"Nothing refers to {cell.name}, so it was drawn last. Add it to its parent's list."
+                    )
+                    self.graph.report(WARNING, "unattached", statement.at, message)
+        self._check_root(root if has_root else None, drawn)
+        return drawn, undrawn
+
+    def _check_root(self, root: Name | None, drawn: list[Name]) -> None:
+        wanted = self.graph.vocabulary.root
+        form = f"root = {wanted.name}([…])" if wanted else "root = …"
+        if root is None or root.statement is None:
+            at = drawn[0].statement.at if drawn and drawn[0].statement else self.scope.own_text_starts
+            outcome = "its blocks were drawn in order" if drawn else "nothing was drawn"
+            message = f"The program has no root, so {outcome}. Start it with {form}."
+            self.graph.report(WARNING if drawn else ERROR, "no-root", at, message)
+        elif root.value is not FAULT:
+            first = None if isinstance(root.value, dict) else next(blocks_in(root.value), None)
+            if first is None or first.spec.part:
+                self.graph.report(ERROR, "no-root", root.statement.at, f"root is no block. Write {form}.")
+
+    def elements(self) -> None:
+        """The checks that span a component's arguments, and the actions that cannot be trusted."""
+        for element in self.scope.reviewed:
+            if element.spec.check and not element.cut and not element.lacking:
+                found = element.spec.check(element.args)
+                notes = [Note(severity, code, element.at, message) for severity, code, message in found]
+                self.graph.note((element, "check"), notes)
+        tainted = self.graph.tainted()
+        for element in self.scope.reviewed:
+            if element in tainted and element.spec.acts and not element.lacking:
+                message = f"This {element.spec.name} cannot be pressed, since it depends on a fault. Fix the other problems."
+                self.graph.report(ERROR, "inert-action", element.at, message)
