@@ -84,44 +84,59 @@ class CommentedView(PagedView):
         by_end = self._by_end.get(lambda: _indexed(comments), comments)
         found = [comment for spot in self.spots(position) for comment in by_end.get(spot, ())]
         return [
-            {"id": f"{position}.{at}", "type": "comment", "text": comment["text"], "keys": [["c", "Edit"]]}
-            | ({"detail": f"lines {comment['lines']}"} if "-" in comment["lines"] else {})
-            for at, comment in enumerate(found)
+            {"id": f"{position}.{at}", "type": "comment", "text": _said(one)} for at, one in enumerate(found)
         ]
 
     def page(self, window: Window) -> Props:
         selection = self._selection(window)
-        blocks = []
-        for position in window.positions:
-            row = self.line(position, window) | {"id": str(position)}
-            if position in selection:
-                row["selected"] = True
-            blocks.append([row, *self._comment_rows(position)])
-        first, stop, pinned = self._fitted(blocks, window)
-        rows = [row for block in blocks[first:stop] for row in block]
+        shown, pinned = self._fitted(window)
+        rows = [pinned] if pinned else []
+        for position in shown:
+            row = self.line(position, window._replace(top=shown.start)) | {"id": str(position)}
+            rows += [
+                row | {"selected": True} if position in selection else row,
+                *self._comment_rows(position),
+            ]
         return {
-            "rows": [pinned, *rows] if pinned else rows,
-            "offset": window.top + first,
+            "rows": rows,
+            "offset": shown.start,
             "cursor": str(window.cursor),
             "focusable": window.total > window.size or ("name" in self.props and window.total > 0),
             "escapable": bool(selection) or None,
         }
 
-    def _fitted(self, blocks: list[list[Row]], window: Window) -> tuple[int, int, Row | None]:
+    def _fitted(self, window: Window) -> tuple[range, Row | None]:
         """Which lines stay once comments and a pinned row have their room. The cursor's always does."""
-        first, stop, cursor = 0, len(blocks), window.cursor - window.top
-        pinned = self.pinned(window.top, window) if blocks else None
-        height = sum(map(len, blocks))
-        # Lines that all fit stay whole, since there is no scrolling to bring one back.
-        while window.total > window.size and height + bool(pinned) > window.size and stop - first > 1:
-            if stop - 1 > cursor:
-                stop -= 1
-                height -= len(blocks[stop])
+        shown = window.positions
+        if window.total <= window.size:
+            return shown, None
+        heights = {position: 1 + len(self._comment_rows(position)) for position in shown}
+        height, pinned = sum(heights.values()), self.pinned(shown.start, window)
+        while height + bool(pinned) > window.size and len(shown) > 1:
+            if shown[-1] > window.cursor:
+                height, shown = height - heights[shown[-1]], shown[:-1]
             else:
-                height -= len(blocks[first])
-                first += 1
-                pinned = self.pinned(window.top + first, window)
-        return first, stop, pinned
+                height, shown = height - heights[shown[0]], shown[1:]
+                pinned = self.pinned(shown.start, window)
+        return shown, pinned
+
+    def _turn_page(self, is_forward: bool, window: Window) -> None:
+        """To the first line that is out of sight, which a whole page's step could pass over."""
+        shown, _ = self._fitted(window)
+        if is_forward:
+            self.move(window.at(shown.stop, shown.stop))
+        else:
+            self.move(window.at(shown.start - 1, shown.start - window.size))
+
+    def on_scroll(self, key: str, rows: int, window: Window) -> None:
+        moved = window.scrolled(rows)
+        if moved.top == window.top:
+            # At either end, only the cursor can bring back the lines that gave way.
+            self.move(window.at(window.cursor + rows))
+        elif len(self._fitted(window)[0]) <= abs(rows) <= window.size:
+            self._turn_page(rows > 0, window)
+        else:
+            self.move(moved)
 
     def position_of(self, id: str, window: Window) -> int | None:
         position = id.partition(".")[0]
@@ -156,7 +171,9 @@ class CommentedView(PagedView):
 
     def on_key(self, key: str, window: Window) -> None:
         memory = self.place.memory
-        if "name" not in self.props or not window.total or key not in ("v", "c", "escape"):
+        if key in ("pagedown", "pageup"):
+            self._turn_page(key == "pagedown", window)
+        elif "name" not in self.props or not window.total or key not in ("v", "c", "escape"):
             super().on_key(key, window)
         elif key == "c":
             lines = self._selection(window)
@@ -188,6 +205,10 @@ class CommentedView(PagedView):
         comments = self.comments()
         if any(comment["text"].isspace() for comment in comments):
             self.keep([comment for comment in comments if not comment["text"].isspace()])
+
+
+def _said(comment: Comment) -> str:
+    return f"Lines {comment['lines']}: {comment['text']}" if "-" in comment["lines"] else comment["text"]
 
 
 def _indexed(comments: list[Comment]) -> dict[Spot, list[Comment]]:
