@@ -1,0 +1,34 @@
+"""A picture from SVG text or from a file. Whatever cannot be drawn shows as its `alt`."""
+
+from __future__ import annotations
+
+from binascii import b2a_base64
+
+from cuecard.card.view import View
+from cuecard.nodes import Node, Props
+
+
+class PictureView(View):
+    def draw(self, source: Node) -> Node:
+        props = dict(source.props)
+        try:
+            props.update(self._picture(props.pop("source")))
+        except ValueError as error:
+            self.place.report("bad-picture", f"The picture was left out: {str(error).rstrip('.')}.")
+        return Node("image", props)
+
+    def _picture(self, given: str) -> Props:
+        if "<svg" not in given:
+            reader = self.place.reader
+            if reader is None:
+                return {}
+            loaded = reader.load("picture", {"path": given})
+            if loaded.value is None:
+                raise ValueError(loaded.error)
+            mime, data = loaded.value["mime"], loaded.value["data"]
+            if mime != "image/svg+xml":
+                return {"mime": mime, "data": b2a_base64(data, newline=False).decode()}
+            given = data.decode(errors="replace")
+        from cuecard.nodes.sanitise.svg import clean_svg
+
+        return {"svg": clean_svg(given)}

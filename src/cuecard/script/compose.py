@@ -1,0 +1,228 @@
+"""From the calls that `describe` returned to nodes. A call that did not change keeps its node."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
+
+from orjson import dumps
+
+from cuecard.language.limits import NESTING, NODES
+from cuecard.language.problems import ERROR, Problem
+from cuecard.language.terms import Element
+from cuecard.nodes import Node
+from cuecard.script import components
+from cuecard.script.builders import BUILDERS, Builder
+from cuecard.script.events import VALUE_PROPS, Drafts, Wire
+from cuecard.script.shapes import as_text, described, is_call, suggestion
+
+if TYPE_CHECKING:
+    from cuecard.nodes.sanitise.cascade import Styled
+
+TOO_DEEP = f"its tree is nested past the limit of {NESTING}"
+_PROBLEM_LIMIT = 20
+
+
+class TooLargeError(Exception):
+    """The tree is past a limit, which the message names."""
+
+
+class _Built:
+    """What one call became. It is good again for the same call, under the same styles and drafts."""
+
+    block: Any = None
+    name: str | None = None
+    count = 1
+    styled: Styled | None = None
+    drafts: int | None = None
+    """The version of the drafts that it shows, if it holds a control."""
+    fields: list[Element] | tuple[()] = ()
+    by_text: dict[bytes, _Built]
+    """Its children by their calls as JSON, in which, unlike in Python, true is not 1."""
+    by_place: dict[object, _Built]
+    """Its children by key or position: where a call has changed, most of what is inside may not have."""
+
+
+def _parent(built: _Built) -> _Built:
+    built.by_text, built.by_place = {}, {}
+    return built
+
+
+_Built.by_text, _Built.by_place = {}, {}
+_NOTHING = _Built()
+
+
+class Composer:
+    def __init__(self, drafts: Drafts) -> None:
+        self.drafts = drafts
+        self.problems: list[Problem] = []
+        self.css = ""
+        """The card's sheet, sanitised."""
+        self._styled: Styled | None = None
+        self._last = _NOTHING
+        self._line = 0
+        self._left = 0
+
+    def restyle(self, text: str) -> None:
+        self.css, self._styled = "", None
+        if text:
+            from cuecard.nodes.sanitise.cascade import cascade
+            from cuecard.nodes.sanitise.css import read_sheet, scoped_css
+
+            sheet = read_sheet(text)
+            self.css, self._styled, self._line = scoped_css(text, ""), cascade(sheet), 0
+            for dropped in sheet.dropped:
+                self.report("css", f"ui.css: {dropped}.")
+
+    def compose(self, tree: Any) -> tuple[list[Any], dict[str, Element]]:
+        """The card's top blocks, and its fields by name. Raises `TooLargeError`."""
+        top = _parent(_Built())
+        self._left, self._line = NODES, 0
+        blocks = self._children(tree if type(tree) is list else [tree], top, self._last, self._styled, 1)
+        self._last = top
+        return blocks, {field.args["name"]: field for field in reversed(top.fields)}
+
+    def report(self, code: str, message: str, severity: str = ERROR) -> None:
+        if len(self.problems) < _PROBLEM_LIMIT and all(one.message != message for one in self.problems):
+            self.problems.append(Problem(severity, code, None, self._line, 1, message))
+
+    def _children(
+        self,
+        calls: list[Any],
+        parent: _Built,
+        old: _Built,
+        styled: Styled | None,
+        depth: int,
+        path: Any = None,
+    ) -> list[Any]:
+        """A child that draws nothing keeps its slot, so that those after it keep their ids."""
+        if depth > NESTING:
+            raise TooLargeError(TOO_DEEP)
+        blocks: list[Any] = []
+        known, by_text, by_place, version = old.by_text, parent.by_text, parent.by_place, self.drafts.version
+        for index, call in enumerate(calls):
+            place = index if path is None else (path, index)
+            if type(call) is not dict:
+                if type(call) is list:
+                    blocks.append(self._children(call, parent, old, styled, depth + 1, place))
+                    continue
+                if call is None or type(call) is bool or call == "":
+                    blocks.append(None)
+                    continue
+            text = dumps(call)
+            built = known.get(text) or by_text.get(text)
+            if built and built.styled is styled and (built.drafts is None or built.drafts == version):
+                self._left -= built.count
+            else:
+                self._left -= 1
+                built = self._build(call, place, old, styled, depth)
+            if self._left < 0:
+                raise TooLargeError(f"its tree is past the limit of {NODES:,} nodes")
+            by_text[text] = by_place[built.name or place] = built
+            parent.count += built.count
+            if built.drafts is not None:
+                parent.drafts = version
+            if built.fields:
+                parent.fields = parent.fields or []
+                parent.fields += built.fields
+            blocks.append(built.block)
+        return blocks
+
+    def _build(self, call: Any, place: object, siblings: _Built, styled: Styled | None, depth: int) -> _Built:
+        built = _Built()
+        built.styled = styled
+        name, args = _read(call)
+        outer_line = self._line
+        if type(call) is dict and type(call.get("at")) is int:
+            self._line = call["at"]
+        if name in BUILDERS:
+            self._node(BUILDERS[name], args, built, place, siblings, depth)
+        elif name in components.COMPONENTS:
+            self._element(name, args, _parent(built), siblings.by_place.get(place, _NOTHING), depth)
+        elif name == "?" or name in components.ACTIONS:
+            self.report("wrong-child", f"{described(call)} cannot be drawn. A child is a node or text.")
+        else:
+            hint = suggestion(name, BUILDERS) or f" The kinds are: {' '.join(BUILDERS)}."
+            self.report("unknown-kind", f'n: there is no kind "{name[:40]}".{hint}')
+        self._line = outer_line
+        return built
+
+    def _node(
+        self, builder: Builder, args: list[Any], built: _Built, place: object, siblings: _Built, depth: int
+    ) -> None:
+        parts = builder.bind(args)
+        if parts.key in self.drafts.held:
+            self.drafts.apply(builder.name, parts)
+        node = built.block = builder.make(parts)
+        props = node.props
+        name = built.name = node.key = parts.key
+        act = props.pop("actions").get("click") if "actions" in props else None
+        if node.kind in VALUE_PROPS and name is not None:
+            built.drafts = self.drafts.version
+            props["action"] = Wire(name, None)
+        elif act:
+            props["action"] = Wire(name or act.partition("=")[0], act)
+        elif node.kind in VALUE_PROPS and node.kind not in ("list", "table"):
+            parts.notes.append("a control needs a key as its first argument, or its events go nowhere.")
+        for note in parts.notes:
+            self.report("wrong-prop", f"{builder.name}: {note}")
+        if builder.container:
+            styled = built.styled
+            if styled and node.kind == "el":
+                styled = _lay_out(node, styled)
+            if node.children:
+                old = siblings.by_place.get(name or place, _NOTHING)
+                node.children = self._children(parts.children, _parent(built), old, styled, depth + 1)
+
+    def _element(self, name: str, args: list[Any], built: _Built, old: _Built, depth: int) -> None:
+        def argument(value: Any, path: Any, depth: int) -> Any:
+            if not isinstance(value, list | dict):
+                return float(value) if type(value) is int else value
+            if depth > NESTING:
+                raise TooLargeError(TOO_DEEP)
+            if isinstance(value, list):
+                return [argument(item, (path, index), depth + 1) for index, item in enumerate(value)]
+            if not is_call(value):
+                return {field: argument(item, (path, field), depth + 1) for field, item in value.items()}
+            if value["$"] in components.ACTIONS:
+                return components.action(value["$"], value["a"])
+            before = len(built.fields)
+            [block] = self._children([value], built, old, built.styled, depth, path)
+            return components.as_block(block, list(built.fields[before:]))
+
+        element, notes = components.element(name, [argument(arg, at, depth) for at, arg in enumerate(args)])
+        for note in notes:
+            self.report(note.code, note.message, note.severity)
+        built.block = element
+        if element.spec.binding and "name" in element.args and not element.lacking:
+            built.fields = [element, *built.fields]
+
+
+def _read(call: Any) -> tuple[str, list[Any]]:
+    """The builder that a child stands for, and its arguments. Text, spans and TSP's nodes are children too."""
+    if type(call) is not dict:
+        return "text", [as_text(call)]
+    name, args = call.get("$"), call.get("a")
+    if type(name) is not str or type(args) is not list:
+        name = "n" if "k" in call else "span" if "t" in call else "?"
+        args = [call.get("k"), call.get("p"), call.get("c"), call.get("key", call.get("id"))]
+    if name == "span":
+        return "text", [[call]]
+    if name != "n":
+        return name, args
+    kind, props, children, key = [*args, None, None, None, None][:4]
+    if type(props) is list:
+        props, children, key = None, props, children
+    props = dict(props) if type(props) is dict else {}
+    if key is not None:
+        props["key"] = key
+    return "media" if kind == "image" else as_text(kind), [props, children] if children else [props]
+
+
+def _lay_out(node: Node, parent: Styled) -> Styled:
+    from cuecard.script.styles import layout_of
+
+    props = node.props
+    styled = parent.child(props["tag"], {**props.get("attrs", {}), "class": props.get("class", "")})
+    if layout := layout_of(tuple(styled.style.items())):
+        props["layout"] = layout
+    return styled
