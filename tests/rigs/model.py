@@ -2,6 +2,7 @@
 
 import itertools
 import json
+import re
 import threading
 from collections import deque
 from contextlib import suppress
@@ -32,6 +33,14 @@ class Call(NamedTuple):
 def text_of(message):
     content = message.get("content") or ""
     return content if isinstance(content, str) else "".join(part.get("text", "") for part in content)
+
+
+def mentions_cards(request):
+    return bool(
+        re.search(
+            r"genui_render|genui skill|<name>genui|answer with a card", json.dumps(request), re.IGNORECASE
+        )
+    )
 
 
 class Model:

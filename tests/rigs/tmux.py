@@ -1,11 +1,12 @@
 """A real terminal for a program under test: one tmux pane on a server of its own."""
 
+import os
 import shlex
 import subprocess
 import time
 import uuid
 
-PATIENCE = 90
+PATIENCE = float(os.environ.get("CUECARD_TEST_PATIENCE", 90))
 
 
 def until(condition, describe=lambda: "", timeout=PATIENCE):

@@ -8,7 +8,7 @@ the earlier version as it was. One thread drives a conversation.
 from __future__ import annotations
 
 import os
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from cuecard.agent import kinds, report
@@ -128,7 +128,7 @@ class Conversation:
         return result._replace(text=f"{result.text}\nCard shown, surfaceID {entry.surface}.", card=None)
 
     def fence(self, key: str, text: str, closed: bool) -> Entry:
-        """Draw a fence from all of its text so far. Nothing answers a fence, so its problems become a note."""
+        """Draw a fence from its text so far. A fence has no result, so its problems become a note."""
         entry = self._entry(key, RENDER.name)
         stream = self._streams.get(key)
         if stream is None:
@@ -171,10 +171,15 @@ class Conversation:
                 if entry.id == before.card and entry.loaded:
                     entry.reload(entry.record)
 
-    def recover(self) -> None:
-        """When a host starts afresh, nobody knows what became of the replies that were on their way."""
+    def recover(self, held: Collection[int] | None = None) -> None:
+        """Mark as unconfirmed the replies whose fate nobody knows: at a host's start, all on their way.
+
+        If only this process is new, `held` are the letters that the host still has, and the replies that
+        were never claimed go on waiting.
+        """
         for posted in self.store.outbox.unsettled(self.id):
-            self.settle(posted.id, sent=False)
+            if held is None or (posted.status == "claimed" and posted.id not in held):
+                self.settle(posted.id, sent=False)
 
     def close(self) -> None:
         for entry in self.entries.values():
@@ -189,8 +194,8 @@ class Conversation:
             self._start(entry)
         return self.entries[call]
 
-    def _start(self, entry: Entry, base: Entry | None = None, edit: bool = False) -> None:
-        """Give the entry a card that waits for its text: a blank one, or the next version of `base`."""
+    def _start(self, entry: Entry, base: Entry | None = None, edit: bool = False) -> bool:
+        """Give the entry a card that waits for its text. True if that is the next version of `base`."""
         copy = base.copy(self.folder) if base else None
         if base and copy:
             card, files = copy
@@ -203,6 +208,7 @@ class Conversation:
             files = Files(self.folder, self.store.snapshots)
             card = kinds.blank(entry.record.tool == SCRIPT.name, entry.title, files)
         entry.hold(card, files)
+        return copy is not None
 
     def _name(self, entry: Entry, title: str) -> None:
         if title and title != entry.title:
@@ -225,7 +231,9 @@ class Conversation:
         base = self._base(tool, request)
         if base or stream.base:
             # The person may have used the earlier version since the preview copied it.
-            self._start(entry, base, request.edit)
+            revised = self._start(entry, base, request.edit)
+            if request.edit and not revised:
+                raise Refusal(f"The saved copy of {request.surface} is gone. Send the whole program.")
             stream.parts = []
         self._name(entry, request.title)
         self._catch_up(entry, stream, request.code)
@@ -233,8 +241,7 @@ class Conversation:
         if not even_empty and not kinds.drawn(entry.card):
             raise Refusal(report.refused(entry.card))
         del self._streams[call]
-        entry.record = entry.record._replace(surface=request.surface or entry.surface)
-        entry.save()
+        entry.commit(request.surface or entry.surface)
         return self._admit(entry)
 
     def _base(self, tool: str, request: Request) -> Entry | None:

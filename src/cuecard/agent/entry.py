@@ -75,7 +75,7 @@ class Entry:
     @property
     def warning(self) -> str | None:
         """What a host should show with the card."""
-        return _UNCONFIRMED if self._unconfirmed else self._store.trouble
+        return _UNCONFIRMED if self.card.phase == "live" and self._unconfirmed else self._store.trouble
 
     def tree(self) -> Node:
         return self.card.tree()
@@ -122,9 +122,18 @@ class Entry:
         found = self._restore(folder)
         return found[:2] if found else None
 
+    def commit(self, surface: str) -> None:
+        self.record = self.record._replace(surface=surface, revision=1)
+        self.save()
+
     def save(self, messages: Sequence[Message] = ()) -> None:
         """Save the card if it is live and has changed, with the replies that the change made."""
-        if self._card is None or self._files is None or self._card.phase in ("preview", "superseded"):
+        if (
+            not self.committed
+            or self._card is None
+            or self._files is None
+            or self._card.phase == "superseded"
+        ):
             return
         contents = self._contents(self._card, self._files)
         if messages or contents != self._written:
@@ -152,8 +161,8 @@ class Entry:
 
     def _contents(self, card: BaseCard, files: Files) -> Contents:
         saved = card.save()
-        source = saved.pop("source")
-        program = self._written.program if self._written else json.dumps(source)
+        text = {name: saved.pop(name) for name in kinds.PROGRAM if name in saved}
+        program = self._written.program if self._written else json.dumps(text)
         state = json.dumps({"card": saved, "files": files.manifest(), "own": self._own})
         return Contents(program, state, frozenset(files.digests()))
 
@@ -164,7 +173,7 @@ class Entry:
         try:
             state = json.loads(contents.state)
             files = Files(folder, self._store.snapshots, manifest=state["files"])
-            saved = {**state["card"], "source": json.loads(contents.program)}
+            saved = state["card"] | json.loads(contents.program)
             return kinds.restored(saved, files), files, state["own"]
         except (ValueError, LookupError, TypeError, AttributeError):
             return None

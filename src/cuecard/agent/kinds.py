@@ -8,6 +8,9 @@ from cuecard.card import Card
 from cuecard.card.base import BaseCard
 from cuecard.card.view import Reader
 
+PROGRAM = ("statements", "source")
+"""The parts of a saved card that hold its text, which no event changes."""
+
 
 def blank(scripted: bool, title: str, reader: Reader | None) -> BaseCard:
     if not scripted:
@@ -38,7 +41,7 @@ def notice(title: str, text: str) -> BaseCard:
 def drawn(card: BaseCard) -> bool:
     """Whether a committed card has anything to show."""
     if isinstance(card, Card):
-        return bool(card.tree().children)
+        return any(node.kind not in ("root", "col") for node in card.tree().walk())
     return bool(getattr(card, "mounted", True))
 
 

@@ -7,6 +7,7 @@ from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 from cuecard.agent.arguments import well_formed
+from cuecard.language.limits import PROGRAM_CHARS
 from cuecard.nodes.text import clean
 
 _LONGEST_TITLE = 120
@@ -32,6 +33,8 @@ def read_request(arguments: Mapping[str, Any]) -> Request:
     code, surface, edit = arguments.get("code"), arguments.get("surfaceID") or "", arguments.get("edit")
     if not isinstance(code, str) or not code.strip():
         raise Refusal("`code` must be the card's program, as text.")
+    if len(code) > PROGRAM_CHARS:
+        raise Refusal(f"`code` may be {PROGRAM_CHARS // 10**6} MB long. Show large data from a file.")
     if surface and not (isinstance(surface, str) and _SURFACE.fullmatch(surface)):
         raise Refusal("`surfaceID` must be 1 to 100 letters, digits, _ or -. Leave it out for a new card.")
     if edit is not None and not isinstance(edit, bool):

@@ -1,4 +1,4 @@
-"""Each tool as a model is offered it. The card tools and the note go out with every request: keep them short."""
+"""Each tool as a model is offered it. The card tools and the note go with every request: keep them short."""
 
 from __future__ import annotations
 

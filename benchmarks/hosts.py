@@ -1,0 +1,107 @@
+"""What the extension adds to a host's start, and what saved cards cost.
+
+A start is timed on the wall clock, from the new process to the first screen that takes input, with the
+extension and without it in turns. The rest is CPU time.
+"""
+
+import os
+import pty
+import select
+import statistics
+import subprocess
+import sys
+import tempfile
+import termios
+import time
+from pathlib import Path
+
+from harness import Figure, cpu_ms, main
+
+sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
+
+from rigs.omp import Omp
+from rigs.pi import EXTENSION, Pi
+from rigs.rpc import APPROVALS, ENTER, SCREEN
+
+from cuecard.agent.conversation import Conversation
+from cuecard.hosts.rpc.stage import Stage
+from cuecard.hosts.rpc.view import View
+from cuecard.render.terminal import Theme
+from cuecard.store import Store
+
+# Loads last. The host takes input once every extension's `session_start` has returned.
+MARKER = 'export default (pi) => pi.on("session_start", () => void process.stdout.write("STARTED"));'
+
+
+def start_ms(host, *extensions):
+    ours, theirs = pty.openpty()
+    termios.tcsetwinsize(theirs, (30, 90))
+    options = [word for path in (*extensions, host.home / "marker.mjs") for word in ("-e", path)]
+    begun, seen = time.perf_counter(), b""
+    streams = dict.fromkeys(("stdin", "stdout", "stderr"), theirs)
+    with subprocess.Popen(host.command(*host.program, *options), cwd=host.work, **streams) as agent:
+        while b"STARTED" not in seen:
+            assert select.select([ours], [], [], 60)[0], seen
+            seen += os.read(ours, 65536)
+        elapsed = time.perf_counter() - begun
+        agent.kill()
+    os.close(ours)
+    os.close(theirs)
+    return elapsed * 1000
+
+
+def starts(kind, folder, runs):
+    with kind(folder / kind.__name__) as host:
+        host.write("marker.mjs", MARKER)
+        pairs = [(start_ms(host, EXTENSION), start_ms(host)) for _ in range(runs + 1)][1:]
+    ours, bare = (statistics.median(times) for times in zip(*pairs, strict=True))
+    name = kind.__name__.lower()
+    return Figure(f"Start of {name} with the extension", ours, bare, "ms", f"{name} without it")
+
+
+def saved(folder):
+    store, calls = Store(folder / "store"), [f"call{n}" for n in range(200)]
+    chat = Conversation(store, "chat", folder)
+    for call in calls:
+        chat.run(call, "genui_render", {"title": call, "code": APPROVALS})
+
+    def resume():
+        resumed = Conversation(store, "chat", folder)
+        resumed.resume(calls)
+        resumed.recover()
+        stage = Stage(resumed, lambda *_, **__: None)
+        stage.screen(**SCREEN)
+        stage.flush()
+        return stage
+
+    def draw_all():
+        stage = resume()
+        for call in calls:
+            View(stage.conversation.entries[call], Theme(), list).lines(80, 18)
+
+    def press(stage):
+        stage.enter()
+        for _ in range(100):
+            stage.feed(ENTER)
+            stage.flush()
+
+    return [
+        Figure("Resume of 200 cards", cpu_ms(resume), cpu_ms(draw_all), "ms", "drawing all 200"),
+        Figure(
+            "Key press, saved and drawn",
+            cpu_ms(press, prepare=resume) / 100,
+            1000 / 60,
+            "ms",
+            "a frame at 60 Hz",
+        ),
+    ]
+
+
+def run(options):
+    with tempfile.TemporaryDirectory() as name:
+        folder, runs = Path(name), 5 if options.quick else 31
+        return [starts(Pi, folder, runs), starts(Omp, folder, runs), *saved(folder)]
+
+
+if __name__ == "__main__":
+    main(run)

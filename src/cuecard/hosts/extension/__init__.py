@@ -1,0 +1,28 @@
+"""The extension for pi and omp. `index.mjs` is its entry.
+
+The hosts want the card tools and the skill before Python has started, so those lie here as generated
+files. `python -m cuecard.hosts.extension` writes them again.
+"""
+
+from __future__ import annotations
+
+import json
+from pathlib import Path
+
+FOLDER = Path(__file__).parent
+
+
+def generated() -> dict[Path, str]:
+    from cuecard.agent.guide import guide, skill
+    from cuecard.agent.tools import note
+    from cuecard.hosts.rpc.session import described
+
+    offers = {
+        host: {"note": note(skills), "tools": described(cards=True, skills=skills, vmark=False)}
+        for host, skills in (("pi", True), ("omp", False))
+    }
+    return {
+        FOLDER / "offers.json": json.dumps(offers, indent=1) + "\n",
+        FOLDER / "skills/genui/SKILL.md": skill().rstrip() + "\n",
+        FOLDER / "skills/genui/script.md": guide("script").rstrip() + "\n",
+    }

@@ -1,0 +1,201 @@
+// Cuecard for pi and omp. This side forwards text, keys and clicks, and paints what Python sends back.
+import { readFileSync } from "node:fs";
+import { basename } from "node:path";
+import { fileURLToPath } from "node:url";
+import { Calls } from "./calls.mjs";
+import { Client, findCommand } from "./client.mjs";
+import { Replies } from "./replies.mjs";
+import { Screen } from "./screen.mjs";
+
+const beside = (name) => fileURLToPath(new URL(name, import.meta.url));
+const START_DELAY = 250;
+const MOST_RESTARTS = 3;
+
+export class Extension {
+  #pi;
+  #offer;
+  #client;
+  #screen;
+  #calls;
+  #replies;
+  #ctx;
+  #conversation;
+  #ready;
+  #timer;
+  #warned;
+  #begun = false;
+  #deaths = [];
+
+  constructor(pi, { command, hostModules }) {
+    const omp = Boolean(pi.zod);
+    this.#pi = pi;
+    this.#offer = JSON.parse(readFileSync(beside("offers.json"), "utf8"))[omp ? "omp" : "pi"];
+    this.#client = new Client({
+      command: [...(command ?? findCommand()), "rpc"],
+      onStart: () => this.#begin(),
+      onNotice: (method, params) => this.#hear(method, params),
+      onExit: (reason) => this.#mourn(reason),
+    });
+    // Only a person's action or a tool call starts Python. What it missed meanwhile, `#begin` tells it.
+    const tell = (method, params) => this.#client.running && this.#visible && this.#client.notify(method, params);
+    const act = (params) => this.#client.notify("input", params);
+    const { probes } = this.#offer;
+    const native = async (screen, tui) => (await import("./native.mjs")).connect(screen, tui, probes, hostModules);
+    this.#screen = new Screen({ native: omp && native, tell, act });
+    this.#calls = new Calls({ omp, screen: this.#screen, tell });
+    this.#replies = new Replies(pi, (letter, sent) => this.#client.notify("settle", { letter, sent }));
+
+    for (const tool of this.#offer.tools) this.#register(tool);
+    pi.registerShortcut("alt+g", { description: "Focus the newest card", handler: () => this.#screen.enter() });
+    for (const event of ["session_start", "session_switch", "session_branch", "session_tree"]) {
+      pi.on(event, (_, ctx) => this.#open(ctx));
+    }
+    pi.on("session_shutdown", () => this.#close());
+    pi.on("resources_discover", () => (this.#visible ? { skillPaths: [beside("skills")] } : undefined));
+    pi.on("before_agent_start", (event) => this.#prepare(event));
+    pi.on("message_update", (event) => this.#calls.stream(event.assistantMessageEvent));
+    pi.on("message_start", (event) => this.#replies.notice(event.message));
+    pi.on("agent_start", () => void (this.#replies.running = true));
+    pi.on("agent_end", () => {
+      this.#replies.running = false;
+      this.#calls.abandon();
+    });
+  }
+
+  /** Print and RPC modes have nobody to show a card to, and omp runs its subagents in print mode. */
+  get #visible() {
+    return Boolean(this.#conversation);
+  }
+
+  async #open(ctx) {
+    const sessions = ctx.sessionManager;
+    const id = ctx.mode === "tui" && ctx.agent?.kind !== "sub" ? sessions.getSessionId() : undefined;
+    this.#begun &&= id === this.#conversation;
+    this.#ctx = ctx;
+    this.#conversation = id;
+    if (!this.#visible) return this.#withhold();
+    await this.#screen.attach(ctx);
+    this.#replies.attach(ctx, this.#begun);
+    const resumed = this.#calls.resume(sessions.getBranch());
+    if (this.#client.running) await this.#begin();
+    // omp paints old blocks once, so their frames must be here first. Otherwise Python can take its time.
+    else if (resumed) await this.#start();
+    else this.#timer = setTimeout(() => this.#start(), START_DELAY);
+  }
+
+  async #close() {
+    clearTimeout(this.#timer);
+    this.#conversation = undefined;
+    this.#replies.close();
+    this.#screen.detach();
+    await this.#client.close();
+  }
+
+  /** What Python offers here, or nothing if it cannot be started. */
+  #start() {
+    return (this.#ready ??= this.#client.request("offer").catch(() => void (this.#ready = undefined)));
+  }
+
+  #begin() {
+    if (!this.#visible) return;
+    const parent = this.#ctx.sessionManager.getHeader()?.parentSession;
+    const begun = this.#client.request("begin", {
+      conversation: this.#conversation,
+      folder: this.#ctx.cwd,
+      calls: this.#calls.keys,
+      // A parent is named by its id, or by its file, which is `<time>_<id>.jsonl`.
+      parents: [...(parent ? [basename(parent, ".jsonl").replace(/^[^_]*_/, "")] : []), ...this.#calls.homes],
+      screen: this.#screen.describe(),
+      held: this.#begun ? this.#replies.held : null,
+    });
+    this.#calls.replay();
+    this.#screen.askAgain();
+    return begun.then(
+      () => void (this.#begun = true),
+      (error) => this.#client.running && this.#warn(error.message),
+    );
+  }
+
+  async #prepare({ systemPrompt }) {
+    const offer = await this.#start();
+    if (offer?.problem) this.#warn(offer.problem);
+    for (const tool of offer?.tools.splice(0) ?? []) this.#register(tool);
+    if (offer) offer.problem = undefined;
+    if (!this.#visible) return void (await this.#client.close());
+    if (!offer?.cards) await this.#withhold();
+    if (!this.#pi.getActiveTools().includes(this.#offer.tools[0].name)) return;
+    const notes = await this.#client.request("notes").catch(() => null);
+    const { note } = this.#offer;
+    return {
+      systemPrompt: Array.isArray(systemPrompt) ? [...systemPrompt, note] : `${systemPrompt}\n\n${note}`,
+      message: notes ? { customType: "cuecard", content: notes, display: false } : undefined,
+    };
+  }
+
+  async #withhold() {
+    const ours = this.#offer.tools.map((tool) => tool.name);
+    const active = this.#pi.getActiveTools();
+    const kept = active.filter((name) => !ours.includes(name));
+    if (kept.length < active.length) await this.#pi.setActiveTools(kept);
+  }
+
+  #register(tool) {
+    this.#pi.registerTool({
+      name: tool.name,
+      label: tool.name,
+      description: tool.description,
+      parameters: tool.parameters,
+      annotations: {
+        readOnlyHint: tool.tier === "read",
+        destructiveHint: tool.destructive,
+        openWorldHint: tool.openWorld,
+      },
+      approval: tool.tier,
+      // Without these, omp hides the tool behind `xd://` and adds an argument of its own.
+      loadMode: "essential",
+      intent: "omit",
+      execute: (id, args) => this.#execute(tool, id, args),
+      ...(tool.draws ? this.#calls.renderers(tool) : {}),
+    });
+  }
+
+  async #execute(tool, id, args) {
+    const call = this.#calls.run(id);
+    const run = () => this.#client.request("run", { call, tool: tool.name, arguments: args });
+    let result;
+    try {
+      // Showing a card twice shows it once. Any other tool may have acted before Python died.
+      result = await run().catch((error) => (tool.streams && this.#died ? run() : Promise.reject(error)));
+    } finally {
+      this.#calls.finish(id, result?.shown);
+    }
+    if (result.isError) throw new Error(result.text);
+    const images = result.images.map(({ data, mime }) => ({ type: "image", data, mimeType: mime }));
+    const details = result.shown ? { cuecard: { call, conversation: this.#conversation } } : {};
+    return { content: [{ type: "text", text: result.text }, ...images], details };
+  }
+
+  get #died() {
+    return Date.now() - this.#deaths.at(-1) < 1000;
+  }
+
+  #hear(method, params) {
+    if (method === "reply") this.#replies.send(params.letter, params.text);
+    else if (method === "warn") this.#warn(params.text);
+    else this.#screen[method](params);
+  }
+
+  #mourn(reason) {
+    this.#deaths = [...this.#deaths.filter((time) => Date.now() - time < 60_000), Date.now()];
+    this.#screen.layout({});
+    if (this.#begun && this.#deaths.length <= MOST_RESTARTS) this.#client.notify("offer");
+    else if (this.#visible) {
+      this.#screen.fail(`Cuecard is off: ${reason}.`);
+      if (this.#warned !== reason) this.#warn(`Cuecard is off: ${(this.#warned = reason)}.`);
+    }
+  }
+
+  #warn(text) {
+    if (this.#visible) this.#ctx.ui.notify(text, "warning");
+  }
+}

@@ -1,0 +1,91 @@
+"""One card as an extension shows it: terminal lines, or a native tree inside omp in Tern."""
+
+from __future__ import annotations
+
+import time
+from base64 import b64encode
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from cuecard.agent.entry import Entry
+from cuecard.nodes import Effect, Patch
+from cuecard.render.terminal import Theme, crop, styled, to_ansi
+from cuecard.render.viewer import Frame, Viewer
+
+if TYPE_CHECKING:
+    from cuecard.render.tsp import Hello, Surface
+
+# Where pi and omp find this, they put the terminal's cursor, and so an input method's window.
+_CARET = "\x1b_pi:c\x07"
+
+
+class Picture(NamedTuple):
+    """What an extension paints in one place. `interval` is the time after which it is out of date."""
+
+    content: dict[str, Any]
+    interval: float | None = None
+
+
+def picture_of(frame: Frame) -> Picture:
+    return Picture({"lines": frame.ansi(_CARET)}, frame.interval)
+
+
+def one_line(title: str, why: str, width: int, theme: Theme) -> Picture:
+    """Stands where a card is not drawn."""
+    line = styled([{"t": "▸ ", "s": "muted"}, {"t": title or "Card"}, {"t": f" · {why}", "s": "muted"}])
+    return Picture({"lines": to_ansi([crop(line, width)], theme)})
+
+
+class View:
+    """`changed` is called when the card changes by itself."""
+
+    def __init__(self, entry: Entry, theme: Theme, changed: Callable[[], object]) -> None:
+        self.entry = entry
+        self.viewer = Viewer(entry, theme)
+        self._changed = changed
+        self._surface: Surface | None = None
+        self._hello: Hello | None = None
+        self._warning = ""
+        self._blobs_sent: set[str] = set()
+        entry.watchers.append(self._follow)
+
+    @property
+    def following(self) -> bool:
+        return bool(self.viewer.tree.root.props.get("following"))
+
+    def lines(self, width: int, rows: int) -> Picture:
+        self._warn()
+        return picture_of(self.viewer.draw(width, rows, now=time.monotonic()))
+
+    def tree(self, hello: Hello) -> tuple[Picture, list[str]]:
+        """The native picture, and what Tern would refuse in it. omp keeps Tern's verdicts to itself."""
+        from cuecard.render.tsp import Surface, check
+
+        if self._surface is None or self._hello != hello:
+            self._surface, self._hello = Surface(self.viewer.controller, hello), hello
+        surface = self._surface
+        self._warn()
+        tree = surface.tree()
+        fresh = {digest: blob for digest, blob in surface.blobs.items() if digest not in self._blobs_sent}
+        self._blobs_sent.update(fresh)
+        blobs = [{"mime": mime, "data": b64encode(data).decode()} for mime, data in fresh.values()]
+        content = {"tree": tree, "css": surface.css, "blobs": blobs}
+        return Picture(content), check(tree, hello)
+
+    def feed(self, data: str) -> list[Effect]:
+        return (self._surface or self.viewer).feed(data)
+
+    def event(self, event: dict[str, Any]) -> list[Effect]:
+        return self._surface.event(event) if self._surface else []
+
+    def _warn(self) -> None:
+        if self.viewer.note in ("", self._warning):
+            self._warning = self.entry.warning or ""
+            self.viewer.say(self._warning)
+
+    def _follow(self, patches: list[Patch] | None) -> None:
+        if patches is None:
+            self.viewer.reload()
+        else:
+            self.viewer.apply(patches)
+        self._changed()

@@ -1,0 +1,80 @@
+import json
+import shutil
+
+import pytest
+from rigs.model import Call, Say, mentions_cards
+from rigs.omp import Omp
+from rigs.pi import REPOSITORY
+from rigs.rpc import APPROVALS
+
+CARD = Call("genui_render", {"title": "Review", "code": APPROVALS})
+
+
+@pytest.fixture
+def omp(tmp_path):
+    with Omp(tmp_path) as sandbox:
+        yield sandbox
+
+
+@pytest.mark.parametrize("way", ["install", "link", "marketplace", "-e"])
+def test_each_way_to_install_from_a_clone(omp, way):
+    def plugin(*words):
+        done = omp.run(*omp.program, "plugin", *words)
+        assert done.returncode == 0, done.stdout + done.stderr
+
+    for part in ("src/cuecard/hosts/extension", ".omp-plugin"):
+        shutil.copytree(REPOSITORY / part, omp.work / part)
+    shutil.copy(REPOSITORY / "package.json", omp.work)
+    omp.extension = ["-e", omp.work] if way == "-e" else []
+    if way == "marketplace":
+        plugin("marketplace", "add", "./.")
+        plugin("install", "cuecard@cuecard")
+    elif way != "-e":
+        plugin(way, omp.work)
+    omp.model.script(Call("genui_guide", {}), CARD)
+    pane = omp.start()
+    omp.ask("Show me")
+    assert "0 of 4" in pane.see("Noted 3.")
+    assert "Surface(" in omp.model.said("tool")[0]
+
+
+def test_a_subagent_gets_no_card_tools_and_its_parent_keeps_them(omp):
+    def act(request):
+        names = [tool["function"]["name"] for tool in request["tools"]]
+        if "yield" in names:
+            return Call("yield", {"result": {"data": "done"}})
+        return Say("Over to you.") if "Card shown" in json.dumps(request) else CARD
+
+    task = {"i": "Delegating", "context": "None", "tasks": [{"agent": "task", "task": "Say hello"}]}
+    omp.model.script(Call("task", task), *[act] * 12)
+    pane = omp.start()
+    omp.ask("Delegate")
+    pane.see("Over to you.")
+    subagents = pane.until(
+        lambda: [r for r in omp.model.requests if '"name": "yield"' in json.dumps(r["tools"])]
+    )
+    assert not mentions_cards(subagents[0])
+    pane.keys("M-g", "Enter")
+    pane.see("1 of 4")
+
+
+def test_cards_need_no_approval_but_vmarks_writes_do(omp):
+    (omp.home / ".local/share/app.vmark").mkdir(parents=True)
+    omp.model.script(CARD, Call("vmark_workspace", {"action": "new"}))
+    pane = omp.start("--approval-mode", "always-ask")
+    omp.ask("Show me")
+    assert "vmark_workspace" in pane.see("Deny")
+    assert len(omp.model.requests) == 2 and "Card shown" in omp.model.said("tool")[0]
+
+
+def test_a_new_session_has_its_own_cards(omp):
+    omp.model.script(CARD, Say("Over to you."), CARD)
+    pane = omp.start()
+    omp.ask("Show me")
+    pane.see("Over to you.")
+    omp.ask("/new")
+    pane.lose("Over to you.")
+    omp.ask("Once more")
+    pane.see("Noted 4.")
+    pane.keys("M-g", "M-g")
+    assert "Card 2 of 2" not in pane.see("alt+g back")

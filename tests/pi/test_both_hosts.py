@@ -1,0 +1,299 @@
+"""What must hold in real pi and in real omp alike."""
+
+import json
+import os
+import signal
+import subprocess
+from pathlib import Path
+
+import pytest
+from rigs.model import Call, Say, mentions_cards
+from rigs.omp import Omp
+from rigs.pi import Pi
+from rigs.rpc import APPROVALS
+
+
+@pytest.fixture(params=[Pi, Omp])
+def host(request, tmp_path):
+    with request.param(tmp_path) as sandbox:
+        yield sandbox
+
+
+def card(code=APPROVALS, title="Review", pause_after=None, id=None, **more):
+    return Call("genui_render", {"title": title, **more, "code": code}, pause_after, id)
+
+
+def show(host, *calls, **size):
+    host.model.script(*calls, Say("Over to you."))
+    pane = host.start(**size)
+    host.ask("Show me")
+    pane.see("Over to you.")
+    return pane
+
+
+def focus(pane):
+    pane.keys("M-g")
+    pane.see("shown below")
+
+
+def replies(host, text):
+    return sum(text in said for said in host.model.said("user"))
+
+
+def python_of(pane):
+    children = subprocess.run(["pgrep", "-P", str(pane.pid), "-f", "cuecard rpc"], capture_output=True)
+    return int(children.stdout or 0)
+
+
+def test_a_card_streams_counts_by_itself_and_answers_once(host):
+    host.model.script(card(pause_after=r"of 4\")])\nact"), Say("Over to you."))
+    pane = host.start()
+    host.ask("Show me")
+    assert "Approve next" not in pane.see("0 of 4")
+    host.model.resume()
+    pane.see("Over to you.")
+    assert "Card shown" in host.model.said("tool")[0]
+    assert "answer with a card" in host.model.said("system")[0]
+    assert list(host.model.tools()["genui_render"]["parameters"]["properties"]) == [
+        "title",
+        "surfaceID",
+        "code",
+        "edit",
+    ]
+
+    pane.keys("M-g", "Enter", "Enter")
+    pane.see("2 of 4")
+    pane.keys("Tab")
+    pane.see("Apply the 2 approved changes")
+    assert len(host.model.requests) == 2
+    pane.keys("Enter", "Enter")
+    pane.see("Noted 3.")
+    pane.keys("Escape")
+    pane.lose("shown below")
+    host.ask("Thanks")
+    pane.see("Noted 4.")
+    assert replies(host, "Apply the 2 approved changes") == 1 and replies(host, "Thanks") == 1
+
+
+@pytest.mark.parametrize("message", ["Go on", "/quit", "!touch ran"])
+def test_a_reply_waits_for_a_busy_agent_and_is_never_a_command(host, message):
+    code = f'root = Surface([Button("Send", reply("{message}"))])'
+    host.model.script(card(code), Say("Still working. Finished.", pause_after="Still working."))
+    pane = host.start()
+    host.ask("Show me")
+    pane.see("Still working")
+    focus(pane)
+    pane.keys("Enter")
+    pane.see("✓")
+    host.model.resume()
+    pane.see("Noted 3.")
+    assert host.model.said("user", 3)[-1] == message and replies(host, message) == 1
+    assert not (host.work / "ran").exists()
+
+
+def test_problems_and_refusals_reach_the_model(host):
+    pane = show(host, card("No card here"), card('root = Surface([Text("Sound"), gone])'))
+    refused, shown = host.model.said("tool")
+    assert "No card was shown" in refused and "gone" in shown
+    pane.see("Sound")
+
+
+def test_parallel_calls_and_repeated_ids_each_get_their_own_card(host):
+    def numbered(n, **more):
+        return card(f'root = Surface([Text("Body {n}"), Text("End")])', f"Title {n}", **more)
+
+    host.model.script([numbered(1, id="same"), numbered(2, pause_after="Body 2")], numbered(3, id="same"))
+    pane = host.start(rows=50)
+    host.ask("Show me")
+    assert "Body 1" in pane.see("Body 2")
+    host.model.resume()
+    screen = pane.see("Noted 3.")
+    assert [screen.count(f"Body {n}") for n in (1, 2, 3)] == [1, 1, 1]
+
+
+@pytest.mark.parametrize("mode", [[], ["--mode", "json"]])
+def test_print_mode_has_no_card_tools_but_keeps_vmarks(host, mode):
+    (host.home / ".local/share/app.vmark").mkdir(parents=True)
+    host.model.script(Call("vmark_session", {"action": "get_state"}))
+    assert "Noted 2." in host.print("Hello", *mode).stdout
+    tools = host.model.tools()
+    assert sum(name.startswith("vmark_") for name in tools) == 9
+    assert "ui" not in tools and not mentions_cards(host.model.request(1))
+    assert "VMark" in host.model.said("tool")[0]
+
+
+def test_rpc_mode_has_no_card_tools(host):
+    command = host.command(*host.program, *host.extension, "--mode", "rpc")
+    with subprocess.Popen(command, cwd=host.work, stdin=subprocess.PIPE, stdout=subprocess.DEVNULL) as agent:
+        agent.stdin.write(b'{"id": "1", "type": "prompt", "message": "Hello"}\n')
+        agent.stdin.flush()
+        request = host.model.request(1)
+        agent.terminate()
+    assert not mentions_cards(request)
+
+
+def test_the_setting_turns_cards_off(host):
+    host.write(".config/cuecard/settings.toml", "cards = false")
+    show(host)
+    assert not {"genui_render", "ui", "genui_guide"} & set(host.model.tools())
+    assert "answer with a card" not in host.model.said("system")[0]
+
+
+def test_a_missing_python_side_is_one_line(host):
+    host.env["CUECARD_PYTHON"] = str(host.home / "no-python")
+    pane = show(host)
+    assert pane.screen(history=True).count("Cuecard is off: its Python side is missing") == 1
+    assert "genui_render" not in host.model.tools()
+
+
+def test_the_card_recovers_when_python_dies(host):
+    host.model.script(card(pause_after=r"of 4\")])\nact"), Say("Over to you."))
+    pane = host.start()
+    host.ask("Show me")
+    pane.see("0 of 4")
+    os.kill(python_of(pane), signal.SIGKILL)
+    host.model.resume()
+    pane.see("Over to you.")
+    pane.keys("M-g", "Enter")
+    pane.see("1 of 4")
+    os.kill(python_of(pane), signal.SIGKILL)
+    pane.lose("shown below")
+    pane.keys("M-g", "Enter", "Tab", "Enter")
+    pane.see("Noted 3.")
+    assert replies(host, "Apply the 2 approved changes") == 1
+
+
+def test_resume_keeps_state_drafts_and_sent_marks_and_resends_nothing(host):
+    pane = show(host, card(APPROVALS.replace("actions])", 'actions, Input("note", "Note")])', 1)))
+    pane.keys("M-g", "Enter", "Tab", "Enter")
+    pane.see("Noted 3.")
+    pane.keys("Tab")
+    pane.type("half a thought")
+    pane.see("half a thought")
+    pane.keys("Escape")
+    pane.lose("shown below")
+    python = python_of(pane)
+    host.quit()
+    pane.until(
+        lambda: (
+            not Path(f"/proc/{python}/cmdline").exists() or not Path(f"/proc/{python}/cmdline").read_text()
+        )
+    )
+
+    pane = host.start("-c")
+    screen = pane.see("half a thought")
+    assert "1 of 4" in screen and "✓" in screen and "may not have reached" not in screen
+    focus(pane)
+    pane.keys("Tab", "Enter", "Escape")
+    pane.lose("shown below")
+    host.ask("Again")
+    pane.see("Noted 4.")
+    assert replies(host, "Apply the 1 approved changes") == 1 and replies(host, "Again") == 1
+
+
+def test_a_fork_goes_on_with_its_own_card(host):
+    pane = show(host, card())
+    pane.keys("M-g", "Enter", "Escape")
+    pane.see("1 of 4")
+    pane.lose("shown below")
+    host.quit()
+    (session,) = host.home.glob(".*/agent/sessions/*/*.jsonl")
+
+    pane = host.start("--fork", session)
+    pane.see("1 of 4")
+    pane.keys("M-g", "Enter", "Escape")
+    pane.see("2 of 4")
+    pane.lose("shown below")
+    host.quit()
+    host.start("--session", session).see("1 of 4")
+
+
+def test_cards_that_have_scrolled_away_can_be_operated(host):
+    story = Say("\n\n".join(f"Paragraph {n}." for n in range(40)))
+    pane = show(
+        host, card(), [card('root = Surface([Button("Other")])', "Second")], [story, Call("nothing", {})]
+    )
+    assert "Other" not in pane.screen()
+    pane.keys("M-g")
+    pane.see("Other")
+    pane.keys("M-g")
+    pane.see("Card 2 of 2")
+    pane.keys("M-p")
+    pane.click("Approve next")
+    pane.see("1 of 4")
+    pane.keys("Tab", "Enter")
+    assert host.model.request(5) and replies(host, "Apply the 1 approved changes") == 1
+    pane.keys("Escape")
+    pane.lose("Card 1 of 2")
+    host.ask("Back in the editor")
+    pane.see("Noted 6.")
+
+
+def test_wide_text_survives_a_narrowing_terminal(host):
+    pane = show(host, card(f'root = Surface([Text("{"日本語 😀 " * 12}The end")])'))
+    for columns in (41, 24, 120):
+        pane.resize(columns, 40)
+        pane.until(
+            lambda: any(
+                columns - 3 <= len(line) <= columns and "╮" in line for line in pane.screen().split("\n")
+            )
+        )
+    host.ask("Alive?")
+    pane.see("Noted 3.")
+
+
+def test_verdicts_on_real_hunks_come_back_as_one_message(host):
+    def git(*words):
+        assert (
+            host.run("git", "-c", "user.name=T", "-c", "user.email=t@example.invalid", *words).returncode == 0
+        )
+
+    lines = [f"line_{n} = {n}\n" for n in range(1, 41)]
+    (host.work / "a.py").write_text("".join(lines))
+    git("init"), git("add", "."), git("commit", "-m", "First")
+    lines[1], lines[29] = "line_2 = 'good'\n", "line_30 = 'bad'\n"
+    (host.work / "a.py").write_text("".join(lines))
+    code = 'd = gitDiff()\nroot = Surface([Diff(d, "v"), Button("Send", reply("Revert rejected hunks", $v))])'
+    pane = show(host, card(code), rows=40)
+    pane.see("'good'")
+    assert "good" not in host.model.said("tool")[0]
+    focus(pane)
+    pane.keys("y", "n", "c")
+    pane.type("Why this?")
+    pane.keys("Enter", "Tab")
+    pane.see("Revert rejected hunks")
+    pane.keys("Enter")
+    pane.see("Noted 3.")
+    text, data = host.model.said("user")[-1].split("\n", 1)
+    verdicts = json.loads(data)
+    assert text == "Revert rejected hunks" and replies(host, text) == 1
+    assert (verdicts["accepted"], verdicts["rejected"]) == (["a.py:1-5"], ["a.py:27-33"])
+    assert [(comment["file"], comment["text"]) for comment in verdicts["comments"]] == [("a.py", "Why this?")]
+
+
+def test_a_disabled_script_is_reported_in_a_hidden_note(host):
+    code = 'ui.mount({describe: () => button("b", "Break"), onEvent() { throw new Error("broken") }})'
+    pane = show(host, Call("ui", {"code": code}))
+    pane.keys("M-g", *["Enter"] * 5, "Escape")
+    pane.see("five")
+    pane.lose("shown below")
+    host.ask("What now?")
+    assert "Card ui_" not in pane.see("Noted 3.")
+    assert "disabled" in json.dumps(host.model.request(3)["messages"][-2:])
+
+
+def test_a_terminal_editor_borrows_the_terminal(host):
+    host.write("vim", '#!/bin/sh\nprintf "editing %s:" "$*"; read line; echo "$line" > typed')
+    (host.home / "vim").chmod(0o700)
+    host.env["EDITOR"] = str(host.home / "vim")
+    (host.work / "db.py").touch()
+    pane = show(host, card('root = Surface([Button("See", open("db.py:42"))])'))
+    pane.keys("M-g", "Enter")
+    pane.see("editing +42 db.py:")
+    pane.keys("x", "Enter")
+    pane.until((host.work / "typed").exists)
+    pane.lose("editing")
+    pane.keys("Escape")
+    pane.lose("shown below")
+    host.ask("Back")
+    pane.see("Noted 3.")

@@ -1,0 +1,218 @@
+import json
+import os
+import resource
+import sqlite3
+import stat
+import subprocess
+import sys
+from contextlib import closing
+
+import pytest
+
+from cuecard.hosts.cli import main
+from cuecard.store import Contents, Message, Record, Store, new_id
+from cuecard.store.snapshots import Snapshots
+
+
+def record(call="call", conversation="chat", surface=None, title="Title"):
+    return Record(new_id(), conversation, call, surface or f"ui_{call}", "genui_render", title, "/work")
+
+
+def python(code, *words, **options):
+    return subprocess.Popen([sys.executable, "-c", code, *map(str, words)], stdout=subprocess.PIPE, **options)
+
+
+@pytest.fixture
+def store(tmp_path, monkeypatch):
+    monkeypatch.setenv("CUECARD_HOME", str(tmp_path / "home"))
+    with closing(Store(tmp_path / "home")) as opened:
+        yield opened
+
+
+def test_another_process_finds_the_latest_save(store, tmp_path):
+    saved = store.save(record(), Contents("program", "one"))
+    store.save(saved, Contents("program", "two"))
+    other = Store(tmp_path / "home")
+    assert [(found.id, found.revision) for found in other.records("chat")] == [(saved.id, 2)]
+    assert other.load(saved.id) == Contents("program", "two")
+    assert other.records("another") == []
+
+
+def test_only_the_user_can_read_it(store, tmp_path):
+    store.save(record(), Contents("", "", frozenset([store.snapshots.put(b"rows")])))
+    paths = [tmp_path / "home", *(tmp_path / "home").rglob("*")]
+    assert len(paths) >= 5
+    assert [path for path in paths if stat.S_IMODE(path.stat().st_mode) & 0o077] == []
+
+
+def test_a_fork_has_its_own_state_and_none_of_the_replies(store):
+    first = store.save(record(), Contents("p", "before"), [Message("Go", "button")])
+    forked = store.fork(first, "fork")
+    store.save(forked, Contents("p", "after"))
+    assert (store.load(first.id).state, store.load(forked.id).state) == ("before", "after")
+    assert store.outbox.claim("fork") is None
+    assert store.outbox.claim("chat").message.text == "Go"
+
+
+def test_a_reply_never_moves_backwards(store):
+    card = store.save(record(), Contents("", ""), [Message("one", "a"), Message("two", "b")])
+    assert store.outbox.claim("chat", "ui_other") is None
+    one, two = store.outbox.claim("chat"), store.outbox.claim("chat", "ui_call")
+    store.outbox.settle(one.id, sent=True)
+    store.outbox.settle(one.id, sent=False)
+    store.outbox.settle(two.id, sent=False)
+    assert [posted.status for posted in store.outbox.of_card(card.id)] == ["sent", "unconfirmed"]
+    assert store.outbox.claim("chat") is None
+
+
+def test_processes_that_share_a_new_store_claim_each_reply_once(tmp_path):
+    code = """
+import json, pathlib, sys
+from cuecard.store import *
+store, name, claimed = Store(pathlib.Path(sys.argv[1])), sys.argv[2], []
+card = Record(new_id(), "chat", name, "ui", "tool", "", "")
+sys.stdin.read()
+for n in range(60):
+    card = store.save(card, Contents("", str(n)), [Message(f"{name}{n}", "button")])
+    while n % 7 == 3 and (posted := store.outbox.claim("chat")):
+        claimed.append(posted.message.text)
+print(json.dumps([store.trouble, claimed]))
+"""
+    agents = [python(code, tmp_path / "home", name, stdin=subprocess.PIPE) for name in "abc"]
+    for agent in agents:
+        agent.stdin.close()
+    outcomes = [json.loads(agent.stdout.read()) for agent in agents]
+    assert [(agent.wait(), trouble) for agent, (trouble, _) in zip(agents, outcomes, strict=True)] == [
+        (0, None)
+    ] * 3
+    claimed = [text for _, texts in outcomes for text in texts]
+    assert sorted(claimed) == sorted(f"{name}{n}" for name in "abc" for n in range(60))
+
+
+def spoil_pages(path):
+    with open(path, "r+b") as file:
+        file.seek(4096)
+        file.write(b"\xff" * (path.stat().st_size - 4096))
+
+
+def sql(statement):
+    def run(path):
+        with closing(sqlite3.connect(path)) as connection:
+            connection.execute(statement)
+
+    return run
+
+
+@pytest.mark.parametrize(
+    ("harm", "cause"),
+    [
+        (lambda path: path.write_bytes(b"These are my notes.\n" * 300), "damaged"),
+        (spoil_pages, "damaged"),
+        (lambda path: os.truncate(path, 5000), "damaged"),
+        (sql("PRAGMA user_version = 2"), "format 2, which needs a newer Cuecard"),
+        (sql("PRAGMA application_id = 7"), "another program"),
+    ],
+)
+def test_an_unusable_file_is_named_and_left_alone(store, tmp_path, harm, cause, capsys):
+    store.save(record(), Contents("", ""))
+    store.close()
+    path = tmp_path / "home/cards.sqlite"
+    harm(path)
+    before = path.read_bytes()
+    saved = store.save(record("new"), Contents("p", "s"), [Message("Go", "button")])
+    assert cause in store.trouble and str(path) in store.trouble
+    assert store.load(saved.id).state == "s" and store.outbox.claim("chat").message.text == "Go"
+    assert (main(["list"]), main(["forget", "--all"])) == (1, 1)
+    assert capsys.readouterr().err.count(cause) == 2
+    store.close()
+    assert path.read_bytes() == before
+
+
+def test_a_folder_that_cannot_be_made(tmp_path):
+    (tmp_path / "file").touch()
+    store = Store(tmp_path / "file/home")
+    digest = store.snapshots.put(b"rows")
+    assert store.load(store.save(record(), Contents("p", "s")).id).program == "p"
+    assert store.snapshots.get(digest) == b"rows"
+    assert "not being saved" in store.trouble
+
+
+def test_when_no_more_can_be_written_earlier_cards_and_new_replies_survive(store, tmp_path):
+    earlier = store.save(record("earlier"), Contents("p", "kept"))
+    store.close()
+    code = """
+import json, pathlib, sys
+from cuecard.store import *
+store = Store(pathlib.Path(sys.argv[1]))
+digest = store.snapshots.put(b"x" * 400_000)
+store.save(Record(new_id(), "chat", "big", "ui", "", "", ""), Contents("x" * 400_000, ""), [Message("Go", "b")])
+found = [store.load(sys.argv[2]).state, store.outbox.claim("chat").message.text, len(store.snapshots.get(digest))]
+print(json.dumps([store.trouble, found]))
+"""
+    limit = lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (200_000, 200_000))  # noqa: E731
+    trouble, found = json.loads(
+        python(code, tmp_path / "home", earlier.id, preexec_fn=limit).communicate()[0]
+    )
+    assert "Cards are not being saved" in trouble
+    assert found == ["kept", "Go", 400_000]
+    assert [saved.call for saved in store.records()] == ["earlier"] and store.trouble is None
+    assert list((tmp_path / "home/snapshots").iterdir()) == []
+
+
+def test_the_oldest_snapshots_go_past_the_limit(tmp_path):
+    snapshots = Snapshots(tmp_path, limit=250)
+    digests = []
+    for age, byte in enumerate(b"abc"):
+        digests.append(snapshots.put(bytes([byte]) * 100))
+        os.utime(tmp_path / digests[-1], (age, age))
+    assert [snapshots.get(digest) for digest in digests] == [None, b"b" * 100, b"c" * 100]
+
+
+def test_a_changed_snapshot_counts_as_gone_until_it_is_put_again(tmp_path):
+    snapshots = Snapshots(tmp_path)
+    digest = snapshots.put(b"true")
+    (tmp_path / digest).write_bytes(b"fake")
+    assert snapshots.get(digest) is None
+    assert snapshots.get(snapshots.put(b"true")) == b"true"
+
+
+def test_a_snapshot_goes_with_the_last_card_that_uses_it(store):
+    shared, own = store.snapshots.put(b"shared"), store.snapshots.put(b"own")
+    one = store.save(record("one"), Contents("", "", frozenset([shared, own])))
+    two = store.save(record("two"), Contents("", "", frozenset([shared])))
+    store.save(one, Contents("", ""))
+    assert (store.snapshots.get(shared), store.snapshots.get(own)) == (b"shared", None)
+    store.forget([two])
+    assert store.snapshots.get(shared) is None
+
+
+def test_list_shows_each_card_once_with_its_reply(store, capsys):
+    assert main(["list"]) == 0 and capsys.readouterr().out == "No cards are saved.\n"
+    store.save(record("one", surface="ui_a", title="Old"), Contents("", ""))
+    new = store.save(
+        record("two", surface="ui_a", title="New\x1b[2J"), Contents("", ""), [Message("Go", "b")]
+    )
+    main(["list"])
+    _, line = capsys.readouterr().out.splitlines()
+    assert line.startswith(new.id) and "pending" in line and "New\ufffd[2J" in line
+    main(["list", "--all", "--json"])
+    assert [json.loads(line)["call"] for line in capsys.readouterr().out.splitlines()] == ["one", "two"]
+
+
+def test_forget_deletes_every_version_and_leaves_no_trace(store, tmp_path):
+    store.save(record("one", surface="ui_a"), Contents("hunter2", ""))
+    new = store.save(record("two", surface="ui_a"), Contents("", "hunter2"), [Message("hunter2", "b")])
+    store.save(record("three"), Contents("", ""))
+    for wrong in (
+        [],
+        [new.id, "nosuchid"],
+        [new.id, "--all"],
+        ["--older-than", "-1"],
+        ["--older-than", "nan"],
+    ):
+        assert main(["forget", *wrong]) == 2
+    assert main(["forget", "--older-than", "1"]) == 0 and len(store.records()) == 3
+    assert main(["forget", new.id]) == 0
+    assert [left.call for left in store.records()] == ["three"]
+    assert not any(b"hunter2" in path.read_bytes() for path in (tmp_path / "home").iterdir())
+    assert main(["forget", "--older-than", "0"]) == 0 and store.records() == []
