@@ -7,9 +7,11 @@ from cuecard.nodes import ROOT, Node, node
 BIKE = (
     '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 200 100">'
     '<g fill="none" stroke="#3b82f6" stroke-width="3"><circle cx="45" cy="62" r="28"/>'
-    '<circle cx="155" cy="62" r="28"/><path stroke="#e0505f" d="M45 62L80 25H140L95 62ZM80 25L95 62M140 25L155 62"/></g>'
+    '<circle cx="155" cy="62" r="28"/><path stroke="#e0505f" '
+    'd="M45 62L80 25H140L95 62ZM80 25L95 62M140 25L155 62"/></g>'
     '<text x="80" y="15" text-anchor="middle" font-size="8">Saddle</text>'
-    '<g transform="translate(100 0)"><text x="0" y="85" text-anchor="middle" font-size="8">Crank</text></g></svg>'
+    '<g transform="translate(100 0)">'
+    '<text x="0" y="85" text-anchor="middle" font-size="8">Crank</text></g></svg>'
 )
 MARKDOWN = """# Plan
 Some **bold**, *slanted*, ~~gone~~ and `code` with a [link](https://example.com/a) and <b>tags</b>.

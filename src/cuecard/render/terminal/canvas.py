@@ -11,8 +11,10 @@ from cuecard.render.terminal.lines import Line
 from cuecard.render.terminal.marks import from_cells
 
 EMPTY = (" ", "")
-BRAILLE = 0x2800
-DOT_BITS = ((0x01, 0x08), (0x02, 0x10), (0x04, 0x20), (0x40, 0x80))
+GUIDE = "guide"
+"""The last style token of dots that give way to others, and do not merge with them."""
+_BRAILLE = 0x2800
+_DOT_BITS = ((0x01, 0x08), (0x02, 0x10), (0x04, 0x20), (0x40, 0x80))
 
 
 class Canvas:
@@ -52,13 +54,14 @@ class Canvas:
         x, y = math.floor(across + 0.5), math.floor(down + 0.5)
         if 0 <= x < 2 * self.width and 0 <= y < 4 * self.height:
             char, old = self.cells[y >> 2][x >> 1]
-            held = (
-                ord(char) if "\u2800" <= char <= "\u28ff" and (old == style or old != "border") else BRAILLE
-            )
-            # A line that crosses a bar keeps the bar's colour behind it.
-            if char == "█" or " under:" in old:
-                style += " under:" + old.rpartition(":")[2]
-            self.put(x >> 1, y >> 2, chr(held | DOT_BITS[y & 3][x & 1]), style)
+            merges = "\u2800" <= char <= "\u28ff" and (old == style or not old.endswith(GUIDE))
+            held = ord(char) if merges else _BRAILLE
+            # Over a bar, a line keeps the bar's colour behind it, and takes one that shows on that.
+            if char in "▅▆▇█":
+                style = "on:" + old.split()[0]
+            elif old.startswith("on:"):
+                style = old
+            self.put(x >> 1, y >> 2, chr(held | _DOT_BITS[y & 3][x & 1]), style)
 
     def path(self, points: Sequence[tuple[float, float]], style: str, dashed: bool = False) -> None:
         """Straight lines of dots through the points."""

@@ -17,6 +17,13 @@ _NARROW = re.compile(
     "\u2500-\u25fc\u2713\u2715\u2717\u276f\u2800-\u28ff]*"
 )
 _JOINER, _AS_EMOJI = "\u200d", "\ufe0f"
+_SKIN = re.compile("[\U0001f3fb-\U0001f3ff]")
+_PICTURE = "[\U0001f300-\U0001f3fa\U0001f400-\U0001faff☝⛹✊✋✌✍♀♂⚕⚖✈☠❄⬛↔↕➡]"
+_EMOJI = re.compile(
+    "[\U0001f1e6-\U0001f1ff]{2}"
+    "|🏳\ufe0f\u200d(?:🌈|⚧\ufe0f)|❤\ufe0f\u200d[🔥🩹]|[⛹🏋🏌🕵]\ufe0f\u200d[♀♂]\ufe0f"
+    f"|{_PICTURE}(?=\u200d|{_SKIN.pattern}){_SKIN.pattern}?(?:\u200d{_PICTURE}{_SKIN.pattern}?)*\ufe0f?"
+)
 _NEVER_FIRST = frozenset("、。，．！？：；）」』】〉》ー")
 
 
@@ -34,52 +41,44 @@ def _measured(text: str) -> int:
 def clusters(text: str) -> list[tuple[str, int]]:
     """Text as what a reader sees as characters, each with its cells."""
     found: list[tuple[str, int]] = []
+    start = 0
+    for emoji in _EMOJI.finditer(text):
+        before, after = text[emoji.start() - 1 : emoji.start()], text[emoji.end() : emoji.end() + 1]
+        # A sequence that runs on is no emoji that anyone draws as one, so each of its parts counts.
+        if before != _JOINER and not (after and (_character(after)[1] or _SKIN.match(after))):
+            found += [*_marked(text[start : emoji.start()]), (emoji[0], 2)]
+            start = emoji.end()
+    return found + _marked(text[start:])
+
+
+def _marked(text: str) -> list[tuple[str, int]]:
+    """Each character with the marks that follow it."""
+    found: list[tuple[str, int]] = []
     for char in text:
-        cells, joins = _character(char)
-        if found and (joins or found[-1][0][-1] == _JOINER):
+        cells, is_mark = _character(char)
+        if is_mark and found:
             last, held = found[-1]
-            if joins == "mark":
-                found[-1] = (last + char, max(held, 2) if char == _AS_EMOJI else held + cells)
-                continue
-            if _is_emoji_sequence(last, char, joins):
-                found[-1] = (last + char, max(held, 2))
-                continue
-        found.append((char, 1 if char == _AS_EMOJI else cells))
+            found[-1] = (last + char, max(held, 2) if char == _AS_EMOJI else held + cells)
+        else:
+            found.append((char, 1 if char == _AS_EMOJI else cells))
     return found
 
 
-def _is_emoji_sequence(last: str, char: str, joins: str) -> bool:
-    if joins == "flag":
-        return len(last) == 1 and _character(last)[1] == "flag"
-    return _is_picture(last[0]) and (joins == "skin" or _is_picture(char))
-
-
-def _is_picture(char: str) -> bool:
-    return ("\U0001f300" <= char <= "\U0001faff" and _character(char)[1] != "skin") or char in _OLD_EMOJI
-
-
-_OLD_EMOJI = frozenset("☝⛹✊✋✌✍♀♂⚕⚖✈❤☠⚧❄⬛↔↕➡⛓")
-
-
 @lru_cache(maxsize=8192)
-def _character(char: str) -> tuple[int, str]:
-    """A character's cells, and how it may join the one before."""
+def _character(char: str) -> tuple[int, bool]:
+    """A character's cells, and whether it is a mark on the one before."""
     if _NARROW.fullmatch(char) or char < "\xa0":
-        return 1, ""
-    if "\U0001f1e6" <= char <= "\U0001f1ff":
-        return 2, "flag"
-    if "\U0001f3fb" <= char <= "\U0001f3ff":
-        return 2, "skin"
+        return 1, False
+    if "\U0001f1e6" <= char <= "\U0001f1ff" or _SKIN.match(char):
+        return 2, False
     from rich.cells import get_character_cell_size
 
     cells = get_character_cell_size(char, "latest")
     category = unicodedata.category(char)
     # Spacing marks, and some of Myanmar's and Arabic's others, are given a cell by terminals.
     if category == "Mc" or char in "\u065f\u1033\u1034\u1035\u103a\u103d\u103e\U0001171e":
-        return 1, "mark"
-    if cells or category in ("Mn", "Me", "Cf"):
-        return cells, "" if cells else "mark"
-    return 1, ""
+        return 1, True
+    return (cells, not cells) if cells or category in ("Mn", "Me", "Cf") else (1, False)
 
 
 def fit(text: str, width: int) -> int:

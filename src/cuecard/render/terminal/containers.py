@@ -38,14 +38,13 @@ def draw_col(job: Job) -> Block:
 
 def draw_row(job: Job) -> Block:
     props = job.props
-    options = {"wrap": bool(props.get("wrap")), "justify": props.get("justify"), "align": props.get("align")}
+    wraps, justify, align = bool(props.get("wrap")), props.get("justify"), props.get("align")
     gap = cell_gap(props.get("gap"))
-    return batched(
-        job,
-        8 * BATCH,
-        (gap, options),
-        lambda row, _: side_by_side(job.painter, row, job.width, gap, **options),
-    )
+
+    def lay(row: list[Branch], _: Branch | None) -> Block:
+        return side_by_side(job.painter, row, job.width, gap, wrap=wraps, justify=justify, align=align)
+
+    return batched(job, 4 * BATCH, (gap, wraps, justify, align), lay)
 
 
 def draw_grid(job: Job) -> Block:

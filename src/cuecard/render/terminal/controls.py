@@ -40,20 +40,14 @@ def button(job: Job, label: Line, variant: str) -> list[Line]:
         label += ink(" ✓ sent")
     if variant == "link":
         label = restyle(label, "underline") + ink(" ↗")
-    flat = variant in ("quiet", "link")
     if not acts or sent:
-        style, edges = "success" if sent else "muted", "  " if flat else "()"
-    elif flat:
-        style, edges = (
-            "accent" if variant == "link" or job.hovered else "",
-            "  " if job.theme.colors else "[]",
-        )
-    elif job.theme.colors >= 256:
+        style, edges = "success" if sent else "muted", "()"
+    elif variant == "link":
+        style, edges = "accent", "  "
+    elif job.theme.colors >= 256 and variant != "quiet":
         style, edges = f"on:{_FILLS.get(variant) or job.tone('neutral')}", "  "
     else:
         style, edges = _FILLS.get(variant) or job.tone(), "[]"
-    if flat and acts and variant == "quiet" and not sent:
-        edges = "[]"
     if variant == "primary" and acts:
         style += " strong"
     if job.focused:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from cuecard.nodes.text import clean
 from cuecard.render.terminal.cells import breaks, cell_width, clusters, fit
 from cuecard.render.terminal.fields import field, well_edge
-from cuecard.render.terminal.lines import BLANK, GAP, Line, crop, ink, styled
+from cuecard.render.terminal.lines import BLANK, GAP, Line, crop, ink, join, styled
 from cuecard.render.terminal.painter import Drawing, Job
 
 _WIDEST = 60
@@ -27,14 +27,16 @@ def draw_input(job: Job) -> Drawing:
 
 def _single(job: Job, text: str, caret: int | None, width: int) -> Line:
     numeric = job.props.get("numeric")
+    display = styled(job.props.get("display"), "muted")
+    if display.text == text or width - display.width - 2 < cell_width(text) + 3:
+        display = BLANK
+    width -= display.width + 2 * bool(display.width)
     room = min(width, max(_NUMBER_WIDTH if numeric else _WIDEST, cell_width(text) + 2)) - 1
     start = 0
     if caret is not None and (over := cell_width(text[:caret]) + 2 - room) > 0 and cell_width(text) >= room:
         start = min(caret, fit(text, over + 1))
     shown = text[start:] if caret is None else text[start : start + fit(text[start:], room)]
-    line = _row(job, shown, start, caret, room, first=True)
-    display = styled(job.props.get("display"), "muted")
-    return line + GAP + display if display.width and display.text != text else line
+    return join([_row(job, shown, start, caret, room, first=True), display], GAP)
 
 
 def _rows(job: Job, text: str, caret: int | None, room: int) -> list[Line]:

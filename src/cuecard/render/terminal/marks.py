@@ -9,7 +9,6 @@ from cuecard.render.terminal.lines import BLANK, Line, Span, crop, ink
 from cuecard.render.terminal.theme import SERIES_COLORS, Theme
 
 RISING = " ▁▂▃▄▅▆▇█"
-WIDENING = " ▏▎▍▌▋▊▉█"
 _FILLS = "█▒▓░▚▤▥▦"
 _POINTS = "●○◆◇■□▲△"
 
@@ -53,12 +52,6 @@ def sparkline(
 
     repeat = max(1, min(2, width // max(1, len(values))))
     return "".join((" " if value is None else cell(value)) * repeat for value in values)
-
-
-def wide_bar(cells: float) -> str:
-    """A bar of that length, to an eighth of a cell. Anything above nothing shows."""
-    whole, part = divmod(max(round(cells * 8), cells > 0), 8)
-    return "█" * whole + WIDENING[part].strip()
 
 
 def split_cells(parts: Sequence[float], width: int) -> list[int]:

@@ -40,13 +40,14 @@ def draw_meter(job: Job) -> Drawing:
             *(wrap(heading, job.width) if heading.width else ()),
             _bar(job, min(_LONGEST_BAR, job.width)),
         ]
-    return lines + packed(_legend(job), job.width)
+    indent = ink(" " * lead.width if len(lines) == 1 else "")
+    return lines + [indent + line for line in packed(_legend(job), job.width - indent.width)]
 
 
 def _bar(job: Job, width: int) -> Line:
     props, tone = job.props, job.tone("accent")
     value = level(props.get("value"))
-    cells = [("━" if job.theme.colors >= 256 and job.theme.shaded else "─", "border")] * width
+    cells = [("━" if job.theme.shaded else "─", "border")] * width
     if props.get("style") == "blocks":
         steps = block_count(props)
         gap = " " if 2 * steps <= width else ""
@@ -54,7 +55,10 @@ def _bar(job: Job, width: int) -> Line:
         return ink(("●" + gap) * filled, tone) + ink(gap.join("○" * (steps - filled)), "border")
     if parts := props.get("parts"):
         filled_cells = [
-            (series_fill(job.theme, index), tone_of(parts[index], series_style(index)))
+            (
+                "━" if job.theme.colors else series_fill(job.theme, index),
+                tone_of(parts[index], series_style(index)),
+            )
             for index, count in enumerate(split_cells([level(part.get("value")) for part in parts], width))
             for _ in range(count)
         ]

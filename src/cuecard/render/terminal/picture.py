@@ -158,20 +158,8 @@ def _kitty(image: Image.Image, columns: int, rows: int) -> list[Line]:
         keys = "" if start else f"a=T,U=1,f=100,i={number},c={columns},r={rows},"
         more = int(start + _KITTY_CHUNK < len(data))
         upload += f"{KITTY_UPLOAD}{keys}q=2,m={more};{data[start : start + _KITTY_CHUNK]}\x1b\\"
-    return [
-        Line(
-            [
-                Span(
-                    _PLACEHOLDER + mark + _PLACE_MARKS[0] + _PLACEHOLDER * (columns - 1),
-                    f"#{number:06x}",
-                    None,
-                    upload,
-                )
-            ],
-            columns,
-        )
-        for mark in _PLACE_MARKS[:rows]
-    ]
+    cells = (_PLACEHOLDER + mark + _PLACE_MARKS[0] + _PLACEHOLDER * (columns - 1) for mark in _PLACE_MARKS)
+    return [Line([Span(row, f"#{number:06x}", None, upload)], columns) for row in cells][:rows]
 
 
 def _iterm(image: Image.Image, columns: int, rows: int) -> list[Line]:
@@ -180,6 +168,7 @@ def _iterm(image: Image.Image, columns: int, rows: int) -> list[Line]:
     lines = []
     for row in range(rows):
         data = _png(image.crop((0, row * tall, image.width, (row + 1) * tall)))
-        file = f"\x1b]1337;File=inline=1;width={columns};height=1;preserveAspectRatio=0;doNotMoveCursor=1:{data}\a"
+        shape = f"width={columns};height=1;preserveAspectRatio=0;doNotMoveCursor=1"
+        file = f"\x1b]1337;File=inline=1;{shape}:{data}\a"
         lines.append(Line([Span(" " * columns, "", None, f"\x1b7\x1b[{columns}D{file}\x1b8")], columns))
     return lines

@@ -38,12 +38,14 @@ def draw_table(job: Job) -> Drawing:
     return _Table(job).draw()
 
 
-def cell_line(value: Any, style: str = "", most: int | None = None) -> Line:
+def _cell_line(value: Any, style: str = "", most: int | None = None) -> Line:
     """A cell as one long line that may hold newlines, which `wrap` obeys."""
     return Line(spans_of(value[:most] if isinstance(value, str) else value, style))
 
 
-def table_row(cells: list[Line], widths: list[int], aligns: list[str], most: int | None = None) -> list[Line]:
+def _table_row(
+    cells: list[Line], widths: list[int], aligns: list[str], most: int | None = None
+) -> list[Line]:
     """Cells side by side, each wrapped to at most `most` lines."""
     columns = []
     for cell, width in zip(cells, widths, strict=True):
@@ -63,13 +65,13 @@ def table_row(cells: list[Line], widths: list[int], aligns: list[str], most: int
     ]
 
 
-def cell_width_of(cell: Line) -> int:
+def _longest_line(cell: Line) -> int:
     """The width of a cell's longest line."""
     return max(line.width for line in wrap(cell, 1000)) if "\n" in cell.text else cell.width
 
 
-def least_width(cells: list[Line], wanted: int, align: str, text: int = _LEAST_TEXT) -> int:
-    """How far a column may shrink: a number must stay whole, and a word should."""
+def _least_width(cells: list[Line], wanted: int, align: str, text: int) -> int:
+    """How far a column may shrink: a number stays whole, and text keeps `text` cells."""
     if align == "end":
         return min(wanted, max([6, *(min(cell.width, _WIDEST_NUMBER) for cell in cells)]))
     return min(wanted, text)
@@ -88,7 +90,7 @@ class _Table:
         self.folds = any("fold" in row for row in self.rows)
         self.flags = not job.theme.colors and any(row.get("tone") in _FLAGGED for row in self.rows)
         most = PREVIEW_CHARACTERS if job.preview or operable(job) else None
-        self.cells = [[cell_line(c, tone_of(row), most) for c in row.get("cells", ())] for row in self.rows]
+        self.cells = [[_cell_line(c, tone_of(row), most) for c in row.get("cells", ())] for row in self.rows]
         self.leads = [self._lead(row) for row in self.rows]
         self.heads = [self._head(index) for index in range(count)]
         self.room = job.width - pointer(job, False).width
@@ -159,10 +161,10 @@ class _Table:
                 (cells[index], 0 if index else lead.width) for cells, lead in body if index < len(cells)
             ]
             before = max((lead for _, lead in column), default=0)
-            sizes = [cell_width_of(cell) + lead for cell, lead in column]
+            sizes = [_longest_line(cell) + lead for cell, lead in column]
             wanted.append(min(self.room, max([1, head.width + (0 if index else self.indent), *sizes])))
             text = _LEAST_SCROLLING if self.paged else _LEAST_TEXT
-            low = least_width([cell for cell, _ in column], wanted[-1], self.aligns[index], text)
+            low = _least_width([cell for cell, _ in column], wanted[-1], self.aligns[index], text)
             least.append(min(wanted[-1], max(low + before, min(head.width, text))))
         if self.paged:
             # Columns only widen as pages go by, so that they do not jump at every step.
@@ -193,7 +195,7 @@ class _Table:
         if shown[0] == 0 and heads[0].width + self.indent <= widths[0]:
             heads[0] = ink(" " * self.indent) + heads[0]
         margin = pointer(job, False)
-        lines = table_row(heads, widths, [self.aligns[at] for at in shown], 1 if self.paged else 3)
+        lines = _table_row(heads, widths, [self.aligns[at] for at in shown], 1 if self.paged else 3)
         return [margin + line for line in (*lines, ink("─" * span, "accent" if job.focused else "border"))]
 
     def _row(
@@ -211,7 +213,7 @@ class _Table:
             cells = [cells[at] if at < len(cells) else BLANK for at in shown]
             aligns = [self.aligns[at] for at in shown]
         lead = crop(lead, widths[0] - 1, "")
-        lines = table_row(cells, [widths[0] - lead.width, *widths[1:]], aligns, most)
+        lines = _table_row(cells, [widths[0] - lead.width, *widths[1:]], aligns, most)
         style = "cursor" if here and job.focused else ""
         hit = job.hit("select", row.get("id")) if operable(job) else None
         first, later = pointer(job, here) + lead, pointer(job, False) + ink(" " * lead.width)

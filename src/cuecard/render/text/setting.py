@@ -64,7 +64,7 @@ def spaced(blocks: Iterable[list[str]]) -> list[str]:
 def columns(
     heads: Sequence[Any], rows: Sequence[Sequence[Any]], aligns: Sequence[str], width: int
 ) -> list[str]:
-    """A table in aligned columns, or if those do not fit, each row with its columns' names."""
+    """A table in aligned columns, or if those do not fit, its heading and then rows that name their cells."""
     names = [words(head) for head in heads]
     body = [[words(cell) for cell in row] for row in rows]
     table = [names] * any(names) + body
@@ -74,13 +74,13 @@ def columns(
         for index, cell in enumerate(row if len(row) > 1 or count == 1 else ()):
             sizes[index] = max(sizes[index], width + 1 if "\n" in cell else cell_width(cell))
     if sum(sizes) + 2 * (count - 1) > width:
-        named = (
-            zip(names + [""] * count, row, strict=False) if len(row) > 1 else [("", cell) for cell in row]
-            for row in body
-        )
-        records = (joined([joined(pair, ": ") for pair in pairs if pair[1]], "; ") for pairs in named)
-        opening = entry(joined(names, "; "), width) if count == 1 or not body else []
-        return opening + [line for record in records for line in entry(record, width)]
+        lines = entry(joined(names, "; "), width)
+        for first, *rest in filter(None, body):
+            named = (
+                joined(pair, ": ") for pair in zip(names[1:] + [""] * count, rest, strict=False) if pair[1]
+            )
+            lines += entry(joined([first, *named], "; "), width)
+        return lines
     lines = []
     for row in table:
         if len(row) == 1 < count:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from typing import Any
 
 from cuecard.render.terminal.lines import Line, wrap
 from cuecard.render.terminal.painter import Drawing, Job
@@ -28,5 +29,9 @@ _DRAWERS: dict[str, Callable[[Chart], list[Line]]] = {
 
 def draw_chart(job: Job) -> Drawing:
     chart = Chart(job)
-    lines = _DRAWERS[chart.kind](chart)
-    return lines + wrap(job.props["summary"], job.width, "muted") if job.props.get("summary") else lines
+    # Most of what arrives for a long chart leaves its sample as it was.
+    last: list[Any] = job.kept(None, lambda: [None, []])
+    if last[0] != (shown := chart.shown()):
+        last[:] = shown, _DRAWERS[chart.kind](chart)
+    summary = job.props.get("summary")
+    return [*last[1], *(wrap(summary, job.width, "muted") if summary else ())]

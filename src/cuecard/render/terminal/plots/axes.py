@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 
 from cuecard.render.charts import Scale, tick_labels
-from cuecard.render.terminal.canvas import Canvas
+from cuecard.render.terminal.canvas import GUIDE, Canvas
 from cuecard.render.terminal.lines import BLANK, Line, crop, ink, pad, styled
 from cuecard.render.terminal.marks import RISING, series_fill
 from cuecard.render.terminal.painter import tone_of
@@ -90,10 +90,12 @@ class Axes:
 
     def draw_marks(self) -> None:
         for mark in self.chart.marks:
-            row = self.row(mark["value"])
+            row, quarter = divmod(min(4 * self.top + 3, int(4 * self.depth(mark["value"]) + 2)), 4)
             for column in range(self.width):
                 if self.canvas.is_free(column, row, 1, GUIDES + "─"):
-                    self.canvas.put(column, row, "╌", tone_of(mark, "warning"))
+                    self.canvas.put(
+                        column, row, " " if column % 2 else "⠉⠒⠤⣀"[quarter], f"{tone_of(mark)} {GUIDE}"
+                    )
 
     def label_columns(self, count: int, label: Callable[[int], Line], center: Callable[[int], float]) -> None:
         """Labels under the plot: all of them if they fit, else evenly chosen ones."""

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from cuecard.render.charts import Scale, Series, Stacks, nice_scale, number, stack, value_scale
 from cuecard.render.readings import item_text, value_text
 from cuecard.render.terminal.lines import BLANK, GAP, SPACE, Line, ink, join, pad, styled, wrap
-from cuecard.render.terminal.marks import series_fill, series_style, swatch, wide_bar
+from cuecard.render.terminal.marks import series_fill, series_style, swatch
 from cuecard.render.terminal.painter import tone_of
 from cuecard.render.terminal.plots.axes import GUIDES, Axes, Piece, tick_count
 from cuecard.render.terminal.plots.chart import Chart, short
@@ -83,13 +83,16 @@ def _stand(chart: Chart, axes: Axes, series: Sequence[Series], with_values: bool
             left = index * slot + inset + at * thick
             axes.fill(range(left, left + thick), bar)
             if bar:
-                tops.append((left, max((top for _, top, _, _ in bar), key=abs), _reading(chart, bar)))
+                tops.append((left, max(bar, key=lambda piece: abs(piece[1])), _reading(chart, bar)))
     room = slot - 1 if abreast == 1 else thick - 1
     if with_values and all(text.width <= room for _, _, text in tops):
-        for left, end, text in tops:
+        for left, (_, end, _, style), text in tops:
             eighth = round(8 * axes.depth(end)) + 4
             row = (eighth - 1) // 8 + 1 if end < 0 else eighth // 8 - 1
-            axes.canvas.write(left + (thick - text.width) // 2, row, text, GUIDES)
+            left += (thick - text.width) // 2
+            if not axes.canvas.write(left, row, text, GUIDES) and text.width <= thick:
+                inside = row - 2 if end < 0 else row + 2
+                axes.canvas.write(left, inside, styled(text.text, f"on:{style}"), "█▒▓░")
     axes.label_columns(count, chart.label, lambda index: index * slot + inset + thick * abreast / 2)
     return slot
 
@@ -153,7 +156,7 @@ def _lying(chart: Chart, rows: list[tuple[Line, list[Piece], Line]]) -> list[Lin
         bar += join(above)
         for mark in sorted(chart.marks, key=lambda mark: mark["value"]):
             if (place := min(room - 1, round((mark["value"] - low) * per_unit))) >= bar.width:
-                bar = pad(bar, place) + ink("╎", tone_of(mark, "warning"))
+                bar = pad(bar, place) + ink("╎", tone_of(mark))
         if name.width and not beside:
             lines += wrap(name, chart.width)
         lines.append(
@@ -172,8 +175,16 @@ def _segments(chart: Chart, pieces: list[Piece], per_unit: float, whole: bool) -
         base, top, series, style = piece
         cells = abs(top) * per_unit - round(abs(base) * per_unit)
         fill = series_fill(chart.theme, series)
-        fine = fill == "█" and not whole and piece is pieces[-1]
-        segments.append(
-            ink(wide_bar(max(0, cells)) if fine else fill * max(round(cells), len(pieces) == 1), style)
-        )
+        if fill == "█":
+            # Bars that are a little short of their rows do not run into each other.
+            halves = max(round(2 * cells), len(pieces) == 1)
+            fine = not whole and piece is pieces[-1]
+            text = (
+                "▆" * (halves // 2) + "▖" * (halves % 2)
+                if fine
+                else "▆" * max(round(cells), len(pieces) == 1)
+            )
+        else:
+            text = fill * max(round(cells), len(pieces) == 1)
+        segments.append(ink(text, style))
     return segments

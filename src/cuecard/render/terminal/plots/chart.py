@@ -28,7 +28,10 @@ class Chart:
         children = job.branch.children
         self.left_out = max(0, len(children) - _MOST_SERIES)
         lengths = [len(child.props.get("values", ())) for child in children[:_MOST_SERIES]]
-        stride = self.stride(max([len(props.get("labels", ())), *lengths]))
+        cells = self.first(props.get("cells", []))
+        stride = self.stride(max([len(props.get("labels", ())), *lengths, *map(len, cells)]))
+        self.cells = [[number(value) for value in row[::stride]] for row in cells]
+        self.rows: list[Any] = props.get("rows", [])[: len(cells)]
         self.series = series_of(job.branch, stride, _MOST_SERIES)
         self.labels: list[Any] = props.get("labels", [])[::stride]
         self.count = max([len(self.labels), *(len(one.values) for one in self.series)])
@@ -38,7 +41,13 @@ class Chart:
         self.marks = [
             mark for mark in self.first(props.get("marks", [])) if number(mark.get("value")) is not None
         ]
-        self.props = props | {"marks": self.marks}
+        self.props: Props = props | {"marks": self.marks}
+
+    def shown(self) -> list[Any]:
+        """All that the drawing depends on."""
+        settings = {name: value for name, value in self.props.items() if not isinstance(value, list)}
+        data = [self.series, self.labels, list(self.items), self.marks, self.rows, self.cells]
+        return [settings, self.left_out, *data]
 
     def stride(self, length: int) -> int:
         return 1 << (length // _PREVIEW_POINTS).bit_length() if self.preview else 1
@@ -54,6 +63,8 @@ class Chart:
         tones = self.series[series].tones
         if index is not None and index < len(tones) and tones[index] in TONES:
             return str(tones[index])
+        if self.kind == "projection" and series < 2:
+            return self.tone or series_style(0)
         return self.tone if self.tone and len(self.series) == 1 else series_style(series)
 
     def legend(self, keys: list[Line], *notes: Line) -> list[Line]:
@@ -61,10 +72,11 @@ class Chart:
         named = zip(keys, self.series, strict=False)
         entries = [key + SPACE + short(one.name) for key, one in named if one.name]
         for mark in self.marks:
-            value = ink(value_text(mark["value"], self.format), "muted")
-            entries.append(
-                join([ink("╌╌", tone_of(mark, "warning")), short(mark.get("title")), value], SPACE)
+            value = ink(
+                value_text(mark["value"], self.props.get("format2" if self.kind == "scatter" else "format")),
+                "muted",
             )
+            entries.append(join([ink("⠒ ⠒", tone_of(mark)), short(mark.get("title")), value], SPACE))
         if self.left_out:
             entries.append(ink(f"… {self.left_out:,} more series", "muted"))
         return packed([*entries, *notes], self.width)

@@ -12,6 +12,7 @@ from cuecard.render.terminal.marks import series_point, series_style, sparkline,
 from cuecard.render.terminal.painter import tone_of
 from cuecard.render.terminal.plots.axes import GUIDES, Axes, Piece, tick_count
 from cuecard.render.terminal.plots.chart import Chart, short
+from cuecard.render.terminal.theme import SERIES_COLORS
 
 _MARKERS = 8
 _MOST_NAMED_POINTS = 40
@@ -34,7 +35,7 @@ def _dashed(chart: Chart, series: int) -> bool:
 
 def _marked(chart: Chart) -> bool:
     """Whether lines need markers to be told apart."""
-    return len(chart.series) > (8 if chart.theme.colors else 1)
+    return chart.kind == "combo" or len(chart.series) > (SERIES_COLORS if chart.theme.colors else 1)
 
 
 def line_key(chart: Chart, series: int) -> Line:
@@ -55,7 +56,9 @@ def trace(
         axes.canvas.path([(2 * x - 0.5, 4 * y + 1.5) for x, y in known], style, _dashed(chart, series))
         if len(known) == 1 or _marked(chart):
             for x, y in known[:: max(1, len(points) // _MARKERS)]:
-                axes.canvas.put(int(x), round(y), series_point(chart.theme, series), style)
+                behind = axes.canvas.cells[round(y)][min(axes.width - 1, int(x))][1]
+                marker = series_point(chart.theme, series)
+                axes.canvas.put(int(x), round(y), marker, behind if behind.startswith("on:") else style)
 
 
 def draw_lines(chart: Chart) -> list[Line]:
@@ -94,7 +97,7 @@ def _between(
     left, right = ([*spans[index : index + 2], None, None])[:2]
     if left and right:
         return left[0] + (right[0] - left[0]) * part, left[1] + (right[1] - left[1]) * part
-    return left if part < 0.25 else right if part > 0.75 else None
+    return left if part < reach or not reach else right if 1 - part < reach else None
 
 
 def draw_spark(chart: Chart) -> list[Line]:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 
-from cuecard.render.charts import heat_scale, number
+from cuecard.render.charts import heat_scale
 from cuecard.render.readings import value_text
 from cuecard.render.terminal.lines import BLANK, SPACE, Line, crop, ink, join, pad, spread, styled
 from cuecard.render.terminal.marks import packed
@@ -49,14 +49,9 @@ def draw_strip(chart: Chart) -> list[Line]:
 
 
 def draw_heatmap(chart: Chart) -> list[Line]:
-    rows = chart.first(chart.props.get("cells", []))
-    stride = chart.stride(max([len(chart.props.get("labels", ())), *map(len, rows)]))
-    cells = [[number(value) for value in row[::stride]] for row in rows]
-    labels = chart.props.get("labels", [])[::stride]
+    cells, labels = chart.cells, chart.labels
     scale = heat_scale(chart.props | {"cells": cells})
-    names = [
-        crop(short(name, "muted"), chart.width // 3) for name in chart.props.get("rows", [])[: len(cells)]
-    ]
+    names = [crop(short(name, "muted"), chart.width // 3) for name in chart.rows]
     margin = max((name.width + 1 for name in names), default=0)
     count = max([1, len(labels), *map(len, cells)])
     columns = max(1, min(count, chart.width - margin))

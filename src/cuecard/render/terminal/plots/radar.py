@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 
 from cuecard.render.charts import tick_labels, value_scale
-from cuecard.render.terminal.canvas import Canvas
+from cuecard.render.terminal.canvas import GUIDE, Canvas
 from cuecard.render.terminal.lines import Line, crop, styled
 from cuecard.render.terminal.marks import series_point
 from cuecard.render.terminal.plots.bars import sideways
@@ -34,9 +34,9 @@ def draw_radar(chart: Chart) -> list[Line]:
         )
 
     axes = range(chart.count)
-    canvas.path([point(axis, 1) for axis in (*axes, 0)], "border")
+    canvas.path([point(axis, 1) for axis in (*axes, 0)], f"border {GUIDE}")
     for axis in axes:
-        canvas.path([point(axis, 0), point(axis, 1)], "border", dashed=True)
+        canvas.path([point(axis, 0), point(axis, 1)], f"border {GUIDE}", dashed=True)
     for series in reversed(range(len(chart.series))):
         values = enumerate(chart.series[series].values)
         corners = [point(axis, scale.at(value)) for axis, value in values if value is not None]
