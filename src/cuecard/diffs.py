@@ -27,6 +27,10 @@ GIT_PREFIXES = ("old://", "new://")
 _PREFIX = re.compile(r"(?:[abciow12]/|(?:old|new)://)?")
 _NO_FILE = "/dev/null"
 _UNNAMED = "diff"
+# Lines that only look like headers, on which the parser's patterns would take quadratic time or worse.
+_NO_HEADER = re.compile(
+    r"^(?:Binary files? (?![^\t\n]* differ$)|diff --git (?=.{2000}|(?>.*?://){3})).*", re.MULTILINE
+)
 _FILE_START = re.compile(r"^(?=diff -|--- .*\n\+\+\+ .*\n@@|@@)", re.MULTILINE)
 
 
@@ -44,7 +48,7 @@ def read_hunks(text: str) -> list[Hunk]:
         # Saved with CRLF. A diff of files that have CRLF keeps it, as its headers end in LF.
         text = text.replace("\r\n", "\n")
     taken = count(1)
-    lines = re.findall(r"[^\n]*\n", text if text.endswith("\n") else text + "\n")
+    lines = re.findall(r"[^\n]*\n", _NO_HEADER.sub("", text.removesuffix("\n")) + "\n")
     try:
         files = PatchSet(map(itemgetter(0), zip(lines, taken, strict=False)))
     except (UnidiffParseError, ValueError):

@@ -7,7 +7,9 @@ import pytest
 from rigs.operator import Operator, committed
 
 from cuecard.card import Card
+from cuecard.card.base import BaseCard
 from cuecard.card.views.changes import changed_words
+from cuecard.catalog import BUILT_IN
 from cuecard.nodes import Event, Tree
 
 PEOPLE = """rows = [
@@ -122,13 +124,21 @@ def test_groups_fold_and_the_detail_takes_the_whole_card():
     assert "first" in person.keys("escape")
 
 
+@pytest.mark.parametrize("at", ["../README.md:1", "lost.py:3", "https://example.com/?leak"])
+def test_a_row_opens_only_a_file_under_the_path_rule(at):
+    person = Operator.of(surface(f'Data([{{at: "{at}"}}])'))
+    assert "is no file that this card may open" in person.keys("o")
+    assert person.effects == []
+
+
 def test_without_a_detail_zoom_shows_the_whole_record():
     assert "hidden" in Operator.of(PEOPLE).keys("z")
 
 
 def test_data_shows_text_as_a_log_and_other_values_as_a_tree():
-    card = committed(surface('Data("one\\ntwo")', "Data({a: [1, 2]})"))
-    assert [node.props["role"] for node in card.tree().walk() if "rows" in node.props] == ["log", "tree"]
+    card = committed(surface('Data("one\\ntwo")', "Data({a: [1, 2]})", "Data([1, {a: 2}])"))
+    roles = [node.props["role"] for node in card.tree().walk() if "rows" in node.props]
+    assert roles == ["log", "tree", "tree"]
 
 
 def test_only_a_table_with_something_to_do_is_a_tab_stop():
@@ -209,6 +219,35 @@ def test_escape_gives_up_an_edit_to_a_comment():
     person.type("cKeep")
     person.keys("enter", "c", "backspace", "x", "escape")
     assert person.card.state["c"] == [{"lines": "1", "quote": "a", "text": "Keep"}]
+
+
+class Watched(list):
+    """Counts how often it is read from end to end."""
+
+    passes = 0
+
+    def __iter__(self):
+        self.passes += 1
+        return super().__iter__()
+
+
+@pytest.mark.parametrize(
+    ("name", "args", "keys"),
+    [
+        ("Data", [None, "d"], ["pagedown", "right", "end", "z", "z"]),
+        ("Diff", ["v"], ["y", "N", "u", "v", "c"]),
+    ],
+)
+def test_a_key_does_not_go_through_all_the_data(name, args, keys):
+    rows = Watched({"id": f"h{n}", "file": f"f{n // 5}", "text": "@@ -1 +1 @@\n-a\n+b"} for n in range(500))
+    card = BaseCard()
+    card.show([BUILT_IN.element(name, [rows, *args], {})[0]])
+    card.enter("live")
+    card.flush()
+    person = Operator(card)
+    passes, before = rows.passes, person.screen
+    assert person.keys(*keys) != before
+    assert rows.passes == passes
 
 
 KEYS = ["up", "down", "left", "right", "pageup", "pagedown", "home", "end", "enter", "space", "escape"]

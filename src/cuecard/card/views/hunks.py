@@ -12,7 +12,7 @@ from cuecard.card.views.changes import Changes, changed_words, parts_of
 from cuecard.card.views.comments import CommentedView, Spot, written_range
 from cuecard.card.views.paged import Hints, Kept, Row, Window, shortened
 from cuecard.catalog.reviews import NO_REVIEW, Comment, hunks_in, verdict_on, with_verdict
-from cuecard.nodes import Open, Props
+from cuecard.nodes import Props
 from cuecard.nodes.text import Span
 
 _VERDICT_KEYS = {"y": "accepted", "n": "rejected", "u": "undecided"}
@@ -192,7 +192,7 @@ class HunksView(CommentedView):
         elif key == "o":
             anchor = self.anchor(window.cursor, window.cursor)
             line = anchor["lines"].partition("-")[0]
-            self.place.perform(Open(f"{anchor['file']}:{line}" if line else anchor["file"]))
+            self.open_file(f"{anchor['file']}:{line}" if line else anchor["file"])
         else:
             super().on_key(key, window)
 

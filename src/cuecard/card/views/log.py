@@ -7,7 +7,7 @@ from collections.abc import Sequence
 
 from cuecard.card.view import Place
 from cuecard.card.views.paged import FilteredView, Hints, Kept, Row, Window, shortened
-from cuecard.card.views.query import containing, parse
+from cuecard.card.views.query import Sheet
 from cuecard.nodes import Props
 from cuecard.nodes.text import Span
 
@@ -41,7 +41,7 @@ class LogView(FilteredView):
         self.lines: list[str] = []
         self.order: Sequence[int] = ()
         self._text = ""
-        self._folded = Kept[list[str]]()
+        self._sheet = Kept[Sheet]()
         self._order = Kept[Sequence[int]]()
 
     def prepare(self) -> int:
@@ -56,8 +56,8 @@ class LogView(FilteredView):
         return len(self.order)
 
     def _matching(self) -> Sequence[int]:
-        folded = self._folded.get(lambda: list(map(str.casefold, self.lines)), self._text)
-        return containing(parse(self.query), folded, range(len(folded)))
+        sheet = self._sheet.get(lambda: Sheet(len(self.lines), [""], lambda _: self.lines, [0]), self._text)
+        return sheet.arranged(self.query, None)
 
     def window(self) -> Window:
         total = self.prepare()

@@ -58,19 +58,37 @@ class NestedView(FilteredView):
         self._levels = Kept[int]()
 
     def prepare(self) -> int:
-        value, query = self.props.get("nodes", self.props.get("value")), self.query
-        top = Item("", -1, None, value)
+        top, query = self._top, self.query
+        value = top.value
         if not top.folds:
             self.items = [] if value is None or "nodes" in self.props else [top._replace(id="/", depth=0)]
         elif query:
             self.items = self._items.get(lambda: self._matching(top, parse(query)), value, query, None, None)
         else:
-            depth, folds = self.props.get("depth"), self.place.memory.get("folds")
-            levels = self._levels.get(lambda: self._open_levels(top), value) if depth is None else depth
+            folds, levels = self.place.memory.get("folds"), self._open_at_first(top)
             self.items = self._items.get(
                 lambda: self._unfolded(top, levels, folds or {}), value, "", folds, levels
             )
         return len(self.items)
+
+    @property
+    def _top(self) -> Item:
+        return Item("", -1, None, self.props.get("nodes", self.props.get("value")))
+
+    def _open_at_first(self, top: Item) -> float:
+        depth: float | None = self.props.get("depth")
+        return self._levels.get(lambda: self._open_levels(top), top.value) if depth is None else depth
+
+    def _fold(self, position: int) -> None:
+        """Only the lines below this one are made anew, so a fold in a long list is quick."""
+        items, item, top = self.items, self.items[position], self._top
+        folds = self.place.memory["folds"] = self.place.memory.get("folds", {}) | {
+            item.id: not self._is_open(position)
+        }
+        levels, after = self._open_at_first(top), position + 1
+        end = next((at for at in range(after, len(items)) if items[at].depth <= item.depth), len(items))
+        below = self._unfolded(item, levels, folds) if folds[item.id] and item.folds else []
+        self._items.put(items[:after] + below + items[end:], top.value, "", folds, levels)
 
     def _children(self, parent: Item) -> Iterator[Item]:
         id, depth, value = parent.id, parent.depth + 1, parent.value
@@ -181,14 +199,13 @@ class NestedView(FilteredView):
     def on_click(self, type: str, value: Any, window: Window) -> None:
         if type != "fold":
             return
-        memory, id = self.place.memory, self.items[window.cursor].id
-        folds = memory.get("folds") or {}
         if not self.query:
-            memory["folds"] = folds | {id: not self._is_open(window.cursor)}
+            self._fold(window.cursor)
             return
+        memory, id = self.place.memory, self.items[window.cursor].id
         # Leaves the filter, with the way to this line unfolded.
         way = (window.cursor, *self._ancestors(window.cursor))
-        memory["folds"] = folds | {self.items[at].id: True for at in way}
+        memory["folds"] = memory.get("folds", {}) | {self.items[at].id: True for at in way}
         self.on_prompt(None, window)
         whole = self.window()
         position = next(at for at, item in enumerate(self.items) if item.id == id)

@@ -10,7 +10,8 @@ from collections.abc import Callable
 from typing import Any, Generic, NamedTuple, TypeVar
 
 from cuecard.card.view import Place, View
-from cuecard.nodes import Event, Node, Props, node
+from cuecard.nodes import Event, Node, Open, Props, node
+from cuecard.nodes.kinds import COMMON_PROPS
 from cuecard.nodes.text import Span
 
 Row = dict[str, Any]
@@ -160,11 +161,20 @@ class PagedView(View):
         self.place.memory["prompt"] = about
         self.place.focus("prompt")
 
+    def open_file(self, place: str) -> None:
+        """Never an address: the data could hold any, and a key shows no message before it acts."""
+        reader = self.place.reader
+        if found := reader and reader.locate(place):
+            self.place.perform(Open(found))
+        else:
+            self.place.memory["refusal"] = f"{shortened(place, 40)} is no file that this card may open"
+
     def draw(self, source: Node) -> Node:
         self.props = source.props
         window = self.window()
         props = {"offset": window.top, "total": window.total, **self.page(window)}
-        notes = self.notes(window)
+        refusal = self.place.memory.get("refusal")
+        notes = [{"t": refusal, "s": "warning"}] if refusal else self.notes(window)
         if self.place.static or not props.get("focusable"):
             props |= dict.fromkeys(("focusable", "escapable", "cursor", "column", "sortable"))
         else:
@@ -176,12 +186,14 @@ class PagedView(View):
         children = [node(self.kind, key="rows", **props)]
         if self.is_prompting:
             children.append(node("input", key="prompt", submits=True, escapable=True, **self.prompt()))
-        return Node("col", {}, children + self.below(window))
+        outer = {name: self.props[name] for name in COMMON_PROPS.keys() & self.props.keys()}
+        return Node("col", outer, children + self.below(window))
 
     def handle(self, source: Node, key: str, event: Event) -> None:
         self.props = source.props
         window = self.window()
         _, type, value = event
+        self.place.memory.pop("refusal", None)
         if key == "prompt":
             self._prompted(type, value, window)
         elif type == "scroll" and isinstance(value, int | float) and abs(value) < 1e12:

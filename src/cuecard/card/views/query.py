@@ -9,6 +9,7 @@ import operator
 import re
 from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property
+from itertools import chain, filterfalse
 from typing import Any, NamedTuple
 
 from cuecard.language.values import read_quantity, to_text
@@ -58,14 +59,6 @@ def parse(query: str, names: Sequence[str] = ()) -> list[Term]:
     return terms
 
 
-def containing(terms: Iterable[Term], texts: Sequence[str], among: Sequence[int]) -> Sequence[int]:
-    """Those of `among` whose text, which is case-folded, fits every term."""
-    for _, sign, word in terms:
-        wanted = not sign
-        among = [at for at in among if (word in texts[at]) is wanted]
-    return among
-
-
 def cell_text(value: Any) -> str:
     # Six decimals would show a very small number as 0.
     return f"{value:.3g}" if type(value) is float and 0 < abs(value) < 1e-4 else to_text(value)
@@ -81,16 +74,30 @@ class Column:
     def __init__(self, values: list[Any]) -> None:
         self.values = values
         self.kinds = set(map(type, values))
+        self.is_numeric = self.kinds <= {*_NUMBERS, type(None)}
 
     @cached_property
     def texts(self) -> list[str]:
-        if self.kinds == {int}:
-            return list(map(str, self.values))
-        return list(map(str.casefold, self.values if self.kinds == {str} else map(cell_text, self.values)))
+        values = self.values
+        if self.is_numeric:
+            return ["" if number is None else repr(number).removesuffix(".0") for number in values]
+        if self.kinds <= {str, type(None)}:
+            return [text.casefold() if text else "" for text in values]
+        return list(map(str.casefold, map(cell_text, values)))
+
+    @cached_property
+    def _whole(self) -> str:
+        """All the text at once, which rules out most words in one quick search."""
+        return "\n".join(self.values).casefold() if self.kinds == {str} else "\n".join(self.texts)
+
+    def having(self, word: str) -> Iterable[int]:
+        if (self.is_numeric and (word.strip("0123456789.-+e") or word == "e")) or word not in self._whole:
+            return ()
+        return [at for at, text in enumerate(self.texts) if word in text]
 
     @cached_property
     def numbers(self) -> list[float | None]:
-        if self.kinds <= {*_NUMBERS, type(None)}:
+        if self.is_numeric:
             return self.values
         known = {text: read_quantity(text) for text in {cell for cell in self.values if type(cell) is str}}
         return [known[cell] if type(cell) is str else quantity(cell) for cell in self.values]
@@ -107,7 +114,7 @@ class Column:
             counted = [at for at in everything if numbers[at] is not None]
             counted.sort(key=numbers.__getitem__, reverse=descending)
             rest = [at for at in everything if numbers[at] is None]
-            if str not in self.kinds and self.kinds <= {*_NUMBERS, type(None)}:
+            if self.is_numeric:
                 return counted + rest
         texts = self.texts
         empty = [at for at in rest if not texts[at]] if "" in texts else []
@@ -152,12 +159,8 @@ class Sheet:
         rows = self._sorted[1]
         for term in parse(query, self.names):
             if term.column is None:
-                rows = containing([term], self._lines, rows)
+                found = set(chain.from_iterable(self.column(at).having(term.value) for at in self._searched))
+                rows = list((filterfalse if term.sign else filter)(found.__contains__, rows))
             else:
                 rows = self.column(term.column).where(term.sign, term.value, rows)
         return rows
-
-    @cached_property
-    def _lines(self) -> list[str]:
-        texts = [self.column(index).texts for index in self._searched]
-        return list(map("\n".join, zip(*texts, strict=True))) if texts else [""] * self.count

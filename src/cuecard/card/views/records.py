@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from itertools import chain, islice
+from operator import itemgetter
 from typing import Any, NamedTuple
 
 from cuecard.card.view import Place
@@ -13,9 +14,9 @@ from cuecard.card.views.paged import Hints, Kept, Row, Window, counted, shortene
 from cuecard.card.views.query import Sheet, cell_text
 from cuecard.card.views.sheets import heading
 from cuecard.card.views.ticks import TickingView
-from cuecard.catalog.selections import keys_of
+from cuecard.catalog.selections import Records, keys_of, records_in
 from cuecard.language.values import Opaque, is_number
-from cuecard.nodes import Node, Open, Props
+from cuecard.nodes import Node, Props, node
 from cuecard.nodes.formats import format_number
 
 _LONGEST_CELL = 200
@@ -39,9 +40,10 @@ class RecordsView(TickingView):
 
     def __init__(self, place: Place) -> None:
         super().__init__(place)
-        self.records: list[dict[str, Any]] = []
+        self.records: Records = []
         self.fields: list[str] = []
         self.lines: Sequence[int | Group] = ()
+        self._records = Kept[Records | None]()
         self._layout = Kept[tuple[list[str], list[dict[str, Any]]]]()
         self._sheet = Kept[Sheet]()
         self._keys = Kept[list[str]]()
@@ -51,9 +53,16 @@ class RecordsView(TickingView):
 
     # The rows
 
+    def draw(self, source: Node) -> Node:
+        rows = source.props.get("rows")
+        records = self._records.get(lambda: records_in(rows), rows)
+        if records is None:
+            return node("col", [node("nested", value=rows)])
+        self.records = records
+        return super().draw(source)
+
     def prepare(self) -> int:
-        props, self.records = self.props, self.props.get("rows") or []
-        self.count = len(self.records)
+        props, self.count = self.props, len(self.records)
         shown_by = (props.get("columns"), props.get("detail"))
         self.fields, self.cols = self._layout.get(self._lay_out, self.records, self.count, *shown_by)
         self.arrange()
@@ -202,7 +211,7 @@ class RecordsView(TickingView):
         line = self.lines[window.cursor] if window.total else None
         if key == "o":
             if at := self._place_of(window):
-                self.place.perform(Open(at))
+                self.open_file(at)
         elif self.is_zoomed and key not in ("space", "/"):
             self._zoomed_key(key, window)
         elif key == "enter" and isinstance(line, Group):
@@ -259,8 +268,11 @@ class RecordsView(TickingView):
         self.place.memory["folded"] = sorted(folded - names if names <= folded else folded | names)
 
 
-def _values(records: list[dict[str, Any]], field: str) -> list[Any]:
-    return [record.get(field) for record in records]
+def _values(records: Records, field: str) -> list[Any]:
+    try:
+        return list(map(itemgetter(field), records))  # Twice as quick, if every record has the field.
+    except KeyError:
+        return [record.get(field) for record in records]
 
 
 def _listed(groups: list[Group], folded: set[str]) -> list[int | Group]:

@@ -19,16 +19,16 @@ class TableView(SheetView):
     def __init__(self, place: Place) -> None:
         super().__init__(place)
         self._sheet = Kept[Sheet]()
-        self._head: list[list[Any]] | None = None
-        # The page's rows, each beside a copy of what it was made from, as a row may grow in place.
+        self._head: list[Any] | None = None
+        # The rows drawn lately, each beside what it was made from.
         self._drawn: dict[int, tuple[object, Row]] = {}
 
     def prepare(self) -> int:
         names, rows = self.props.get("columns") or (), self.props.get("rows") or ()
         self.count = len(rows)
-        head = [names, *rows[:ALIGNING_ROWS]]
+        head: list[Any] = [names, *rows[:ALIGNING_ROWS]]
         if head != self._head:
-            self._head = list(map(list, head))
+            self._head = [list(names), *head[1:]]
             sample = self._head[1:]
             self.cols = [
                 heading(names[at] if at < len(names) else "", (_raw(row, at) for row in sample))
@@ -41,7 +41,7 @@ class TableView(SheetView):
         names = [column["head"] for column in self.cols]
         return self._sheet.get(
             lambda: Sheet(len(rows), names, lambda at: [_raw(row, at) for row in rows], range(len(names))),
-            *(rows, len(rows), tuple(rows[-1]) if rows else None, self.cols),
+            *(rows, len(rows), self.cols),
         )
 
     def page(self, window: Window) -> Props:
@@ -65,7 +65,7 @@ class TableView(SheetView):
             cells[at] = [{"t": f"{plain(cells[at])} ✓", "s": "success strong"}]
         cells += [""] * (columns.stop - len(cells))
         row = {"id": str(index), "cells": cells[columns.start : columns.stop]}
-        self._drawn[index] = (list(values), columns, best), row
+        self._drawn[index] = (values, columns, best), row
         return row
 
 

@@ -18,7 +18,7 @@ _FORMAT: Type = get_args(Format)[1]
 Faults = Iterator[tuple[str, str, str]]
 
 # Code that is longer is drawn a page at a time.
-_MOST_LINES_AT_ONCE = 400
+_MOST_LINES, _MOST_CHARS = 400, 100_000
 
 
 class _Formats(Type):
@@ -78,12 +78,9 @@ def Data(
     formats: Annotated[dict[str, str], _Formats()] | None = None,
 ) -> Node:
     """sorts, filters; $name is the ticked records; detail and group name a field; value: ids or true"""
-    records = selections.records_in(rows)
-    if records is None:
+    if not isinstance(rows, list | None):
         return Log(rows) if isinstance(rows, str) else Tree(rows)
-    return node(
-        "records", rows=records, columns=columns, name=name, detail=detail, group=group, formats=formats
-    )
+    return node("records", rows=rows, columns=columns, name=name, detail=detail, group=group, formats=formats)
 
 
 def _option_ticks(value: Any, args: Arguments) -> selections.Ticks:
@@ -168,7 +165,7 @@ def Code(
     """lines="40-46" is an excerpt; $name is the user's comments, [{lines, quote, text}]"""
     if type(code) is not str:
         return node("code", text=code, lang=language)
-    is_plain = not (lines or name or code.count("\n") > _MOST_LINES_AT_ONCE)
+    is_plain = not (lines or name or len(code) > _MOST_CHARS or code.count("\n") > _MOST_LINES)
     if is_plain and language:
         return node("code", text=code, lang=language)
     return node("excerpt", text=code, lang=language, lines=lines, name=name, plain=is_plain)
