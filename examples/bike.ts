@@ -34,7 +34,7 @@ ui.mount({
         button("up", { text: "Harder", disabled: state.gear === COGS.length }),
         text([span(`Gear ${state.gear}`, "strong"), `: ${((44 / COGS[state.gear - 1]) * 2.1).toFixed(1)} m a turn`]),
       ], { gap: "md" }),
-    ]),
+    ], { gap: "sm" }),
   onEvent(ev) {
     if (ev.type === "select") state.part = ev.item;
     if (ev.type === "action") state.gear += ev.key === "up" ? 1 : -1;

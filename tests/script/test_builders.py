@@ -97,6 +97,7 @@ def test_other_spellings_draw_the_same(one, other):
         ("tabs('k', ['a'], 'b')", "id of no tab"),
         ("checkbox({label: 'a'})", "needs a key"),
         ("button('k', {sent: true})", "no prop sent"),
+        ("table(Array.from({length: 5000}, (_, i) => ({['c' + i]: 1})))", "1,000,000 cells"),
         ("n('bage')", "Did you mean badge?"),
         ("(async () => 1)()", "await it"),
         ("figure('<svg/>')", "viewBox"),
@@ -117,7 +118,8 @@ def test_the_sheet_is_sanitised_replaced_and_removed():
     card = mount(
         """ui.css(".a { color: #f00; background: url(x) }")
         ui.mount({describe: () => [el("b", "x", {class: "a"}), button("next", "Next")],
-          onEvent() { ui.css(state.once ? "" : ":root { --c: var(--ok) } b { color: var(--c) }"); state.once = 1 }})"""
+          onEvent() { ui.css(state.once ? "" : ":root { --c: var(--ok) } b { color: var(--c) }")
+            state.once = 1 }})"""
     )
     assert card.tree().props["css"] == ".a{color:#f00}" and "url(x)" in card.problems[0].message
     assert find(card, "el").props["layout"] == {"color": "#ff0000"}
@@ -162,7 +164,7 @@ def test_no_arguments_break_a_builder_or_a_renderer():
             + [{rng.choice([*builder.types]): junk(3) for _ in range(3)}]
             for _ in range(60)
         ]
-        card = drawn(f"{json.dumps(calls)}.map(args => globalThis.{name}(...args))")
+        card = drawn(f"{json.dumps(calls)}.map(args => ({{$: '{name}', a: args}}))")
         assert card.mounted, card.problems
         assert "\x1b" not in words(card, 60) + export_html(card.tree(static=True))
 

@@ -68,7 +68,8 @@ def test_quiz():
     "program",
     [
         (EXAMPLES / "regex-tester.ts").read_text(encoding="utf-8"),
-        'ui.mount({describe: () => Surface([Input("re", "Pattern"), Text(String("v1.2".match(state.re ?? "")))])})',
+        'ui.mount({describe: () => Surface([Input("re", "Pattern"), '
+        'Text(String("v1.2".match(state.re ?? "")))])})',
     ],
     ids=["example", "one line"],
 )

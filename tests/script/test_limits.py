@@ -35,6 +35,10 @@ BAD = {
     "tree that holds itself": ("const c = []; c.push(extra = col(c))", "holds itself"),
     "state that holds itself": ("state.self = state", "holds itself"),
     "deep tree": ("for (let i = 0; i < 100; i++) extra = col([extra])", "limit of 64"),
+    "deep data": (
+        "let t = []; for (let i = 0; i < 200; i++) t = [{label: 'a', children: t}]; extra = tree(t)",
+        "limit of 64",
+    ),
     "tree that doubles": ("extra = 'x'; for (let i = 0; i < 40; i++) extra = [extra, extra]", "limit of"),
     "too many nodes": ("extra = Array(200001).fill('x')", "200,000 nodes"),
     "too much text": ("extra = 'x'.repeat(2e7)", "limit of"),
@@ -120,7 +124,8 @@ while True:
 def test_a_script_has_no_way_to_the_host():
     kernel = Kernel()
     program = """
-    state.found = ["std", "os", "process", "require", "fetch", "print", "scriptArgs"].filter(name => name in globalThis)
+    state.found = ["std", "os", "process", "require", "fetch", "print", "scriptArgs"]
+      .filter(name => name in globalThis)
     state.imported = await import("os").then(() => true, () => false)
     ui.mount({describe() {}})"""
     assert not kernel.start(program).fault
@@ -128,8 +133,8 @@ def test_a_script_has_no_way_to_the_host():
 
 
 def test_cards_share_no_globals():
-    first = mount("globalThis.secret = 1; Array.prototype.map = null; ui.mount({describe: () => 'a'})")
-    second = mount("ui.mount({describe: () => [typeof secret].map(String)})")
+    first = mount("globalThis.secret = 1; Array.prototype.flat = null; ui.mount({describe: () => 'a'})")
+    second = mount("ui.mount({describe: () => [typeof secret].flat()})")
     assert first.mounted and "undefined" in words(second)
 
 

@@ -43,7 +43,8 @@ def test_svg_keeps_nothing_that_runs_or_loads(body):
 
 def test_svg_is_repaired_and_its_styles_become_attributes():
     cleaned = clean_svg(
-        '<svg width="40px" height="20"><style>.a { font: bold 9px serif; fill: red } g > .a { fill: blue }</style>'
+        '<svg width="40px" height="20"><style>.a { font: bold 9px serif; fill: red }'
+        "g > .a { fill: blue }</style>"
         '<g><text class="a" style="opacity: .5">R & D&nbsp;</text></g></svg>'
     )
     found = elements(cleaned)

@@ -115,7 +115,8 @@ def test_an_input_keeps_its_draft_until_it_is_sent():
 
 def test_a_field_and_state_follow_each_other():
     card = mount(
-        """ui.mount({describe: () => Surface([Slider("k", "K", 1, 9, 3), Text("k=" + state.k), button("r", "Max")]),
+        """ui.mount({describe: () => Surface([Slider("k", "K", 1, 9, 3), Text("k=" + state.k),
+          button("r", "Max")]),
         onEvent(ev) { if (ev.key === "r") state.k = 9 }})"""
     )
     assert "k=3" in words(card)
@@ -127,6 +128,16 @@ def test_a_field_and_state_follow_each_other():
     assert "k=2" in words(resumed(card))
     with pytest.raises(KeyError):
         card.set("other", 1)
+
+
+def test_emptying_state_resets_a_field():
+    card = mount(
+        "ui.mount({describe: () => [Slider('k', 'K', 1, 9, 3), button('r', 'Reset')],"
+        "onEvent(ev) { if (ev.key === 'r') state = {} }})"
+    )
+    card.set("k", 7)
+    press(card, "Reset")
+    assert card.state == {"k": 3} and find(card, "slider").props["value"] == 3
 
 
 def test_a_table_field_gives_the_script_its_records():
@@ -195,14 +206,15 @@ def test_nothing_is_posted_without_a_press():
 def test_a_failed_event_rolls_state_back_in_place():
     card = mount(
         """const game = state.game = {moves: [], seen: new Set()}
-        ui.mount({describe: () => [button("ok", "Ok"), button("bad", "Bad"), `${game.moves} ${game.seen.size}.`],
+        ui.mount({describe: () => [button("ok", "Ok"), button("bad", "Bad"),
+            `${game.moves} ${game.seen.size}.`],
           onEvent(ev) {
             game.moves.push(ev.key); game.seen.add(game.moves.length)
             if (ev.key === "bad") { state.extra = 1; ui.every(20); ui.css("a{top:0}"); null.x }
           }})"""
     )
     press(card, "Ok"), press(card, "Bad")
-    assert "line 5" in words(card) and "TypeError" in words(card)
+    assert "line 6" in words(card) and "TypeError" in words(card)
     press(card, "Ok")
     assert "ok,ok 2." in words(card) and "TypeError" not in words(card)
     assert list(card.state) == ["game"] and card.interval is None and "css" not in card.tree().props
@@ -252,7 +264,8 @@ def test_resume_repeats_the_programs_chance_and_goes_on_from_there():
         class Purse { constructor(public coins: number) {} add() { this.coins++ } }
         const QUESTIONS = [{q: "first"}, {q: "second"}]
         const tally = state.tally = {n: 0}
-        Object.assign(state, {purse: new Purse(1), at: QUESTIONS[0], rolls: [], when: new Date(5), best: -Infinity,
+        Object.assign(state, {purse: new Purse(1), at: QUESTIONS[0], rolls: [], when: new Date(5),
+          best: -Infinity,
           by: new Map([[1, new Set("a")]]), big: 2n ** 70n, bytes: new Uint8Array(2), odd: {$type: "x"}})
         ui.mount({
           describe: () => [button("roll", "Roll"), deck.join(), state.rolls.join(), tally.n, QUESTIONS[0].q,
@@ -292,8 +305,10 @@ def test_a_control_keeps_its_id_when_things_come_and_go_before_it():
 def test_reused_nodes_draw_what_a_fresh_card_draws(seed):
     card = mount(
         """const pick = xs => xs[Math.floor(Math.random() * xs.length)]
-        const grow = depth => ({kind: pick([0, 1, 2, 3, 4, 5, 6]), key: pick([null, null, "a", "b", "0", "a.b"]),
-          value: pick([1, true, "x", 0]), kids: depth ? [grow(depth - 1), grow(depth - 1), grow(depth - 1)] : []})
+        const grow = depth => ({kind: pick([0, 1, 2, 3, 4, 5, 6]),
+          key: pick([null, null, "a", "b", "0", "a/b"]),
+          value: pick([1, true, "x", 0]),
+          kids: depth ? [grow(depth - 1), grow(depth - 1), grow(depth - 1)] : []})
         const draw = ({kind, key, value, kids}) => [
           () => col(kids.map(draw), {key}), () => el("div", kids.map(draw), {key, class: "c" + value}),
           () => Section("S", kids.map(draw)), () => kids.map(draw), () => text(value, {key}), () => false,
@@ -304,7 +319,8 @@ def test_reused_nodes_draw_what_a_fresh_card_draws(seed):
           let kids = state.top
           while (Math.random() < 0.7 && kids[0].kids.length) kids = pick(kids).kids
           pick([() => kids.reverse(), () => Object.assign(kids[0], grow(0), {kids: kids[0].kids}),
-            () => kids[1].value = pick([1, true]), () => ui.css(pick(["", ".c1 .cx {color: red}", "div {color: blue}"]))])()
+            () => kids[1].value = pick([1, true]),
+            () => ui.css(pick(["", ".c1 .cx {color: red}", "div {color: blue}"]))])()
         }})""".replace(
             "const pick",
             f"let s = {seed}; Math.random = () => (s = (s * 75 + 74) % 65537) / 65537; const pick",
@@ -323,3 +339,27 @@ def test_a_long_game_stays_the_same_size():
     for _ in range(2000):
         card.tick()
     assert "3000" in words(card) and len(json.dumps(card.save())) == size
+
+
+def test_work_that_a_handler_does_not_await_is_drawn_and_may_post():
+    card = mount(
+        """const later = async () => { await 0; await 0; state.done = "yes"; ui.post("Done") }
+        ui.mount({describe: () => [button("b", "B"), state.done], onEvent() { later() }})"""
+    )
+    assert press(card, "B").confirm == (Reply("Done"),) and "yes" in words(card)
+
+
+def test_a_button_inside_a_fold_is_the_scripts():
+    card = listening("card([button('b', 'B')], {head: 'More', collapsible: true, collapsed: true})")
+    assert "button" not in [node.kind for node in card.tree().walk()]
+    send(card, find(card, "card"), "toggle")
+    press(card, "B")
+    assert card.state["ev"]["key"] == "b" and not find(card, "card").props["collapsed"]
+
+
+def test_a_post_that_never_arrived_can_be_sent_again():
+    card = mount(POSTER)
+    card.press("Send")
+    card = resumed(card)
+    card.unsend(ROOT)
+    assert card.press("Send").effects == [Reply("n is 0")]

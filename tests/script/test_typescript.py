@@ -117,7 +117,8 @@ def test_the_programs_give_the_same_after_typescripts_own_compiler():
     driver = """
     const ts = require(process.argv[1]), AsyncFunction = (async () => {}).constructor
     const compilerOptions = {target: "esnext", module: "commonjs"}
-    const run = source => AsyncFunction("exports", ts.transpileModule(source, {compilerOptions}).outputText + ";return out")({})
+    const compiled = source => ts.transpileModule(source, {compilerOptions}).outputText
+    const run = source => AsyncFunction("exports", compiled(source) + ";return out")({})
     Promise.all(JSON.parse(process.argv[2]).map(run)).then(all => console.log(JSON.stringify(all)))"""
     programs, expected = zip(
         *(case for name, case in PROGRAMS.items() if name != "declared state"), strict=True

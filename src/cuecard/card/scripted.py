@@ -168,7 +168,7 @@ class ScriptedCard(BaseCard):
         return self.update()
 
     def update(self) -> Update:
-        """An edit of a field is the script's event too. Its failure is not counted: text is often half typed."""
+        """A field's edit is an event too. Its failure is not counted, since text is often half typed."""
         name, self._edited = self._edited, None
         if name is not None and self.phase == "live":
             self._asking, entered = None, self._entered()
@@ -271,7 +271,12 @@ class ScriptedCard(BaseCard):
         """Have each field show what `state` holds. What `state` lacks, or cannot keep, becomes unheard."""
         self._fields, state = fields, self._program.state
         for name in fields.keys() - self._unheard.keys():
-            if name in state and not equal(state[name], to_data(self.bound(name))):
+            if name not in state:
+                self.values.pop(name, None)
+                self.director.wake(name)
+            elif equal(state[name], to_data(self.bound(name))):
+                continue
+            else:
                 try:
                     super().hold(name, self._accepted(name, state[name]))
                 except ValueError as wanted:

@@ -21,7 +21,7 @@ def python_card(
     title: str = "",
     keys: bool = False,
 ) -> ScriptedCard:
-    """A live card, for a host or a test to operate. `state` is changed in place; `keys` asks for key events."""
+    """A live card, for a host or a test. `state` is changed in place; `keys` asks for key events."""
     program = PythonProgram(describe, on_event, {} if state is None else state, keys)
     card = ScriptedCard(program, title=title, reader=Files(Path.cwd()))
     card.close()
@@ -37,7 +37,7 @@ def show_card(
     keys: bool = False,
     timeout: float | None = None,
 ) -> Outcome:
-    """Show a card on the terminal until it is answered or dismissed. Raises `ValueError` if it cannot be drawn."""
+    """Show a card on the terminal until it is answered or dismissed. Raises `ValueError` if it fails."""
     card = python_card(describe, on_event, state=state, title=title, keys=keys)
     if not card.mounted:
         raise ValueError(f"The card could not be drawn: {card.problems[0]}")

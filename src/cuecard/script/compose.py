@@ -11,7 +11,7 @@ from cuecard.language.problems import ERROR, Problem
 from cuecard.language.terms import Element
 from cuecard.nodes import Node
 from cuecard.script import components
-from cuecard.script.builders import BUILDERS, Builder
+from cuecard.script.builders import BUILDERS, Builder, Parts
 from cuecard.script.events import VALUE_PROPS, Drafts, Wire
 from cuecard.script.shapes import as_text, described, is_call, suggestion
 
@@ -20,6 +20,9 @@ if TYPE_CHECKING:
 
 TOO_DEEP = f"its tree is nested past the limit of {NESTING}"
 _PROBLEM_LIMIT = 20
+_SHELLS = {"text": str, "col": list, "row": list}
+_PLAIN = frozenset({"key", "tone", "grow", "gap", "align", "justify", "wrap"})
+_SHELL_LIMIT = 5000
 
 
 class TooLargeError(Exception):
@@ -59,6 +62,7 @@ class Composer:
         """The card's sheet, sanitised."""
         self._styled: Styled | None = None
         self._last = _NOTHING
+        self._shells: dict[tuple[str, bytes], Parts] = {}
         self._line = 0
         self._left = 0
 
@@ -131,6 +135,23 @@ class Composer:
         built = _Built()
         built.styled = styled
         name, args = _read(call)
+        if (
+            name in _SHELLS
+            and args
+            and type(args[0]) is _SHELLS[name]
+            and not (type(call) is dict and "at" in call)
+        ):
+            # Most changes are to a text, or below a plain box. The rest of such a call is checked only once.
+            shell = self._shells.get(rest := (name, dumps(args[1:]))) or self._shell(rest, args)
+            if shell:
+                built.name = key = shell.key
+                if name == "text":
+                    built.block = Node(name, {"text": args[0], **shell.props}, (), key)
+                else:
+                    old = siblings.by_place.get(key or place, _NOTHING)
+                    children = self._children(args[0], _parent(built), old, styled, depth + 1)
+                    built.block = Node(name, shell.props, children, key)
+                return built
         outer_line = self._line
         if type(call) is dict and type(call.get("at")) is int:
             self._line = call["at"]
@@ -145,6 +166,21 @@ class Composer:
             self.report("unknown-kind", f'n: there is no kind "{name[:40]}".{hint}')
         self._line = outer_line
         return built
+
+    def _shell(self, rest: tuple[str, bytes], args: list[Any]) -> Parts | None:
+        """The props and key of a call, if its first argument is all else that there is to it."""
+        if len(args) > 2 or (
+            len(args) == 2 and (type(args[1]) is not dict or not _PLAIN.issuperset(args[1]))
+        ):
+            return None
+        parts = Parts()
+        BUILDERS[rest[0]].check(args[1] if args[1:] else {}, parts)
+        if parts.notes:
+            return None
+        if len(self._shells) > _SHELL_LIMIT:
+            self._shells.clear()
+        self._shells[rest] = parts
+        return parts
 
     def _node(
         self, builder: Builder, args: list[Any], built: _Built, place: object, siblings: _Built, depth: int
@@ -198,7 +234,7 @@ class Composer:
 
 
 def _read(call: Any) -> tuple[str, list[Any]]:
-    """The builder that a child stands for, and its arguments. Text, spans and TSP's nodes are children too."""
+    """The builder that a child stands for, and its arguments. Text, spans and TSP's nodes count too."""
     if type(call) is not dict:
         return "text", [as_text(call)]
     name, args = call.get("$"), call.get("a")

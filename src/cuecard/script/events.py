@@ -33,7 +33,7 @@ class Wire(Action):
 
 
 class Drafts:
-    """A control whose value the script does not give keeps the person's. So does an input, until its text changes."""
+    """A control keeps the person's value if the script gives none; an input, until its text changes."""
 
     def __init__(self) -> None:
         self.held: dict[str, list[Any]] = {}

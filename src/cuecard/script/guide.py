@@ -1,4 +1,4 @@
-"""What a script's author is told: a short guide, and type declarations made from the builders and the catalog."""
+"""What a script's author is told: a short guide, and type declarations."""
 
 from __future__ import annotations
 

@@ -14,7 +14,7 @@ from cuecard.script.compose import TOO_DEEP, Composer, TooLargeError
 from cuecard.script.events import Drafts, Wire, child_id, translate
 
 _SHORTEST_TICK = 0.016
-_LISTENS = re.compile(r"""(?:[=!]=|case)\s*["'`]key["'`]""")
+_LISTENS = re.compile(r"""case\s*["'`]key["'`]|["'`]key["'`](?!\s*:)""")
 
 
 class FaultError(Exception):
@@ -35,7 +35,7 @@ class Scene(NamedTuple):
 
 
 class Answer(NamedTuple):
-    """What one run of `onEvent` and `describe` gave. `memory` holds `state`, `every` and `css` as plain data."""
+    """What `onEvent` and `describe` gave. `memory` holds `state`, `every` and `css` as plain data."""
 
     tree: Any
     posts: list[str]
@@ -133,7 +133,7 @@ class Program:
             self._drafts.drop(event["key"])
         try:
             composed = self._composer.compose(answer.tree)
-        except (TooLargeError, JSONEncodeError) as error:
+        except (TooLargeError, JSONEncodeError, RecursionError) as error:
             self.revert()
             self._composer.restyle(before)
             self._drafts.held = drafts

@@ -102,7 +102,7 @@ class PythonProgram(Program):
 
 
 def _contents(state: Props) -> list[tuple[Any, Any]]:
-    """Each dict, list and set in the state, with a copy of what it holds. Other objects are not rolled back."""
+    """Each dict, list and set in the state, with a copy of its content. Nothing else is rolled back."""
     found: dict[int, tuple[Any, Any]] = {}
     stack: list[Any] = [state]
     while stack:

@@ -176,7 +176,11 @@ def _union(tokens: list[str]) -> Check:
         return options[0]
     wanted = re.sub(r"([|,:])", r"\1 ", "".join(reversed(before[len(tokens) :]))).replace("|", " |")
 
+    words = frozenset(re.findall(r'"(\w+)"', wanted) if re.fullmatch(r'["\w |]+', wanted) else ())
+
     def check(value: Any, notes: list[str]) -> Any:
+        if type(value) is str and value in words:
+            return value
         deepest = MismatchError(wanted, value)
         for option in options:
             own: list[str] = []

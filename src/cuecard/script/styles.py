@@ -14,11 +14,15 @@ _COLUMN_LIMIT = 200
 _TONES = {
     **dict.fromkeys(("--accent", "--accent-fill", "--live"), "accent"),
     **dict.fromkeys(("--t3", "--t4", "--l3", "--l4"), "muted"),
-    "--ok": "success", "--warn": "warning", "--bad": "error",
+    "--ok": "success",
+    "--warn": "warning",
+    "--bad": "error",
 }
 _DISPLAYS = {
     **{name: name for name in ("block", "inline", "flex", "grid", "none")},
-    "inline-block": "inline", "inline-flex": "flex", "inline-grid": "grid",
+    "inline-block": "inline",
+    "inline-flex": "flex",
+    "inline-grid": "grid",
 }
 _VARIABLE = re.compile(r"var\(\s*(--[\w-]+)\s*(?:,([^()]*))?\)")
 

@@ -43,7 +43,6 @@ class _Sandbox:
         _end_after(5 * TIME_LIMIT)
         program = strip_types(request.pop("source")).replace("\0", "\\0")
         self.context.set_time_limit(TIME_LIMIT)
-        _end_after(2 * TIME_LIMIT)
         # As a function's body it may await, and may name its own `row` or `list`. It hands back a way to
         # find its classes, for the objects in a saved state.
         wrapped = f"(async function () {{\n{program}\n;return name => eval(name)}})"
@@ -51,25 +50,24 @@ class _Sandbox:
         return self.run(json.dumps({**request, "firstLine": _PROGRAM_LINE}), main)
 
     def run(self, request: str, main: object = None) -> str:
-        _end_after(1.5 * TIME_LIMIT)
+        _end_after(2 * TIME_LIMIT)
         context, deadline = self.context, time.process_time() + TIME_LIMIT
         context.set_time_limit(TIME_LIMIT)
-        self.step(request, main)
-        while context.execute_pending_job():
+        answer = self.step(request, main)
+        while (waiting := context.execute_pending_job()) or not isinstance(answer, str):
             left = deadline - time.process_time()
             if left <= 0:
                 raise _LostError(TOO_SLOW)
             context.set_time_limit(left)
-        answer = self.step()
-        if not isinstance(answer, str):
-            raise _LostError("it waits for a promise that never settles")
+            if not waiting:
+                answer = self.step()
         if len(answer) > ANSWER_LIMIT:
             raise _LostError(f"its tree and state are past the limit of {ANSWER_LIMIT >> 20} MB")
         return answer
 
 
 def _end_after(seconds: float) -> None:
-    """Have the system end this process after that much CPU time: some native loops ignore the engine's limit."""
+    """End this process after that much CPU time, since some native loops ignore the engine's limit."""
     if sys.platform != "win32":
         signal.setitimer(signal.ITIMER_PROF, seconds)
 

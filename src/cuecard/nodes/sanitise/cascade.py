@@ -22,18 +22,23 @@ class _Step(NamedTuple):
     child: bool
 
 
-class _Selector(NamedTuple):
-    weight: tuple[int, int, int]
-    steps: tuple[_Step, ...]
-    declarations: tuple[Declaration, ...]
+class _Selector:
+    def __init__(self, steps: tuple[_Step, ...], declarations: tuple[Declaration, ...], order: int) -> None:
+        self.steps = steps
+        self.declarations = declarations
+        marks = [feature[0] for step in steps for feature in step.needs]
+        self.weight = (sum({"#": 10_000, ".": 100, "[": 100}.get(mark, 1) for mark in marks), order)
 
 
 class Styled:
     """An element's declarations. Like elements under one parent share one, and are matched once."""
 
-    __slots__ = ("_children", "_open", "style")
+    __slots__ = ("_children", "_open", "_used", "style")
 
-    def __init__(self, open: frozenset[tuple[_Selector, int]], style: dict[str, str]) -> None:
+    def __init__(
+        self, open: frozenset[tuple[_Selector, int]], used: frozenset[str], style: dict[str, str]
+    ) -> None:
+        self._used = used
         self._open = open
         self._children: dict[frozenset[str], Styled] = {}
         self.style = style
@@ -43,7 +48,7 @@ class Styled:
         for name, value in attrs.items():
             written = str(value).lower() if isinstance(value, bool) else value
             features.update((f"#{value}",) if name == "id" else (f"[{name}]", f"[{name}={written}]"))
-        key = frozenset(features)
+        key = self._used & features
         if key not in self._children:
             if len(self._children) > 1000:
                 self._children.clear()
@@ -61,25 +66,25 @@ class Styled:
                     still_open.add((selector, at + 1))
                 else:
                     matched.append(selector)
-        found = [declaration for selector in sorted(matched) for declaration in selector.declarations]
+        matched.sort(key=lambda selector: selector.weight)
+        found = [declaration for selector in matched for declaration in selector.declarations]
         style = {name: value for name, value in self.style.items() if name.startswith("--")}
         style.update((name, value) for name, value, _ in sorted(found, key=lambda one: one.important))
-        return Styled(frozenset(still_open), style)
+        return Styled(frozenset(still_open), self._used, style)
 
 
 def cascade(sheet: Sheet) -> Styled:
     """The parent of the top element. It holds the variables that the sheet sets on the page."""
     selectors: list[_Selector] = []
     variables = {}
-    for order, rule in enumerate(sheet.rules):
+    for rule in sheet.rules:
         for text in () if rule.within else rule.selectors:
             if text in (":root", ":host", "html", "body"):
                 variables.update({name: value for name, value, _ in rule.declarations if name[:2] == "--"})
             elif steps := _steps(text):
-                marks = [feature[0] for step in steps for feature in step.needs]
-                rank = sum({"#": 10_000, ".": 100, "[": 100}.get(mark, 1) for mark in marks)
-                selectors.append(_Selector((rank, order, len(selectors)), steps, rule.declarations))
-    return Styled(frozenset((selector, 0) for selector in selectors), variables)
+                selectors.append(_Selector(steps, rule.declarations, len(selectors)))
+    used = frozenset(feature for selector in selectors for step in selector.steps for feature in step.needs)
+    return Styled(frozenset((selector, 0) for selector in selectors), used, variables)
 
 
 def _steps(selector: str) -> tuple[_Step, ...]:

@@ -75,6 +75,7 @@ def clean_svg(text: str) -> str:
     _restyle(root, cascade(sheet), f"s{zlib.crc32(repaired.encode()):08x}-", 0)
     _weigh(root, {element.get("id"): element for element in root.iter()}, {}, 0)
     root.attrib = {"xmlns": "http://www.w3.org/2000/svg", **root.attrib, "viewBox": _view_box(root)}
+    root.attrib.setdefault("font-family", "sans-serif")
     root.tail = None
     return ElementTree.tostring(root, "unicode")
 

@@ -42,7 +42,7 @@ _ADVICE = {
 
 
 class Parts:
-    """One call, bound and checked. A builder takes what it rewrites out of `props`, and passes the rest on."""
+    """One call, bound and checked. A builder pops the props that it rewrites, and passes the rest on."""
 
     __slots__ = ("children", "key", "notes", "props")
 

@@ -177,6 +177,7 @@ def media(parts: Parts) -> Node:
     return parts.node("picture", source=path, alt=parts.props.get("alt", path))
 
 
+_CELL_LIMIT = 1_000_000
 _COLUMN = (
     '{id?: string, head?: T, align?: "start" | "center" | "end", grow?: number, truncate?: unknown, '
     "priority?: number, mono?: boolean, sortable?: boolean}"
@@ -209,6 +210,10 @@ def table(parts: Parts) -> Node:
         names = (name for row in rows if isinstance(row["cells"], dict) for name in row["cells"])
         cols = [{"id": name, "head": name} for name in dict.fromkeys(names)]
     ids = [col.get("id") or plain(col.get("head")) for col in cols]
+    width = len(cols) or max((len(row["cells"]) for row in rows), default=0)
+    if width * len(rows) > _CELL_LIMIT:
+        parts.notes.append(f"it is past the limit of {_CELL_LIMIT:,} cells, and was left out.")
+        rows, cols, width = [], [], 0
     drawn: dict[str, Props] = {}
     for index, row in enumerate(rows):
         cells = row["cells"] if isinstance(row["cells"], list) else [row["cells"].get(id) for id in ids]
@@ -216,7 +221,6 @@ def table(parts: Parts) -> Node:
         while id in drawn:
             id += f"~{index}"
         drawn[id] = {**toned(row), "id": id, "cells": [_cell(cell) for cell in cells]}
-    width = len(cols) or max((len(row["cells"]) for row in drawn.values()), default=0)
     if any(len(row["cells"]) > width for row in drawn.values()):
         parts.notes.append(f"a row has more cells than the {width} columns.")
     for row in drawn.values():

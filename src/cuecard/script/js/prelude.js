@@ -2,10 +2,10 @@
 (() => {
   const { parse, stringify } = JSON;
   const { encode, decode, refill, rollBack, isObject } = __state;
-  const state = {};
+  const state = {}, stalled = {};
   // Everything but `state` that a failed event takes back and a restart puts back.
   let held = { random: 0, every: 0, css: "" };
-  let mounted, posts, answer, firstLine, traces, sentCss, made, good;
+  let mounted, posts, running, firstLine, traces, sentCss, made, good;
 
   // These would vanish from the tree without a word.
   for (const type of [Function, Promise]) {
@@ -78,45 +78,61 @@
     [firstLine, held.random, traces] = [request.firstLine, request.seed, 2000];
     const findClass = await main() ?? (name => globalThis[name]);
     expect(mounted, "the program never called ui.mount({describe})");
-    made = { ...state };
+    made = Object.entries(state).filter(([, value]) => isObject(value));
     if (!request.saved) return;
     const { state: data, kept, ...rest } = request.saved;
     const saved = decode(data, findClass);
     // The program may hold an object that it put in `state`, so one that was never replaced is refilled.
-    for (const name of kept) if (isObject(made[name])) saved[name] = refill(made[name], saved[name]);
-    for (const name in made) if (request.revised || typeof made[name] === "function") saved[name] ??= made[name];
+    for (const [name, value] of made) if (kept.includes(name)) saved[name] = refill(value, saved[name]);
+    for (const name in state) if (request.revised || typeof state[name] === "function") saved[name] ??= state[name];
     refill(state, saved);
     if (!request.revised) held = { ...held, ...rest };
   }
 
-  async function step(request, main) {
+  function* settled(value) {
+    let outcome;
+    value.then(result => outcome = () => result, error => outcome = () => { throw error; });
+    yield;
+    if (!outcome) throw stalled;
+    return outcome();
+  }
+
+  // A step pauses at each `yield` until all pending promise jobs have run, awaited or not.
+  function* step(request, main) {
     posts = [];
     try {
-      if (main) await load(request, main);
+      if (main) yield* settled(load(request, main));
       Object.assign(state, request.set);
-      if (request.event) await mounted.onEvent?.(request.event);
-      const tree = await mounted.describe();
+      const handled = request.event && mounted.onEvent?.(request.event);
+      if (handled instanceof Promise) yield* settled(handled);
+      else yield;
+      const described = mounted.describe();
+      const tree = described instanceof Promise ? yield* settled(described) : described;
       const undo = [];
-      const kept = Object.keys(made).filter(name => isObject(made[name]) && state[name] === made[name]);
+      const kept = made.filter(([name, value]) => state[name] === value).map(([name]) => name);
       const saved = { state: encode(state, undo), kept, random: held.random, every: held.every };
       if (held.css !== sentCss) saved.css = held.css;
-      answer = stringify({ tree, saved, posts, keys: mounted.keys });
-      [good, sentCss] = [{ undo, held: { ...held } }, held.css];
+      const answer = stringify({ tree, saved, posts, keys: mounted.keys });
+      good = { undo, held: { ...held } };
+      sentCss = held.css;
+      return String(answer);
     } catch (error) {
-      const message = error instanceof Error ? `${error.name}: ${error.message}` : `it threw ${stringify(error)}`;
-      answer = stringify({ fault: { message: message.slice(0, 500), ...place(error?.stack) }, lost: !good });
+      const what = error instanceof Error ? `${error.name}: ${error.message}` : `it threw ${stringify(error)}`;
+      const message = error === stalled ? "it waits for a promise that never settles" : what.slice(0, 500);
       if (good) {
         rollBack(good.undo);
         held = { ...good.held };
       }
+      // A handler that still waits could wake during a later event, so its context is given up.
+      return stringify({ fault: { message, ...place(error?.stack) }, lost: !good || error === stalled });
+    } finally {
+      traces = 0;
     }
-    traces = 0;
   }
 
-  // With a request, begin a step. Without, give its answer, if it has come to one.
+  // With a request, begin a step; without, go on with it. Gives its answer once there is one.
   return (request, main) => {
-    if (!request) return answer;
-    answer = undefined;
-    step(parse(request), main);
+    if (request) running = step(parse(request), main);
+    return running.next().value;
   };
 })();
