@@ -1,0 +1,98 @@
+"""What makes a tall card fit: a window that follows focus, pinned buttons, and the size of a page."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from itertools import islice
+
+from cuecard.nodes import Branch
+from cuecard.render.input.ring import controls, is_hidden
+
+_LOOK_AHEAD = 4  # Rows kept in view below a field, since that is where its result tends to be.
+_LAST_BLOCKS = 8
+_SMALLEST_PAGE = 4
+_ROUND_A_PAGE = 4  # A paged node's label, heading and status.
+
+
+class Window:
+    """`shown` lines from `start`, out of `total`."""
+
+    def __init__(self) -> None:
+        self.start = self.shown = self.total = 0
+
+    @property
+    def hidden(self) -> int:
+        return max(0, self.total - self.shown)
+
+    def resize(self, shown: int, total: int) -> None:
+        self.shown, self.total = shown, total
+        self.scroll(0)
+
+    def scroll(self, rows: int) -> None:
+        self.start = min(self.hidden, max(0, self.start + rows))
+
+    def can_scroll(self, rows: int) -> bool:
+        return self.start > 0 if rows < 0 else self.start < self.hidden
+
+    def reveal(self, top: int, bottom: int, row: int) -> None:
+        """Show as much as fits of the lines from `top` to `bottom`, and in any case `row`."""
+        for first, stop in ((top - 1, bottom + _LOOK_AHEAD), (top, bottom), (row, row + 1)):
+            if stop - first <= self.shown:
+                self.start = min(first, max(self.start, stop - self.shown))
+            elif first == top and not first <= self.start <= stop - self.shown:
+                self.start = first
+        self.scroll(0)
+
+    def key(self, name: str) -> None:
+        page = max(1, self.shown - 1)
+        rows = {
+            "up": -1,
+            "down": 1,
+            "pageup": -page,
+            "pagedown": page,
+            "home": -self.total,
+            "end": self.total,
+        }
+        self.scroll(rows.get(name.removeprefix("shift+"), 0))
+
+
+def last_buttons(root: Branch) -> tuple[list[Branch], bool]:
+    """The run of buttons that no other control follows, and whether nothing at all follows it."""
+    found: list[Branch] = []
+    at_end = True
+    for block in islice(_blocks_backwards(root), _LAST_BLOCKS):
+        if block.kind == "button" or (block.kind == "row" and block.props.get("role") == "actions"):
+            found.insert(0, block)
+        elif found or controls(block):
+            break
+        else:
+            at_end = False
+        if found and block.kind != "button":
+            break
+    return found, at_end
+
+
+def _blocks_backwards(parent: Branch) -> Iterator[Branch]:
+    for child in reversed(parent.children):
+        if is_hidden(child):
+            continue
+        if child.kind in ("col", "section") and not child.props.get("collapsible"):
+            yield from _blocks_backwards(child)
+        else:
+            yield child
+
+
+def largest_page(room: int, height_with: Callable[[int], int]) -> tuple[int, bool]:
+    """The most rows a page can hold with the body still within `room`, and whether any can.
+
+    If none can, the body scrolls anyway, and a page is what fills the window when it has focus.
+    """
+    low, high = min(_SMALLEST_PAGE, room), room
+    if height_with(high) <= room:
+        return high, True
+    if height_with(low) > room:
+        return max(low, room - _ROUND_A_PAGE), False
+    while high - low > 1:
+        middle = (low + high) // 2
+        low, high = (middle, high) if height_with(middle) <= room else (low, middle)
+    return low, True

@@ -1,0 +1,297 @@
+"""One card in a frame of a given size, operated by keys and the mouse."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from contextlib import suppress
+
+from cuecard.nodes import ROOT, Branch, Effect, Event, Operable
+from cuecard.render.input import Controller, key_name
+from cuecard.render.input.base import FULL_SCREEN_KEY, BaseViewer
+from cuecard.render.input.hints import Hint, card_hints, control_hints, takes_arrows
+from cuecard.render.input.ring import PAGED, controls, pages
+from cuecard.render.terminal import BLANK, Hit, Line, Painter, Theme, ViewState, crop, hit_at, styled, wrap
+from cuecard.render.viewer import panel
+from cuecard.render.viewer.body import Window, largest_page, last_buttons
+from cuecard.render.viewer.border import Border
+from cuecard.render.viewer.frame import Frame
+
+_SCROLL_KEYS = ("shift+up", "shift+down", "shift+pageup", "shift+pagedown")
+_WHEEL = {"up": -3, "down": 3}
+_NARROWEST, _SHORTEST = 8, 4
+_NOTE_ROWS = 3
+_ANIMATION_SECONDS = 0.1
+
+
+class Viewer(BaseViewer):
+    def __init__(
+        self, card: Operable, theme: Theme | None = None, *, invite: str | None = FULL_SCREEN_KEY
+    ) -> None:
+        super().__init__(Controller(card), invite)
+        self.theme = theme or Theme()
+        self.controller.watchers.append(self._changed)
+        self._painter = Painter(self.tree, self.theme)
+        self._window = Window()
+        self._follows = False  # Whether the window goes where the focus does. Scrolling by hand ends that.
+        self._question: panel.Question | None = None
+        # The last frame, which is what a pointer's cells and a message's room refer to.
+        self._lines: list[Line] = []
+        self._border = Border(80, False)
+        self._rows: int | None = None
+        self._hover: str | None = None
+        self._hover_read: Sequence[Effect] | None = None
+        self._clicked = False  # Whether a click placed the focus, so that the button must stay where it is.
+        self._page = 0
+        self._paged_for: object = None
+        self._pages_fit = False
+
+    # Input
+
+    def enter(self, reveal: bool = True) -> None:
+        """Focus the first control. Without `reveal`, the card stays scrolled as it is until a key comes."""
+        super().enter()
+        self._follows, self._clicked = reveal, False
+
+    def key(self, name: str) -> list[Effect]:
+        self._hover, self._clicked = None, False
+        if name in _SCROLL_KEYS:
+            self._spare_key(name)
+            return []
+        self._follows = True
+        return super().key(name)
+
+    def paste(self, text: str) -> list[Effect]:
+        self._follows = True
+        return super().paste(text)
+
+    def mouse(self, action: str, x: int, y: int) -> list[Effect]:
+        """`action` is `press`, `drag`, `move`, or the wheel's `up` or `down`, at a cell of the last frame."""
+        hit = self._hit(x, y)
+        if action in _WHEEL:
+            if page := self._scrolling_page(hit, _WHEEL[action]):
+                return self.controller.send(Event(page.id, "scroll", _WHEEL[action]))
+            self._scrolled().scroll(_WHEEL[action])
+            self._follows = False
+        elif action == "press" and 0 <= y < len(self._lines):
+            return self._click(hit)
+        elif action == "drag" and hit and (control := self.controller.control):
+            if control.kind == "slider" and hit.id == control.id:
+                return self._click(hit)
+        elif action == "move":
+            hover = hit.id if hit and hit.type == "press" else None
+            if hover != self._hover:
+                self._hover, self._hover_read = hover, None
+        return []
+
+    def can_scroll(self, action: str, x: int, y: int) -> bool:
+        """Whether a turn of the wheel there would move anything."""
+        rows = _WHEEL[action]
+        return self._scrolling_page(self._hit(x, y), rows) is not None or self._scrolled().can_scroll(rows)
+
+    def _click(self, hit: Hit | None) -> list[Effect]:
+        self.note = ""
+        controller = self._operated()
+        if hit is None or hit.type == "hint":
+            if not self.focused:
+                self.enter(reveal=False)
+            elif hit:
+                with suppress(ValueError):
+                    return self.key(key_name(hit.value))
+            return []
+        self._follows, self._clicked = hit.type != "press", True
+        seen = self._hover_read if hit.id == self._hover else None
+        events = hit.events or [Event(hit.id, "menu" if hit.type == "menu" else "focus")]
+        effects = [effect for event in events for effect in controller.click(event, seen)]
+        if hit.type == "caret" and (field := controller.control) and field.id == hit.id:
+            editor = controller.editor(field)
+            editor.caret = min(hit.value, len(editor.text))
+        return effects
+
+    def _hit(self, x: int, y: int) -> Hit | None:
+        return hit_at(self._lines[y], x) if 0 <= y < len(self._lines) and x >= 0 else None
+
+    def _scrolling_page(self, hit: Hit | None, rows: int) -> Branch | None:
+        page = self.tree.by_id.get(hit.id) if hit and not self.controller.asking else None
+        if page is None or page.kind not in PAGED:
+            return None
+        above = page.props.get("offset", 0)
+        below = page.props.get("total", 0) - above - len(page.props.get("rows", ()))
+        return page if (above if rows < 0 else below) > 0 else None
+
+    def _scrolled(self) -> Window:
+        return self._question.window if self._question and self.controller.asking else self._window
+
+    def _spare_key(self, name: str) -> None:
+        self._scrolled().key(name)
+        self._follows = False
+
+    def _fits(self, effects: Sequence[Effect]) -> bool:
+        return panel.fitted(effects, self._border.inner, panel.preview_rows(self._rows))[1]
+
+    def _changed(self, patches: object) -> None:
+        if patches is None:
+            self._painter, self._paged_for, self._page = Painter(self.tree, self.theme), None, 0
+
+    # Drawing
+
+    def draw(
+        self,
+        width: int,
+        rows: int | None = None,
+        *,
+        fill: bool = False,
+        now: float = 0.0,
+        repage: bool = True,
+    ) -> Frame:
+        """The card in at most `rows` lines, or with `fill` in exactly that many.
+
+        `now` is a clock in seconds, for what moves. With `repage`, the card is told what a page holds.
+        """
+        if self._painter.theme is not self.theme:
+            self._painter.theme = self.theme
+        self._border = Border(max(width, _NARROWEST), self.focused)
+        self._rows = None if rows is None else max(rows, _SHORTEST)
+        lines = self._compose(fill, now, repage)
+        if width < _NARROWEST:
+            lines = [crop(line, max(0, width), "") for line in lines]
+        self._lines = lines[:rows]
+        return Frame(self._lines, self.theme, _ANIMATION_SECONDS if self._painter.animating else None)
+
+    def _compose(self, fill: bool, now: float, repage: bool) -> list[Line]:
+        border, rows, root = self._border, self._rows, self.tree.root
+        inside = None if rows is None else rows - 2
+        notes = self._notes()[: None if inside is None else inside // 3]
+        room = None if inside is None else inside - len(notes)
+        buttons, pinned = self._pinned(room, now)
+        if room is not None and repage:
+            self._fit_pages(room - len(pinned), buttons, now)
+
+        effects = self.controller.preview(self.controller.focus)
+        message = self._message(effects, inside)
+        if self.controller.asking:
+            pinned, notes = [], []
+        body = self._painter.draw(root, border.inner, self._state(now, buttons))
+        if pinned and (message or not body.height) and room is not None:
+            # The gap above the buttons is the first thing to give way.
+            pinned = pinned[body.height + len(pinned) + len(message) > room or not body.height :]
+        taken = len(pinned) + len(notes) + len(message)
+        shown = body.height if inside is None else max(0, min(body.height, inside - taken))
+        if fill and inside is not None:
+            shown = max(0, inside - taken)
+        foot = [*border.sides([*pinned, *notes]), *message]
+        kept = len(self._lines) - 2 - taken
+        if self._clicked and message and pinned and not self.controller.asking and 0 < kept <= shown:
+            # The message covers the end of the body, and the button waits under the pointer.
+            shown, foot = kept, [*message, *border.sides([*pinned, *notes])]
+
+        window = self._window
+        window.resize(shown, body.height)
+        if self._follows and body.focus:
+            window.reveal(*body.focus)
+        visible = body.rows(window.start, min(body.height, window.start + shown))
+        visible = [*visible, *[BLANK] * (shown - len(visible))]
+        lines = [border.top(root.props), *border.sides(visible, window.start, body.height), *foot]
+        return [*lines[: None if rows is None else rows - 1], self._bottom(effects)]
+
+    def _state(self, now: float, omitted: Sequence[Branch] = ()) -> ViewState:
+        controller, control = self.controller, self.controller.control
+        state = ViewState(hover=self._hover, now=now, omit=frozenset(branch.id for branch in omitted))
+        if control is None or controller.asking:
+            return state
+        state = state._replace(focus=control.id)
+        if control.kind == "input":
+            editor = controller.editor(control)
+            return state._replace(draft=editor.text, caret=editor.caret)
+        if control.kind == "select":
+            return state._replace(menu=controller.is_open(control), option=controller.highlight(control))
+        return state._replace(draft=controller.digits(control))
+
+    def _notes(self) -> list[Line]:
+        root = self.tree.root.props
+        tone = "error" if root.get("phase") == "disabled" else "muted"
+        notes = ((root.get("note"), tone), (self.note, "warning"))
+        return [
+            line
+            for text, style in notes
+            if text
+            for line in wrap(text, self._border.inner, style)[:_NOTE_ROWS]
+        ]
+
+    def _pinned(self, room: int | None, now: float) -> tuple[list[Branch], list[Line]]:
+        """The buttons that stay below the body, and their lines after a gap."""
+        root, width = self.tree.root, self._border.inner
+        buttons, at_end = last_buttons(root)
+        if buttons and not at_end:
+            at_end = room is not None and self._painter.draw(root, width, self._state(now)).height > room
+        if not buttons or not at_end:
+            return [], []
+        state = self._state(now, buttons)
+        lines = [line for branch in buttons for line in self._painter.draw(branch, width, state).rows()]
+        if not lines or (room is not None and len(lines) > room // 3):
+            return [], []
+        return buttons, [BLANK, *lines]
+
+    def _fit_pages(self, room: int, buttons: Sequence[Branch], now: float) -> None:
+        root = self.tree.root
+        if not pages(root):
+            return
+
+        def height_with(page: int) -> int:
+            if page != self._page:
+                self._page = page
+                self.controller.send(Event(ROOT, "resize", page))
+            return self._painter.draw(root, self._border.inner, self._state(now, buttons)).height
+
+        def situation() -> object:
+            return room, self._border.inner, len(controls(root)), [page.id for page in pages(root)]
+
+        # While nothing else changes, a page only shrinks, so that it does not twitch as the cursor moves.
+        if situation() != self._paged_for or (self._pages_fit and height_with(self._page) > room):
+            page, self._pages_fit = largest_page(max(1, room), height_with)
+            height_with(page)
+            self._paged_for = situation()
+
+    def _message(self, effects: Sequence[Effect], inside: int | None) -> list[Line]:
+        if asking := self.controller.asking:
+            if self._question is None or self._question.effects is not asking.effects:
+                self._question = panel.Question(asking.effects)
+            return self._question.draw(self._border, inside)
+        self._question = None
+        if not effects or self._in_edge(effects):
+            return []
+        return panel.preview(effects, self._border, panel.preview_rows(self._rows))
+
+    def _in_edge(self, effects: Sequence[Effect]) -> bool:
+        return self._clicked and bool(effects) and panel.one_line(effects, self._border.room)[1]
+
+    def _bottom(self, effects: Sequence[Effect]) -> Line:
+        border, controller = self._border, self.controller
+        self._hover_read = None
+        if not controller.asking:
+            if self._in_edge(effects):
+                line = panel.one_line(effects, border.room)[0]
+                again = styled("click again", "muted")
+                return border.bottom(line, again if line.width + again.width + 3 <= border.room else BLANK)
+            if self._hover != controller.focus and (hovered := controller.preview(self._hover)):
+                line, whole = panel.one_line(hovered, border.room)
+                self._hover_read = hovered if whole else None
+                return border.bottom(line)
+        window = self._scrolled()
+        below = window.hidden - window.start
+        more = styled(f"↓ {below:,} more", "muted") if below and not controller.asking else BLANK
+        if self.focused:
+            return border.keys(self._hints(), card_hints(controller, self.leaving), more)
+        operable = controls(self.tree.root) and self.tree.root.props.get("phase") != "preview"
+        if self.invite and (operable or window.hidden):
+            return border.keys([], [(self.invite, "to operate" if operable else "to scroll")], more)
+        return border.bottom(BLANK, more)
+
+    def _hints(self) -> list[Hint]:
+        controller = self.controller
+        hints = control_hints(controller)
+        if self._scrolled().hidden:
+            shifted = not controller.asking and takes_arrows(controller.control)
+            hints.append(("shift+↑↓" if shifted else "↑↓", "scroll"))
+        if self.invite and not controller.asking and (self._window.hidden or pages(self.tree.root)):
+            hints.append((FULL_SCREEN_KEY, "full screen"))
+        return hints
