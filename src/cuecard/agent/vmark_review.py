@@ -19,14 +19,20 @@ if TYPE_CHECKING:
 
 _FIELD = "verdicts"
 _PROGRAM_BYTES = 900_000
+# A Diff shortens longer lines, and nobody should approve what they cannot see.
+_LINE_CHARACTERS = 20_000
 _literal = partial(json.dumps, ensure_ascii=False)
 
 
 def card(proposal: Proposal) -> tuple[OwnCard, Json]:
     """The card, and what to tell the model meanwhile."""
+    lines = (line for hunk in proposal.hunks for line in hunk.text.split("\n"))
+    if any(len(line) > _LINE_CHARACTERS and line[0] != " " for line in lines):
+        message = f"A card cannot show all of a line of over {_LINE_CHARACTERS:,} characters. Ask, then edit."
+        raise VMarkError("TOO_LARGE", message)
+    file = _literal(proposal.path or proposal.name)
     hunks = ", ".join(
-        f"{{id: {_literal(hunk.id)}, file: {_literal(proposal.name)}, text: {_literal(hunk.text)}}}"
-        for hunk in proposal.hunks
+        f"{{id: {_literal(hunk.id)}, file: {file}, text: {_literal(hunk.text)}}}" for hunk in proposal.hunks
     )
     request = _literal(f"Write the accepted edits to {proposal.name}")
     code = (
