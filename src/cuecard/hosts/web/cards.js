@@ -103,6 +103,11 @@ function mountCards(root, send, options = {}) {
       morphRange(card.panel, [...card.panel.childNodes], [...parse(html).childNodes], null);
     },
     foot: (card, html) => card.foot.replaceChildren(parse(html)),
+    measure: (card) => ((card.height = null), measure(card)),
+    reveal(card, id, wanted) {
+      const element = card.nodes.get(id);
+      (element?.querySelector(wanted) ?? element?.querySelector(".cc-cursor"))?.scrollIntoView({ block: "nearest", inline: "nearest" });
+    },
     open: (card, url) => open(url),
     focus(card, id) {
       if (!id) place(card);

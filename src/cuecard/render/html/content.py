@@ -11,6 +11,7 @@ from cuecard.render.html.markup import SLOT, Drawing, Pen, attr, escape, flag, o
 from cuecard.render.symbols import icon as glyph
 
 _PICTURE_TYPES = ("image/png", "image/jpeg", "image/gif", "image/webp")
+_WITHOUT_FONT = re.compile(r"^<svg(?![^>]*font-family)")
 _BASE64 = re.compile(r"[A-Za-z0-9+/=]+")
 
 
@@ -87,7 +88,8 @@ def image(node: Branch, pen: Pen) -> Drawing:
     alt = escape(props.get("alt", ""))
     # As an image, an SVG can neither run, load nor style anything, whatever it holds.
     if props.get("svg"):
-        source = "image/svg+xml;base64," + b64encode(props["svg"].encode(errors="replace")).decode()
+        drawing = _WITHOUT_FONT.sub('<svg font-family="sans-serif"', props["svg"], count=1)
+        source = "image/svg+xml;base64," + b64encode(drawing.encode(errors="replace")).decode()
     elif props.get("mime") in _PICTURE_TYPES and _BASE64.fullmatch(props.get("data", "")):
         source = f"{props['mime']};base64,{props['data']}"
     else:

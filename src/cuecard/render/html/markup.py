@@ -28,6 +28,9 @@ from cuecard.nodes.text import Span, clean
 
 SLOT = " data-cc-slot"
 
+# These give their `aria` to the element that takes the focus.
+_NAMED_INSIDE = frozenset(("root", "input", "checkbox", "select", "slider", "list", "table", "listing"))
+
 
 class Drawing(NamedTuple):
     """One node as one element. `head` ends by opening the slot, if there is one, and `body` fills it.
@@ -155,7 +158,7 @@ def opening(
         more += attr("data-role", props["role"])
     if "title" in props:
         more += attr("title", props["title"])
-    if "aria" in props and " aria-label=" not in more:
+    if "aria" in props and node.kind not in _NAMED_INSIDE:
         plain_box = tag in ("div", "span", "p") and ' role="' not in more
         more += attr("aria-label", props["aria"]) + (' role="group"' if plain_box else "")
     if props.get("hidden"):

@@ -160,7 +160,7 @@ def _table_row(row: Row, aligns: list[str], focusable: bool, cursor_id: str = ""
             events.append(("fold" if "fold" in row else "tick", row["id"]))
         more += click(*events)
     if cursor_id:
-        more += f' id="{cursor_id}" aria-selected="true"'
+        more += f' class="cc-cursor" id="{cursor_id}" aria-selected="true"'
     texts = [rich(cell) for cell in cells]
     if lead or row.get("depth"):
         depth = f' style="--cc-depth:{int(row["depth"])}"' if row.get("depth") else ""

@@ -36,7 +36,7 @@ _EVENTS = frozenset(
     )
 )
 _DELIBERATE = ("press", "send", "activate")
-_ROW_PX, _SURROUND_PX = 32, 300
+_ROW_PX, _LINE_PX, _SURROUND_PX = 32, 22, 300
 _FEWEST_ROWS, _MOST_ROWS = 8, 40
 
 
@@ -83,7 +83,11 @@ class Session:
 
     def frame(self) -> dict[str, Any] | None:
         """What the page has yet to be sent. Frames must all arrive, in order."""
+        was_preview = self._mirror.setting.preview
         steps = self._mirror.steps()
+        if was_preview and not self._mirror.setting.preview:
+            # How many rows fit depends on what the card turned out to hold.
+            steps.append(["measure"])
         if (panel := self._draw_panel()) != self._panel:
             self._panel = panel
             steps.append(panel)
@@ -114,8 +118,7 @@ class Session:
         if kind == "point":
             self._point(node)
         elif kind == "height" and isinstance(value, int) and 0 < value < 100_000:
-            rows = min(max((value - _SURROUND_PX) // _ROW_PX, _FEWEST_ROWS), _MOST_ROWS)
-            return self._handle(Event(ROOT, "resize", rows))
+            return self._handle(Event(ROOT, "resize", self._rows_in(value)))
         elif kind == "answer":
             return self._answer(value is True, seen)
         elif node is not None and kind in _EVENTS:
@@ -127,6 +130,11 @@ class Session:
             elif event := self._translate(node, kind, value, bool(message.get("paused"))):
                 return self._handle(event)
         return nothing
+
+    def _rows_in(self, height: int) -> int:
+        paged = {node.kind for node in self._mirror.tree.by_id.values() if "total" in node.props}
+        rows = (height - _SURROUND_PX) // (_LINE_PX if paged == {"listing"} else _ROW_PX)
+        return min(max(rows, _FEWEST_ROWS), _MOST_ROWS)
 
     def _point(self, node: Branch | None) -> None:
         id = None if node is None else node.id
@@ -178,6 +186,9 @@ class Session:
             self._asking, self._insisted = None, False
         if update.focus:
             self._focus(update.focus)
+        elif event.type == "key" and event.id != ROOT:
+            cursor = ".cc-th.cc-current" if event.value in ("left", "right") else ".cc-cursor"
+            self._queued.append(["reveal", self._mirror.setting.handle(event.id), cursor])
         if update.confirm:
             self._asking = _Offer(event.id, update.confirm, self._frames + 1)
             # Someone who is typing must not find their next space on the Send button.

@@ -1,0 +1,224 @@
+"""A live card in a real tab: what is shown before it is sent, and what a patch may not disturb."""
+
+import pytest
+from playwright.sync_api import expect
+from rigs.browser import serious_findings
+
+import cuecard
+from cuecard.nodes import Open, Reply
+
+NOTE = 'root = Surface([Text("Said: " + $n), Input("n", "Note"), Button("Go", reply("Note: " + $n))])'
+ROWS = "root = Surface([Data(map(range(500), i => {id: i, name: 'row ' + i}), name='picked')])"
+
+
+def message(tab):
+    return tab.page.locator(".cc-panel .cc-message")
+
+
+def test_pointing_at_a_button_shows_its_message_and_a_click_sends_it_once(visit):
+    tab = visit(NOTE)
+    tab.page.get_by_label("Note").fill("<b>soon</b>")
+    tab.button("Go").hover()
+    expect(message(tab)).to_have_text("Note: <b>soon</b>")
+    expect(message(tab)).to_be_in_viewport(ratio=1)
+    assert serious_findings(tab.page) == []
+    tab.press("Go")
+    tab.press("Go")
+    assert tab.effects == [Reply("Note: <b>soon</b>")]
+    expect(tab.button("Go")).to_contain_text("Sent")
+    expect(message(tab)).to_have_count(0)
+
+
+@pytest.mark.parametrize("device", ["mouse", "keyboard"])
+def test_a_press_that_outruns_its_message_only_shows_it(visit, device):
+    tab = visit(NOTE)
+    press = tab.button("Go").click if device == "mouse" else lambda: tab.button("Go").press("Enter")
+    with tab.lagging():
+        press()
+        press()
+    assert tab.effects == []
+    expect(tab.page.get_by_text("Press again")).to_be_visible()
+    press()
+    tab.settle()
+    assert tab.effects == [Reply("Note: ")]
+
+
+def test_a_message_that_changed_under_the_pointer_is_not_sent_unseen(visit, host):
+    tab = visit(NOTE)
+    tab.button("Go").hover()
+    expect(message(tab)).to_have_text("Note: ")
+    with tab.lagging():
+        host.call(lambda: tab.board.publish("card", tab.card.set("n", "drop it").patches))
+        tab.button("Go").click()
+    assert tab.effects == []
+    expect(message(tab)).to_have_text("Note: drop it")
+
+
+def test_a_button_that_sends_its_label_needs_no_second_look(visit):
+    tab = visit('root = Surface([Button("Ship it")])')
+    with tab.lagging():
+        tab.button("Ship it").click()
+    assert tab.effects == [Reply("Ship it")]
+
+
+def test_a_long_message_can_be_read_to_its_end_by_keys(visit):
+    tab = visit('root = Surface([Button("Go", reply(join(range(30), "\\n")))])')
+    tab.keys("Tab", "PageDown", "PageDown", "PageDown")
+    unread = "box => box.scrollHeight - box.clientHeight - box.scrollTop"
+    assert tab.page.locator(".cc-effects").evaluate(unread) <= 1
+
+
+def test_a_link_shows_its_address_and_opens_a_new_tab(visit, host):
+    tab = visit(f'root = Surface([Link("Docs", "{host.origin}/docs/")])')
+    tab.keys("Tab")
+    expect(message(tab)).to_have_text(f"{host.origin}/docs/")
+    with tab.page.context.expect_page() as opened:
+        tab.keys("Enter")
+    assert opened.value.url == f"{host.origin}/docs/"
+    assert tab.effects == [Open(f"{host.origin}/docs/")]
+    opened.value.close()
+
+
+def test_a_card_never_takes_the_focus_and_escape_gives_it_back(visit):
+    tab = visit(NOTE)
+    expect(tab.page.locator(":focus")).to_have_count(0)
+    tab.keys("Tab", "Enter")
+    expect(tab.button("Go")).to_be_focused()
+    tab.keys("Escape")
+    expect(tab.page.locator(":focus")).to_have_count(0)
+    assert tab.effects == []
+
+
+def test_late_frames_undo_no_typing_and_move_no_caret(visit):
+    tab = visit(NOTE)
+    field = tab.page.get_by_label("Note")
+    field.focus()
+    tab.type("held")
+    field.evaluate("field => (field.marked = true)")
+    with tab.lagging():
+        for key in ("Home", "w", "i", "t", "h"):
+            tab.page.keyboard.press(key)
+    tab.type("-")
+    expect(field).to_have_value("with-held")
+    expect(tab.page.get_by_text("Said: with-held")).to_be_visible()
+    assert field.evaluate("field => field.marked")
+
+
+def test_an_edit_keeps_the_focus_the_scroll_and_text_being_composed(visit, host):
+    tab = visit('top = Text("v1")\nroot = Surface([map(range(60), i => Text(i)), top, Input("n", "Note")])')
+    field = tab.page.get_by_label("Note")
+    field.focus()
+    scrolled = tab.page.evaluate("scrollY")
+    ime = tab.page.context.new_cdp_session(tab.page)
+    ime.send("Input.imeSetComposition", {"text": "にほ", "selectionStart": 2, "selectionEnd": 2})
+
+    def edit():
+        tab.card.revise(True)
+        tab.board.publish("card", tab.card.feed('top = Text("v2")\n') + tab.card.close())
+
+    host.call(edit)
+    expect(tab.page.get_by_text("v2")).to_be_visible()
+    expect(field).to_have_value("にほ")
+    ime.send("Input.dispatchKeyEvent", {"type": "keyDown", "key": "Enter", "windowsVirtualKeyCode": 229})
+    ime.send("Input.insertText", {"text": "日本"})
+    tab.settle()
+    expect(field).to_be_focused()
+    assert tab.card.state["n"] == "日本"
+    assert tab.page.evaluate("scrollY") == scrolled > 0
+
+
+def test_keys_typed_ahead_of_a_prompt_go_into_it(visit):
+    tab = visit(ROWS)
+    tab.keys("Tab")
+    with tab.lagging():
+        tab.page.keyboard.type("/name=row 42x")
+        tab.page.keyboard.press("Backspace")
+    expect(tab.page.get_by_label("Filter")).to_have_value("name=row 42")
+    assert tab.card.state["picked"] == []
+
+
+def test_the_wheel_and_the_pager_move_a_page_whose_size_follows_the_window(visit):
+    tab = visit(ROWS)
+    rows = tab.page.locator("tbody tr")
+    expect(rows).to_have_count(15)
+    rows.first.hover()
+    tab.page.mouse.wheel(0, 280)
+    expect(rows.first).to_contain_text("row 10")
+    tab.press("Last page")
+    expect(rows.last).to_contain_text("row 499")
+    tab.page.set_viewport_size({"width": 1000, "height": 1100})
+    expect(rows).to_have_count(25)
+
+
+def test_two_tabs_keep_in_step(visit):
+    first = visit(NOTE)
+    second = visit(beside=first)
+    first.page.get_by_label("Note").fill("one")
+    expect(second.page.get_by_label("Note")).to_have_value("one")
+    second.press("Go")
+    expect(first.button("Go")).to_contain_text("Sent")
+    first.press("Go")
+    assert first.effects == [Reply("Note: one")]
+
+
+def test_a_lost_connection_shows_and_costs_no_typing_and_sends_no_press(visit, host):
+    tab = visit('root = Surface([Input("n", "Note"), Text("Said: " + $n), Button("Ship it")])')
+    host.stop()
+    try:
+        expect(tab.page.get_by_role("status")).to_contain_text("Disconnected")
+        tab.button("Ship it").click()
+        tab.page.get_by_label("Note").focus()
+        tab.page.keyboard.type("offline")
+        tab.page.keyboard.press("Home")
+    finally:
+        host.start()
+    expect(tab.page.get_by_text("Said: offline")).to_be_visible(timeout=30_000)
+    expect(tab.page.get_by_role("status")).to_be_empty()
+    tab.type(">")
+    expect(tab.page.get_by_label("Note")).to_have_value(">offline")
+    assert tab.effects == []
+
+
+def test_a_card_draws_as_it_arrives_and_sends_nothing_until_it_has(visit, host):
+    tab = visit(cuecard.Card())
+
+    def feed(text):
+        host.call(lambda: tab.board.publish("card", tab.card.feed(text)))
+
+    feed('root = Surface([Button("Ship it"), later])\nlater = Text("Half a sen')
+    expect(tab.page.get_by_text("Half a sen")).to_be_visible()
+    expect(tab.page.get_by_text("Arriving")).to_be_visible()
+    tab.button("Ship it").click(force=True)
+    tab.settle()
+    assert tab.effects == []
+    feed('tence")')
+    host.call(lambda: tab.board.publish("card", tab.card.close()))
+    expect(tab.page.get_by_text("Arriving")).to_have_count(0)
+    tab.press("Ship it")
+    assert tab.effects == [Reply("Ship it")]
+
+
+def test_cards_are_added_replaced_and_removed_in_one_tab(visit, host):
+    tab = visit(NOTE)
+    second = cuecard.Card()
+    second.feed('root = Surface([Button("Newer")])')
+    second.close()
+    host.call(tab.board.show, "second", second)
+    host.call(lambda: tab.board.publish("card", tab.card.supersede()))
+    expect(tab.page.get_by_label("Note")).to_be_disabled()
+    tab.press("Newer")
+    assert tab.effects == [Reply("Newer")]
+    host.call(tab.board.remove, "card")
+    expect(tab.page.locator(".cc")).to_have_count(1)
+
+
+def test_the_bytes_for_a_click_do_not_grow_with_the_card(visit):
+    costs = []
+    for lines in (5, 2000):
+        blocks = f'$on ? Text("First") : null, Toggle("on", "On"), map(range({lines}), i => Text(i))'
+        tab = visit(f'root = Surface([{blocks}, $on ? Text("Last") : null])')
+        before = tab.page.evaluate("wire.bytes")
+        tab.click(tab.page.get_by_role("switch"))
+        expect(tab.page.get_by_text("Last")).to_be_attached()
+        costs.append(tab.page.evaluate("wire.bytes") - before)
+    assert costs[0] == costs[1] < 1500
