@@ -93,7 +93,8 @@ def test_codex_keeps_its_other_settings_and_comments(cuecard, home, newline):
 
 
 def test_codex_keeps_what_the_user_added_to_our_entry(cuecard, home):
-    ours = '[mcp_servers.cuecard]\ncommand = "/gone/python"\nargs = ["-P", "-m", "cuecard", "mcp", "--show", "web"]\n'
+    ours = '[mcp_servers.cuecard]\ncommand = "/gone/python"\n'
+    ours += 'args = ["-P", "-m", "cuecard", "mcp", "--show", "web"]\n'
     settings = put(home / ".codex/config.toml", ours + 'env_vars = ["MINE"]\n')
     status, report = cuecard("doctor")
     assert status == 1

@@ -1,0 +1,105 @@
+"""A conversation's one browser tab. The web server starts with the first card that needs it."""
+
+from __future__ import annotations
+
+import asyncio
+import sys
+from collections.abc import Callable
+from contextlib import AsyncExitStack
+from typing import TYPE_CHECKING, Any
+
+from cuecard.agent.entry import Entry
+from cuecard.hosts.relay import open_places
+from cuecard.hosts.seat import saving
+from cuecard.nodes import Reply, Update
+
+if TYPE_CHECKING:
+    from cuecard.hosts.web.app import CardApp
+    from cuecard.hosts.web.page import Page
+
+
+class Browser:
+    def __init__(self, port: int, lifetime: AsyncExitStack) -> None:
+        self._port, self._lifetime = port, lifetime
+        self._served: tuple[CardApp, str] | None = None
+        self._starting = asyncio.Lock()
+
+    async def serving(self) -> tuple[CardApp, str]:
+        """The app and its origin."""
+        from cuecard.hosts.web.app import CardApp
+        from cuecard.hosts.web.server import serve
+
+        async with self._starting:
+            if self._served is None:
+                app = CardApp()
+                try:
+                    origin = await self._lifetime.enter_async_context(serve(app, self._port))
+                except OSError:  # Another conversation's server has the port that was asked for.
+                    origin = await self._lifetime.enter_async_context(serve(app))
+                self._served = app, origin
+        return self._served
+
+
+class Tab:
+    """`answered(surface)` is called once a reply is in the outbox."""
+
+    def __init__(self, browser: Browser, answered: Callable[[str], None]) -> None:
+        self.directed = False
+        """Whether the model has been given the address, to pass on."""
+        self._browser, self._answered = browser, answered
+        self._page: Page | None = None
+        self._address = ""
+        self._entries: dict[str, Entry] = {}
+        self._dismissed: set[str] = set()
+        self._opened_for: str | None = None
+
+    async def show(self, entry: Entry, asking: bool) -> bool:
+        """False if there is no tab, and none could be opened."""
+        from cuecard.hosts.web.server import open_browser
+
+        app, origin = await self._browser.serving()
+        if self._page is None:
+            self._page = app.page(title="Cuecard", on_update=self._updated, on_dismiss=self._dismissed.add)
+            self._address = origin + self._page.path
+            print(f"Cards are at {self._address}", file=sys.stderr, flush=True)
+        page, surface = self._page, entry.surface
+        starting = self._opened_for is not None and not page.was_seen(self._opened_for)
+        self._entries[surface] = entry
+        self._dismissed.discard(surface)
+        page.show(surface, saving(entry), dismissible=asking)
+        self.tell(surface, entry.warning or "")
+        if page.viewers:
+            self._opened_for = None
+        elif not starting:
+            self._opened_for = surface
+            if not open_browser(self._address):
+                self._opened_for = None
+                return False
+        return True
+
+    def close(self) -> None:
+        if self._page:
+            self._page.finish("The agent has ended.")
+
+    def directions(self) -> str:
+        """The address lets whoever has it answer, so the model gets it only when no tab has opened."""
+        self.directed = True
+        return f"No browser tab has opened. Ask the user to open {self._address}"
+
+    def holds(self, surface: str) -> bool:
+        return surface in self._entries
+
+    def state(self, surface: str) -> str:
+        if surface in self._dismissed:
+            return "dismissed"
+        return "open" if self._page and self._page.was_seen(surface) else "unseen"
+
+    def tell(self, surface: str, text: str) -> None:
+        if self._page and self.holds(surface):
+            self._page.tell(surface, text)
+
+    def _updated(self, surface: str, _card: Any, update: Update) -> None:
+        if note := open_places(update.effects, self._entries[surface].record.folder):
+            self.tell(surface, note)
+        if any(isinstance(effect, Reply) for effect in update.effects):
+            self._answered(surface)

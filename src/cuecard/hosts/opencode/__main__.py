@@ -1,0 +1,17 @@
+"""The process behind the plugin's server half."""
+
+import os
+
+from cuecard.hosts import settings
+from cuecard.hosts.opencode.engine import Engine
+from cuecard.hosts.rpc.peer import Peer
+
+# The TUI fits colours to its terminal, of which a server's environment says nothing.
+os.environ.update(COLORTERM="truecolor", TERM="xterm-256color")
+
+peer = Peer()
+engine = Engine(peer, settings.load())
+try:
+    peer.serve(engine.methods(), engine.idle)
+finally:
+    engine.close()

@@ -1,0 +1,103 @@
+"""The methods that the plugin's server half calls."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from concurrent.futures import Future
+from functools import cached_property, partial
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from cuecard.agent.tools import Result, find_tool, note
+from cuecard.hosts.rpc.peer import Peer
+from cuecard.hosts.rpc.session import described
+from cuecard.hosts.settings import Settings
+
+if TYPE_CHECKING:
+    from cuecard.hosts.opencode.room import Room
+    from cuecard.store import Store
+
+FENCES = (
+    "A GenUI program in a ```genui fence in your answer draws in place as you write it, and you hear of its "
+    "problems next turn. genui_render reports them at once, and can edit a card."
+)
+
+
+class Engine:
+    def __init__(self, peer: Peer, settings: Settings) -> None:
+        self._peer = peer
+        self._settings = settings
+        self._rooms: dict[str, Room] = {}
+
+    def methods(self) -> dict[str, Callable[..., Any]]:
+        def in_room(name: str) -> Callable[..., Any]:
+            return lambda session, **given: getattr(self._rooms[session], name)(**given)
+
+        return {
+            "offer": self.offer,
+            "gui": self.gui,
+            "open": self.open,
+            "run": self.run,
+            "leave": self.leave,
+            **{name: in_room(name) for name in ("text", "locate", "turn", "view", "settle")},
+        }
+
+    def offer(self) -> dict[str, Any]:
+        tools = described(cards=self._settings.cards, skills=True, vmark=self._settings.vmark)
+        return {"tools": tools, "note": f"{note(skills=True)} {FENCES}"}
+
+    def gui(self) -> dict[str, str]:
+        """The body of the function that the desktop app's loader runs."""
+        import json
+
+        from cuecard.hosts.web.assets import page_script
+        from cuecard.render.html import stylesheet
+
+        here = Path(__file__).parent
+        link = (here / "link.mjs").read_text("utf-8").replace("\nexport ", "\n")
+        parts = [f"const STYLESHEET = {json.dumps(stylesheet())};", page_script(), link]
+        return {"code": "\n".join([*parts, (here / "gui.js").read_text("utf-8")])}
+
+    def open(self, session: str, folder: str, parents: list[str], marks: list[str]) -> None:
+        from cuecard.agent.conversation import Conversation
+        from cuecard.hosts.opencode.room import Room
+
+        if session not in self._rooms:
+            room = self._rooms[session] = Room(
+                Conversation(self._store, session, folder), self._peer, self._settings
+            )
+            room.resume(parents, marks)
+
+    def run(self, session: str, call: str, tool: str, arguments: dict[str, Any], seen: bool) -> Any:
+        room, run = self._rooms[session], find_tool(tool).run
+
+        def conclude(result: Result) -> dict[str, Any]:
+            result = room.conversation.present(call, tool, result)
+            room.show(call)
+            images = [image._asdict() for image in result.images]
+            return {"text": result.text, "isError": result.is_error, "images": images}
+
+        if run is None:
+            return conclude(room.conversation.run(call, tool, arguments))
+        outcome: Future[Any] = self._peer.background(partial(run, arguments, seen), conclude)
+        return outcome
+
+    def leave(self, viewer: str) -> None:
+        for room in self._rooms.values():
+            room.leave(viewer)
+
+    def idle(self) -> float | None:
+        waits = [wait for room in self._rooms.values() for wait in room.idle()]
+        return min((wait for wait in waits if wait is not None), default=None)
+
+    def close(self) -> None:
+        for room in self._rooms.values():
+            room.conversation.close()
+        if self._rooms:
+            self._store.close()
+
+    @cached_property
+    def _store(self) -> Store:
+        from cuecard.store import Store
+
+        return Store(self._settings.home)

@@ -1,0 +1,92 @@
+// A viewer's line to the plugin's server half. The desktop app gets this file as text, so it imports nothing.
+const open = { type: "object" };
+const method = { input: open, output: open };
+
+export const CONTRACT = {
+  id: "cuecard",
+  methods: { view: method, locate: method, present: method },
+  events: { notice: { schema: open } },
+};
+
+/**
+ * Shows one session at a time. `greeting()` gives the messages that attach this viewer, `showing(session)`
+ * says whether its user has that session open, and `onNotice(method, params)` takes what Python sends.
+ */
+export class Link {
+  session;
+  #id = [...crypto.getRandomValues(new Uint32Array(4))].join("-");
+  #rpc;
+  #options;
+  #location;
+  #queue = [];
+  #busy = false;
+  #stop;
+
+  constructor(client, options) {
+    this.#rpc = client.rpc(CONTRACT);
+    this.#options = options;
+    this.reconnect();
+  }
+
+  /** A subscription ends with its connection, and whatever was sent meanwhile is lost. */
+  reconnect() {
+    this.#stop?.();
+    this.#stop = this.#rpc.events.on("notice", ({ data, location }) => this.#receive(data, location));
+    this.#reattach();
+  }
+
+  /** Lets the server know that this viewer exists, so that its roll calls wait for us. */
+  announce(location) {
+    this.#rpc.present({ viewer: this.#id }, { location }).catch(() => {});
+  }
+
+  attach(session, location) {
+    if (this.session !== session) this.send("detach");
+    [this.session, this.#location] = [session, location];
+    if (session) for (const [kind, given] of this.#options.greeting()) this.send(kind, given);
+  }
+
+  #reattach() {
+    this.attach(this.session, this.#location);
+  }
+
+  /** Messages keep their order: one request is in flight, and the next takes all that has come up since. */
+  send(kind, given = {}) {
+    if (!this.session) return;
+    const last = this.#queue.at(-1);
+    if (last?.session === this.session) last.messages.push({ kind, given });
+    else this.#queue.push({ session: this.session, location: this.#location, messages: [{ kind, given }] });
+    this.#flush();
+  }
+
+  async locate(fence) {
+    return (await this.#rpc.locate({ session: this.session, ...fence }, { location: this.#location })).call;
+  }
+
+  close() {
+    this.attach(undefined);
+    this.#stop();
+  }
+
+  async #flush() {
+    if (this.#busy) return;
+    this.#busy = true;
+    for (await null; this.#queue.length > 0; ) {
+      const { location, ...batch } = this.#queue.shift();
+      const answer = await this.#rpc.view({ viewer: this.#id, ...batch }, { location }).catch((error) => ({ error }));
+      if (answer.error) this.#options.onNotice("lost", {});
+      else if (!answer.attached && batch.session === this.session) this.#reattach();
+    }
+    this.#busy = false;
+  }
+
+  #receive({ method, viewer, session, ...params }, location) {
+    if (method === "roll") {
+      const answer = { viewer: this.#id, roll: params.roll, showing: this.#options.showing(session) };
+      this.#rpc.present(answer, { location }).catch(() => {});
+    } else if (method === "restart") this.#reattach();
+    else if ((viewer ?? this.#id) === this.#id && (session ?? this.session) === this.session) {
+      this.#options.onNotice(method, params);
+    }
+  }
+}

@@ -1,0 +1,85 @@
+// The renderables that show Python's lines. Each stands at a place: a fence's call, the dock or the full screen.
+
+const ATTRIBUTES = { bold: "BOLD", dim: "DIM", italic: "ITALIC", underline: "UNDERLINE", strike: "STRIKETHROUGH" };
+
+export class Painter {
+  #ctx;
+  #core;
+  #handlers;
+  #blocks = new Map();
+  #frames = new Map();
+  #widths = new Map();
+
+  constructor(ctx, core, handlers) {
+    [this.#ctx, this.#core, this.#handlers] = [ctx, core, handlers];
+  }
+
+  /** A renderable for `place`. `source` is shown where Python says that there is no card. */
+  block(place, source = "") {
+    const { renderer, theme } = this.#ctx;
+    const options = { width: "100%", flexShrink: 0, wrapMode: "none", selectable: false, fg: theme.text.base };
+    const block = new this.#core.TextRenderable(renderer, options);
+    block.onSizeChange = () => this.#measure(block);
+    block.onMouse = (event) => {
+      const { place } = this.#blocks.get(block) ?? {};
+      if (place) this.#handlers.onMouse(place, event, block);
+    };
+    block.once("destroyed", () => this.#blocks.delete(block));
+    this.#blocks.set(block, { source });
+    this.put(block, place);
+    return block;
+  }
+
+  /** `place` is undefined while it is unknown, and null for a fence that is no card. */
+  put(block, place) {
+    if (!this.#blocks.has(block)) return;
+    this.#blocks.get(block).place = place;
+    this.#paint(block);
+    this.#measure(block);
+  }
+
+  take(frames) {
+    for (const [place, { lines }] of Object.entries(frames)) this.#frames.set(place, lines);
+    for (const [block, { place }] of this.#blocks) if (place in frames) this.#paint(block);
+  }
+
+  shows(place) {
+    return [...this.#blocks.values()].some((block) => block.place === place);
+  }
+
+  widths() {
+    return [...this.#widths].map(([place, width]) => ({ place, width }));
+  }
+
+  forget() {
+    this.#frames.clear();
+    this.#widths.clear();
+    for (const block of this.#blocks.keys()) this.put(block, this.#blocks.get(block).place);
+  }
+
+  #measure(block) {
+    const { place } = this.#blocks.get(block) ?? {};
+    if (!place || !(block.width > 1) || this.#widths.get(place) === block.width) return;
+    this.#widths.set(place, block.width);
+    this.#handlers.onWidth(place, block.width);
+  }
+
+  #paint(block) {
+    const { place, source } = this.#blocks.get(block);
+    let lines = place === null ? null : this.#frames.get(place);
+    if (lines === null && source) lines = source.split("\n").map((text) => [{ text, dim: true }]);
+    const chunks = (lines ?? []).flatMap((line, row) => [...(row ? [{ text: "\n" }] : []), ...line]);
+    block.content = new this.#core.StyledText(chunks.map((span) => this.#chunk(span)));
+    block.height = lines?.length ?? 0;
+  }
+
+  #chunk(span) {
+    const { RGBA, TextAttributes } = this.#core;
+    const colour = (value) => value && RGBA.fromHex(value);
+    const { text, background } = this.#ctx.theme;
+    let [fg, bg] = [colour(span.fg) ?? text.base, colour(span.bg)];
+    if (span.reverse) [fg, bg] = [bg ?? background.base, fg];
+    const attributes = Object.entries(ATTRIBUTES).reduce((all, [name, bit]) => all | (span[name] ? TextAttributes[bit] : 0), 0);
+    return { __isChunk: true, text: span.text, fg, bg, attributes };
+  }
+}

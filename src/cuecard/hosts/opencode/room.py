@@ -1,0 +1,108 @@
+"""One OpenCode session: its cards, and the viewers that have it open.
+
+A card's call is `mark/detail`. The mark is a tool call's id, or for a fence the time at which its message
+began. A fork gives its messages new ids but keeps both of those, so they tell which cards it inherits.
+"""
+
+from __future__ import annotations
+
+from typing import Any, cast
+
+from cuecard.agent.conversation import Conversation
+from cuecard.agent.fences import fences
+from cuecard.hosts.opencode.pages import Pages
+from cuecard.hosts.opencode.terminal import FENCE, Terminal
+from cuecard.hosts.rpc.peer import Peer
+from cuecard.hosts.settings import Settings
+
+
+class _Addressed:
+    """The peer, with the same parameters added to each notice."""
+
+    def __init__(self, peer: Peer, **address: str) -> None:
+        self._peer, self._address = peer, address
+        self.background = peer.background
+
+    def notify(self, method: str, **params: Any) -> None:
+        self._peer.notify(method, **self._address, **params)
+
+
+class Room:
+    def __init__(self, conversation: Conversation, peer: Peer, settings: Settings) -> None:
+        self.conversation = conversation
+        self._peer, self._settings = peer, settings
+        self._viewers: dict[str, Terminal | Pages] = {}
+        self._passed: set[str] = set()
+
+    def resume(self, parents: list[str], marks: list[str]) -> None:
+        store, inherited = self.conversation.store, set(marks)
+        if parents and not store.records(self.conversation.id):
+            calls = (record.call for parent in reversed(parents) for record in store.records(parent))
+            self.conversation.resume(
+                [call for call in calls if call.rpartition("/")[0] in inherited], parents
+            )
+        self.conversation.sync()
+        self.conversation.recover()
+
+    def text(self, mark: str, text: str, ended: bool) -> None:
+        """Draw the fences of an answer so far. One that is still open at the end is cut off, and says so."""
+        for index, fence in enumerate(fences(text)):
+            call = f"{mark}{FENCE}{index}"
+            entry = self.conversation.entries.get(call)
+            if entry and entry.committed:
+                continue
+            if ended and not fence.closed:
+                self.conversation.abandon(call)
+                self.conversation.add_note("Your last genui fence was not closed, so it shows no card.")
+            else:
+                self.conversation.fence(call, fence.text, fence.closed)
+            self.show(call)
+
+    def locate(self, mark: str, text: str, code: str, closed: bool, live: bool) -> str | None:
+        """The call of the fence that holds `code` in the answer `text`, if it is or will be a card."""
+        found = list(enumerate(fences(text)))
+        same = [index for index, fence in found if fence.text.split() == code.split()]
+        call = f"{mark}{FENCE}{same[0] if closed and same else len(found) - 1}"
+        return call if (same or not closed) and (live or call in self.conversation.entries) else None
+
+    def turn(self) -> str | None:
+        """The person has sent a message. Gives what the model should be told with it."""
+        self._passed.update(self.conversation.entries)
+        for viewer in self._viewers.values():
+            viewer.refresh()
+        return self.conversation.take_notes()
+
+    def show(self, call: str) -> None:
+        for viewer in self._viewers.values():
+            viewer.show(call)
+
+    def view(self, viewer: str, messages: list[dict[str, Any]]) -> bool:
+        """Take a viewer's messages, in order. False if it has yet to attach."""
+        for message in messages:
+            kind, given = message["kind"], message.get("given", {})
+            if kind in ("terminal", "pages"):
+                self.leave(viewer)
+                self._viewers[viewer] = self._attach(viewer, kind, given)
+            elif kind == "detach":
+                self.leave(viewer)
+            elif viewer in self._viewers:
+                self._viewers[viewer].take(kind, given)
+            else:
+                return False
+        return True
+
+    def leave(self, viewer: str) -> None:
+        if left := self._viewers.pop(viewer, None):
+            left.close()
+
+    def settle(self, letter: int, sent: bool) -> None:
+        self.conversation.settle(letter, sent)
+
+    def idle(self) -> list[float | None]:
+        return [viewer.idle() for viewer in self._viewers.values()]
+
+    def _attach(self, viewer: str, kind: str, screen: dict[str, Any]) -> Terminal | Pages:
+        peer = cast(Peer, _Addressed(self._peer, session=self.conversation.id, viewer=viewer))
+        if kind == "pages":
+            return Pages(self.conversation, peer, self._settings)
+        return Terminal(self.conversation, peer, self._settings, self._passed, screen)

@@ -1,0 +1,182 @@
+// The plugin's TUI half. It paints the lines that Python sends, and forwards keys and clicks.
+import { spawnSync } from "node:child_process";
+import { Fences } from "./fences.mjs";
+import { Link } from "./link.mjs";
+import { Painter } from "./painter.mjs";
+
+const DOCK = "dock";
+const FULL = "full";
+// How much narrower than the terminal a block in the transcript is likely to be.
+const MARGIN = 7;
+const MOUSE = { down: "press", drag: "drag", move: "move", over: "move", out: "move" };
+
+export function setup(ctx, core) {
+  const tui = new Tui(ctx, core);
+  return () => tui.close();
+}
+
+class Tui {
+  #ctx;
+  #core;
+  #link;
+  #painter;
+  #cleanups;
+  #inputs = 0;
+  #focused = false;
+  #composer;
+  #full;
+  /** Keys that Python has yet to take. Those typed right after Esc come back, and belong to the composer. */
+  #keys = [];
+
+  constructor(ctx, core) {
+    [this.#ctx, this.#core] = [ctx, core];
+    const { renderer } = ctx;
+    this.#painter = new Painter(ctx, core, {
+      onWidth: (place, width) => this.#link.send("size", { place, width }),
+      onMouse: (place, event, block) => this.#mouse(place, event, block),
+    });
+    this.#link = new Link(ctx.client, {
+      greeting: () => [["terminal", this.#screen()], ...this.#painter.widths().map((size) => ["size", size])],
+      showing: (session) => session === this.#routed() || ctx.ui.tabs.list().some((tab) => tab.sessionID === session),
+      onNotice: (method, params) => this.#notice(method, params),
+    });
+    this.#link.announce(ctx.location);
+    const fences = new Fences(ctx, this.#painter, (fence) => this.#link.locate(fence));
+    const listen = (emitter, name, listener) => {
+      emitter.prependListener(name, listener);
+      return () => emitter.off(name, listener);
+    };
+    const resend = () => this.#link.send("screen", this.#screen());
+    this.#cleanups = [
+      listen(renderer.keyInput, "keypress", (key) => this.#key(key)),
+      listen(renderer.keyInput, "paste", (paste) => this.#paste(paste)),
+      listen(renderer, "resize", resend),
+      listen(renderer, "theme_mode", () => setTimeout(resend)),
+      ctx.data.on("server.connected", () => this.#link.reconnect()),
+      ctx.markdown.registerCodeBlockRenderer("genui", (token, { defaultRender }) =>
+        fences.block(this.#follow(), token) ?? defaultRender(),
+      ),
+      ctx.ui.slot({ append: "session.composer.top", render: (input) => this.#dock(input) }),
+    ];
+  }
+
+  close() {
+    this.#arrange({ focus: false, full: false });
+    this.#cleanups.forEach((cleanup) => cleanup());
+    this.#link.close();
+  }
+
+  #routed() {
+    return this.#ctx.ui.router.current().sessionID;
+  }
+
+  /** Attach to the session on screen, and give its id. */
+  #follow(session = this.#routed()) {
+    if (session !== this.#link.session) {
+      this.#arrange({ focus: false, full: false });
+      this.#painter.forget();
+      this.#link.attach(session, (session && this.#ctx.data.session.get(session)?.location) ?? this.#ctx.location);
+    }
+    return session;
+  }
+
+  #screen() {
+    const { width, height } = this.#ctx.renderer;
+    return { columns: width, rows: height, margin: MARGIN, background: this.#ctx.themeMode };
+  }
+
+  #dock(input) {
+    this.#ctx.keymap.layer(() => {
+      // The host runs this again when the slot shows another session.
+      const session = input.sessionID;
+      queueMicrotask(() => this.#follow(session));
+      const focus = { id: "cuecard.focus", title: "Focus the newest card", group: "Cuecard", bind: "alt+g" };
+      return { commands: [{ ...focus, palette: true, run: () => this.#enter() }] };
+    });
+    return this.#painter.block(DOCK);
+  }
+
+  #enter() {
+    this.#input("enter");
+    // Keys typed before Python answers are the card's already.
+    this.#focused = true;
+  }
+
+  #input(kind, given = {}) {
+    this.#link.send("input", { number: ++this.#inputs, kind, ...given });
+  }
+
+  #key(key) {
+    if (!this.#focused || key.replayed) return;
+    // Ctrl+C stays the host's, and so does a dialog or a question that it has opened meanwhile.
+    if ((key.ctrl && key.name === "c") || this.#ctx.keymap.mode.current() !== "base" || !this.#painter.shows(DOCK)) {
+      return this.#leave();
+    }
+    this.#keys.push({ ...key });
+    this.#take(key, key.raw);
+  }
+
+  #paste(paste) {
+    if (this.#focused) this.#take(paste, `\x1b[200~${this.#core.decodePasteBytes(paste.bytes).replaceAll("\x1b", "")}\x1b[201~`);
+  }
+
+  #take(event, data) {
+    event.preventDefault();
+    event.stopPropagation();
+    this.#input("keys", { data });
+  }
+
+  #leave() {
+    this.#input("leave");
+    this.#arrange({ focus: false, full: false });
+  }
+
+  #mouse(place, event, block) {
+    const wheel = event.type === "scroll" && ["up", "down"].includes(event.scroll?.direction);
+    // Over a card without focus, the wheel scrolls the transcript.
+    if (wheel ? !this.#focused && place !== DOCK : !MOUSE[event.type] || (event.type === "down" && event.button !== 0)) return;
+    if (wheel || event.type === "down") event.stopPropagation();
+    if (event.type === "down") event.preventDefault();
+    const [x, y] = event.type === "out" ? [-1, -1] : [event.x - block.x, event.y - block.y];
+    this.#input("mouse", { place, action: wheel ? event.scroll.direction : MOUSE[event.type], x, y });
+  }
+
+  #notice(method, params) {
+    const { renderer, ui } = this.#ctx;
+    if (method === "frames") this.#painter.take(params.frames);
+    else if (method === "layout" && params.number === this.#inputs) this.#arrange(params);
+    else if (method === "lost") this.#arrange({ focus: false, full: false });
+    else if (method === "warn") ui.toast.show({ message: params.text, variant: "warning", duration: 10000 });
+    else if (method === "bounce") {
+      const at = this.#keys.findIndex((key) => key.raw === params.data);
+      const key = at >= 0 && new this.#core.KeyEvent(this.#keys.splice(0, at + 1).at(-1));
+      this.#returnKeyboard();
+      if (key) renderer.keyInput.emit("keypress", Object.assign(key, { replayed: true }));
+    } else if (method === "edit") {
+      renderer.suspend();
+      spawnSync(params.command[0], params.command.slice(1), { cwd: params.folder, stdio: "inherit" });
+      renderer.resume();
+    }
+  }
+
+  #arrange({ focus, full }) {
+    const { renderer, theme } = this.#ctx;
+    [this.#focused, this.#keys] = [focus || full, []];
+    if (!this.#focused) this.#returnKeyboard();
+    else if (!this.#composer && (this.#composer = renderer.currentFocusedRenderable)) {
+      // Otherwise its cursor would blink on, as if typing went there.
+      this.#composer.showCursor = false;
+    }
+    if (full && !this.#full) {
+      const whole = { position: "absolute", left: 0, top: 0, width: "100%", height: "100%", zIndex: 10000 };
+      this.#full = new this.#core.BoxRenderable(renderer, { ...whole, backgroundColor: theme.background.base });
+      this.#full.add(this.#painter.block(FULL));
+      renderer.root.add(this.#full);
+    } else if (!full && this.#full) this.#full = void this.#full.destroyRecursively();
+  }
+
+  #returnKeyboard() {
+    if (this.#composer && !this.#composer.isDestroyed) this.#composer.showCursor = true;
+    this.#composer = undefined;
+  }
+}

@@ -1,0 +1,124 @@
+"""Cards inline, in Chromium behind the official AppBridge."""
+
+import pytest
+from playwright.sync_api import expect
+from rigs.app_host import AppHost
+from rigs.mcp import Client
+from rigs.samples import APPROVALS, YES
+
+
+@pytest.fixture
+def client(tmp_path):
+    with Client(tmp_path, apps=True) as client:
+        yield client
+
+
+def test_a_card_streams_counts_and_replies_once(page, client):
+    host = AppHost(page, client)
+    host.stream(title="Review", code=APPROVALS[: APPROVALS.index("actions =")])
+    expect(host.view.get_by_text("0 of 4")).to_be_visible()
+    expect(host.view.get_by_role("button", name="Apply")).to_have_count(0)
+    host.stream(title="Review", code=APPROVALS)
+    expect(host.view.get_by_role("button", name="Apply")).to_be_visible()
+    host.finish(title="Review", code=APPROVALS)
+    for done in (1, 2):
+        host.view.get_by_role("button", name="Approve next").click()
+        expect(host.view.get_by_text(f"{done} of 4")).to_be_visible()
+    host.press("Apply")
+    assert host.messages(1) == ["Apply 2 changes"]
+    host.view.get_by_role("button", name="Apply").click(force=True)
+    host.view.get_by_role("button", name="Approve next").click()
+    expect(host.view.get_by_text("3 of 4")).to_be_visible()
+    assert host.messages(1) == ["Apply 2 changes"]
+    assert host.faults == []
+
+
+def test_a_partial_may_split_a_character_or_change_its_mind(page, client):
+    host = AppHost(page, client)
+    page.evaluate("""bridge.sendToolInputPartial({arguments: {code: 'root = Surface([Text("one \\ud83d'}})""")
+    expect(host.view.get_by_text("one")).to_be_visible()
+    host.stream(code='root = Surface([Text("one 😀 two')
+    expect(host.view.get_by_text("one 😀 two")).to_be_visible()
+    host.stream(code='root = Surface([Text("other')
+    expect(host.view.get_by_text("other", exact=True)).to_be_visible()
+    host.send("sendToolCancelled", {})
+    page.wait_for_function("document.querySelector('iframe').style.height === '0px'")
+
+
+def test_it_follows_the_hosts_theme_and_reports_its_height(page, client):
+    host = AppHost(page, client, theme="light")
+    host.finish(title="Review", code=APPROVALS)
+    card = host.view.locator(".cc")
+    expect(card).to_have_css("color-scheme", "light")
+    styles = {"variables": {"--color-text-primary": "rgb(1, 2, 3)"}}
+    host.send("sendHostContextChange", {"theme": "dark", "styles": styles})
+    expect(card).to_have_css("color-scheme", "dark")
+    expect(card).to_have_css("color", "rgb(1, 2, 3)")
+    expect(host.view.get_by_role("button", name="Apply")).to_be_in_viewport(ratio=1)
+    assert page.locator("iframe").bounding_box()["height"] < card.bounding_box()["height"] + 30
+
+
+def test_a_reopened_view_has_its_state_after_a_restart_and_sends_nothing(page, tmp_path):
+    with Client(tmp_path, apps=True) as client:
+        host = AppHost(page, client)
+        result = host.finish(title="Review", code=APPROVALS)
+        host.view.get_by_role("button", name="Approve next").click()
+        expect(host.view.get_by_text("1 of 4")).to_be_visible()
+        host.press("Apply")
+        host.messages(1)
+        host.send("teardownResource", {})
+    with Client(tmp_path, apps=True) as client:
+        host = AppHost(page.context.new_page(), client)
+        host.send("sendToolResult", result)
+        expect(host.view.get_by_text("1 of 4")).to_be_visible()
+        expect(host.view.get_by_text("may not have reached")).to_have_count(0)
+        assert host.messages(0) == []
+
+
+def test_a_refused_message_is_told_and_can_be_sent_again(page, client):
+    host = AppHost(page, client)
+    host.finish(title="Ship", code=YES)
+    page.evaluate("refusing = true")
+    host.view.get_by_role("button", name="Yes, ship").click()
+    expect(host.view.get_by_text("may not have reached")).to_be_visible()
+    page.evaluate("refusing = false")
+    host.view.get_by_role("button", name="Yes, ship").click()
+    assert host.messages(1) == ["Yes, ship"]
+
+
+def test_without_server_tools_the_card_is_static_and_says_so(page, client):
+    host = AppHost(page, client, abilities={})
+    host.stream(code=APPROVALS)
+    host.finish(title="Review", code=APPROVALS)
+    expect(host.view.get_by_text("cannot be operated")).to_be_visible()
+    expect(host.view.get_by_role("button", name="Apply")).to_be_disabled()
+    assert host.calls == []
+
+
+def test_typing_links_and_a_watched_file(page, client):
+    log = client.work / "build.log"
+    log.write_text("first line\n")
+    host = AppHost(page, client)
+    host.finish(
+        title="Build",
+        code='log = read("build.log", watch=true)\n'
+        'root = Surface([Log(log), Input("who", "Name"), Text("Hello " + $who),'
+        ' Link("Docs", "https://example.org/")])',
+    )
+    host.view.get_by_label("Name").press_sequentially("Ada Lovelace")
+    expect(host.view.get_by_text("Hello Ada Lovelace")).to_be_visible()
+    log.write_text("first line\nsecond line\n")
+    expect(host.view.get_by_text("second line")).to_be_visible()
+    host.press("Docs")
+    page.wait_for_function("links[0] === 'https://example.org/'")
+    assert host.faults == []
+
+
+def test_a_script_card_runs_inline(page, client):
+    host = AppHost(page, client)
+    host.finish(
+        "ui",
+        code='ui.mount({describe: () => Surface([Input("a", "Word"), Text(`${(state.a ?? "").length} letters`)])})',
+    )
+    host.view.get_by_label("Word").fill("four")
+    expect(host.view.get_by_text("4 letters")).to_be_visible()

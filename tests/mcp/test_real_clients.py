@@ -1,0 +1,68 @@
+"""Real Claude Code and Codex, after `cuecard install`, against the scripted model."""
+
+import json
+import sys
+
+import pytest
+from rigs.mcp_clients import Claude, Codex
+from rigs.model import Call, Say
+from rigs.samples import YES
+
+RENDER = {"title": "Ship", "surfaceID": "ui_a", "code": YES}
+
+
+def install(box, host):
+    done = box.run("cuecard", "install", host)
+    assert done.returncode == 0, done.stderr
+
+
+def start_in_tmux(box, *command):
+    terminal = box.pane(
+        "tmux", "-u", "-f", "/dev/null", "-S", "tmux", "new-session", *command, columns=110, rows=50
+    )
+    box.callback(box.run, "tmux", "-S", "tmux", "kill-server")
+    return terminal
+
+
+@pytest.mark.parametrize(
+    ("kind", "command", "prefix", "ready"),
+    [
+        (Claude, ["claude", "Ship?", "--allowedTools", "mcp__cuecard"], "mcp__cuecard__", "Claude Code"),
+        (Codex, ["codex", "Ship?"], "", "Codex"),
+    ],
+    ids=["claude", "codex"],
+)
+def test_a_card_is_answered_in_a_pane(tmp_path, kind, command, prefix, ready):
+    with kind(tmp_path) as box:
+        install(box, command[0])
+        wait = Call(prefix + "genui_wait", {"surfaceID": "ui_a"})
+        box.model.script(Call(prefix + "genui_render", RENDER), wait, Say("Shipping now."))
+        terminal = start_in_tmux(box, *command)
+        terminal.see("Yes, ship")
+        box.model.request(2)
+        terminal.until(lambda: "Ship it?" in (seen := terminal.screen()) and "╭" in seen)
+        terminal.keys("C-b", "o", "Enter")
+        terminal.see("Shipping now.")
+        assert "the user's message is\\nYes, ship" in json.dumps(box.model.requests[-1])
+
+
+def test_claude_keeps_its_other_servers_and_gets_no_cards_in_print_mode(tmp_path):
+    with Claude(tmp_path) as box:
+        box.run("claude", "mcp", "add", "--scope", "user", "other", "--", "true")
+        box.run("claude", "mcp", "add", "--scope", "user", "cuecard", "-e", "MINE=1", "--", "/gone/python")
+        install(box, "claude")
+        assert "already" in box.run("cuecard", "install", "claude").stdout
+        servers = json.loads((box.home / ".claude.json").read_text())["mcpServers"]
+        assert (servers["cuecard"]["command"], servers["cuecard"]["env"]) == (sys.executable, {"MINE": "1"})
+        assert "Noted" in box.run("claude", "-p", "Hello").stdout
+        assert "genui" not in json.dumps(box.model.request(1)["tools"])
+        box.run("cuecard", "uninstall", "claude")
+        assert list(json.loads((box.home / ".claude.json").read_text())["mcpServers"]) == ["other"]
+
+
+def test_codex_exec_is_told_that_nobody_sees_a_card(tmp_path):
+    with Codex(tmp_path) as box:
+        install(box, "codex")
+        box.model.script(Call("genui_render", RENDER))
+        box.run("codex", "exec", "--skip-git-repo-check", "Ship?")
+        assert "nobody can see a card" in json.dumps(box.model.request(2))

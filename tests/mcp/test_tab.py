@@ -1,0 +1,109 @@
+"""Without Apps or tmux: one browser tab, and `genui_wait`."""
+
+import re
+
+import pytest
+from playwright.sync_api import expect
+from rigs.mcp import Client, text_of
+from rigs.samples import APPROVALS, NOTICE, YES
+from rigs.tmux import PATIENCE, until
+
+
+class Desktop:
+    """A default browser that only notes the addresses that it is given."""
+
+    def __init__(self, folder):
+        self._noted, program = folder / "opened", folder / "browser"
+        self._noted.touch()
+        program.write_text(f'#!/bin/sh\necho "$1" >> {self._noted}\n')
+        program.chmod(0o755)
+        self.env = {"BROWSER": str(program)}
+
+    def opened(self, count=1):
+        until(lambda: len(self._noted.read_text().split()) >= count)
+        return self._noted.read_text().split()
+
+
+@pytest.fixture
+def desktop(tmp_path):
+    return Desktop(tmp_path)
+
+
+@pytest.fixture
+def client(tmp_path, desktop):
+    with Client(tmp_path, "--wait", "80", env=desktop.env) as client:
+        yield client
+
+
+def test_the_answer_comes_through_wait_with_progress(client, desktop, page):
+    told = text_of(client.render(APPROVALS))
+    assert "genui_wait" in told
+    assert "http" not in told
+    page.goto(desktop.opened()[0])
+    page.get_by_role("button", name="Approve next").click()
+    expect(page.get_by_text("1 of 4")).to_be_visible()
+    answer = client.waiting()
+    assert until(lambda: client.notices)[0]["params"]["progressToken"] == "p"
+    page.get_by_role("button", name="Apply").hover()
+    expect(page.get_by_text("Apply 1 changes")).to_be_visible()
+    page.get_by_role("button", name="Apply").click()
+    assert text_of(answer.result(PATIENCE)) == "answered: the user's message is\nApply 1 changes"
+
+
+def test_cards_share_one_tab_and_an_edit_keeps_state(client, desktop, page):
+    client.render(APPROVALS)
+    assert "genui_wait" not in text_of(client.render(NOTICE, "ui_b"))
+    assert client.wait("ui_b").startswith("closed")
+    page.goto(desktop.opened()[0])
+    page.get_by_role("button", name="Approve next").click()
+    expect(page.get_by_text("1 of 4")).to_be_visible()
+    client.render('counts = Text($done + " so far")', edit=True)
+    expect(page.get_by_text("1 so far")).to_be_visible()
+    expect(page.locator(".cc")).to_have_count(2)
+    assert len(desktop.opened()) == 1
+
+
+def test_an_answer_after_a_cancelled_wait_is_kept_for_the_next(client, desktop, page):
+    client.render(YES)
+    page.goto(desktop.opened()[0])
+    cancelled = client.waiting()
+    until(lambda: client.notices)
+    client.notify("notifications/cancelled", requestId=cancelled.id)
+    client.request("ping")
+    page.get_by_role("button", name="Yes, ship").click()
+    expect(page.get_by_text("Kept for the agent")).to_be_visible()
+    assert client.wait().endswith("\nYes, ship")
+    expect(page.get_by_text("The agent has your answer")).to_be_visible()
+
+
+def test_dismissed(client, desktop, page):
+    client.render(YES)
+    page.goto(desktop.opened()[0])
+    page.get_by_role("button", name="Dismiss").click()
+    assert client.wait().startswith("dismissed")
+    assert "The latest are ui_a" in client.wait("ui_typo")
+
+
+def test_not_shown_then_timed_out_then_answered_once(tmp_path, page):
+    with Client(tmp_path, "--wait", "0.3") as client:
+        address = re.search(r"http://\S+", text_of(client.render(YES)))[0]
+        assert re.match(rf"not_shown: .*{re.escape(address)}", client.wait())
+        page.goto(address)
+        expect(page.get_by_text("Ship it?")).to_be_visible()
+        assert client.wait().startswith("timed_out")
+        page.get_by_role("button", name="Yes, ship").click()
+        until(lambda: client.wait().startswith("answered"))
+        assert client.wait().startswith("timed_out")
+
+
+def test_an_answer_outlives_the_server_in_a_named_conversation(tmp_path, desktop, page):
+    env = {**desktop.env, "CLAUDE_CODE_SESSION_ID": "one"}
+    with Client(tmp_path, env=env) as client:
+        client.render(YES)
+        page.goto(desktop.opened()[0])
+        page.get_by_role("button", name="Yes, ship").click()
+        expect(page.get_by_text("Kept for the agent")).to_be_visible()
+    with Client(tmp_path, env={**env, "CLAUDE_CODE_SESSION_ID": "other"}) as client:
+        assert "There is no card" in client.wait()
+    with Client(tmp_path, env=env) as client:
+        assert client.wait().endswith("\nYes, ship")

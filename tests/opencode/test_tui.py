@@ -1,0 +1,174 @@
+"""The plugin in the real OpenCode TUI."""
+
+import os
+import re
+import signal
+import subprocess
+
+import pytest
+from rigs.model import Call, Say
+from rigs.opencode import OpenCode
+from rigs.samples import APPROVALS, YES
+
+
+@pytest.fixture
+def opencode(tmp_path):
+    with OpenCode(tmp_path) as opencode:
+        yield opencode
+
+
+def fence(code):
+    return f"Here it is.\n\n```genui\n{code.strip()}\n```\n\nOver to you."
+
+
+def render(code, **more):
+    return Call("genui_render", {"title": "Review", "surfaceID": "ui_a", "code": code, **more})
+
+
+def test_a_fence_streams_inline_and_is_operated_by_mouse(opencode):
+    model, terminal = opencode.model, opencode.start()
+    model.script(Say(fence(APPROVALS), pause_after="actions = "))
+    opencode.ask("Review")
+    assert "Approve next" not in terminal.see("0 of 4")
+    model.resume()
+    screen = terminal.see("Over to you.")
+    assert "root = " not in screen
+    terminal.see("to operate")
+    terminal.click("Approve next")
+    terminal.see("1 of 4")
+    assert len(model.requests) == 1
+    terminal.click("Apply")
+    terminal.see("Apply 1 changes")
+    terminal.keys("Enter")
+    terminal.see("Noted 2.")
+    assert model.said("user")[-1] == "Apply 1 changes"
+    assert sum("```genui fence" in text for text in model.said("user")) == 1
+    assert {"genui_render", "ui"} <= set(model.tools())
+
+
+def test_a_tools_card_is_docked_keeps_its_state_after_resume_and_resends_nothing(opencode):
+    model, terminal = opencode.model, opencode.start()
+    model.script(Call("skill", {"id": "genui"}), render(APPROVALS), Say("Shown."))
+    opencode.ask("Review")
+    screen = terminal.see("Shown.")
+    assert "root = Surface" in model.said("tool")[0]
+    screen = terminal.see("to operate")
+    assert screen.index("Shown.") < screen.rindex("0 of 4")
+    terminal.keys("M-g")
+    terminal.keys("Enter", "Enter", "Tab")
+    terminal.see("Apply 2 changes")
+    terminal.keys("Enter")
+    terminal.see("Noted 4.")
+    terminal.see("alt+g opens it")
+    opencode.quit()
+
+    terminal = opencode.start("--continue")
+    terminal.see("2 of 4")
+    terminal.keys("M-g")
+    terminal.keys("Tab", "Enter", "Escape")
+    terminal.see("to operate")
+    opencode.ask("Anything else")
+    terminal.see("Noted 5.")
+    assert model.said("user").count("Apply 2 changes") == 1
+
+
+def test_problems_edits_full_screen_and_a_killed_python(opencode):
+    model, terminal = opencode.model, opencode.start()
+    edit = render('counts = Text($done + " so far")', edit=True)
+    faulty = Say(fence('root = Surface([Text("Sound"), absent])'))
+    model.script(faulty, render("nothing = 1"), render(APPROVALS), Say("Shown."), edit, Say("Edited."))
+    opencode.ask("First")
+    terminal.see("Over to you.")
+    opencode.ask("Second")
+    terminal.see("Shown.")
+    assert any("absent" in text and "had problems" in text for text in model.said("user", 2))
+    assert "root" in model.said("tool", 3)[-1]
+    terminal.see("to operate")
+    terminal.click("Approve next")
+    terminal.see("1 of 4")
+    terminal.keys("Escape")
+    terminal.see("to operate")
+
+    os.kill(descendant(terminal.pid, "cuecard.hosts.opencode"), signal.SIGKILL)
+    opencode.ask("Third")
+    terminal.see("1 so far")
+    terminal.see("Edited.")
+    terminal.keys("M-g")
+    terminal.keys("M-g")
+    terminal.lose(opencode.READY)
+    terminal.keys("Escape")
+    terminal.see(opencode.READY)
+
+
+def test_the_same_fence_twice_is_two_cards_and_a_fork_has_its_own(opencode):
+    model, terminal = opencode.model, opencode.start(rows=60)
+    model.script(Say(fence(APPROVALS)), Say(fence(APPROVALS) + " Again."))
+    opencode.ask("First")
+    terminal.see("to operate")
+    terminal.click("Approve next")
+    terminal.see("1 of 4")
+    terminal.keys("Escape")
+    terminal.see("to operate")
+    opencode.ask("Second")
+    terminal.see("Again.")
+    terminal.until(lambda: re.findall(r"(\d) of 4", terminal.screen()) == ["1", "0"])
+    opencode.quit()
+
+    (original,) = re.findall(
+        r"ses_\w+", opencode.run(opencode.program, "session", "list", "--standalone").stdout
+    )
+    forked = opencode.run(
+        opencode.program, "api", "--standalone", "post", f"/api/session/{original}/fork", "--data", "{}"
+    )
+    terminal = opencode.start("--session", re.search(r"ses_\w+", forked.stdout)[0], rows=60)
+    terminal.until(lambda: re.findall(r"(\d) of 4", terminal.screen()) == ["1", "0"])
+    terminal.click("Approve next")
+    terminal.until(lambda: re.findall(r"(\d) of 4", terminal.screen()) == ["1", "1"])
+    terminal.keys("Escape")
+    terminal.lose("esc")
+    opencode.quit()
+    terminal = opencode.start("--session", original, rows=60)
+    terminal.until(lambda: re.findall(r"(\d) of 4", terminal.screen()) == ["1", "0"])
+
+
+def test_a_subagent_gets_no_card_tools(opencode):
+    model, terminal = opencode.model, opencode.start()
+    model.script(Call("subagent", {"agent": "general", "description": "Look", "prompt": "Look around"}))
+    opencode.ask("Delegate")
+    terminal.see("Noted 3.")
+    assert ["genui_render" in model.tools(number) for number in (1, 2, 3)] == [True, False, True]
+
+
+def test_print_mode_gets_neither_the_tools_nor_the_reminder(opencode):
+    assert "Noted 1." in opencode.print("Hello").stdout
+    assert not {"genui_render", "ui"} & set(opencode.model.tools())
+    assert opencode.model.said("user") == ["Hello"]
+
+
+def test_the_plugin_can_be_turned_off(opencode):
+    opencode.configure("-cuecard")
+    opencode.model.script(Say(fence(YES)))
+    terminal = opencode.start()
+    opencode.ask("Hello")
+    terminal.see("root = Surface")
+    assert "genui_render" not in opencode.model.tools()
+
+
+def test_a_missing_python_side_is_one_line_and_the_agent_works(opencode):
+    for loader in (opencode.home / ".config/opencode/plugins/cuecard").glob("*.js"):
+        loader.write_text(re.sub(r'python = ".*"', 'python = "/gone"', loader.read_text(), count=1))
+    terminal = opencode.start()
+    terminal.see("Cuecard is off")
+    opencode.ask("Hello")
+    terminal.see("Noted 1.")
+
+
+def descendant(pid, words):
+    """The process below `pid` that has `words` in its command."""
+    for child in subprocess.run(["pgrep", "-P", str(pid)], capture_output=True, text=True).stdout.split():
+        command = subprocess.run(
+            ["ps", "-ww", "-o", "args=", "-p", child], capture_output=True, text=True
+        ).stdout
+        if found := int(child) if words in command else descendant(child, words):
+            return found
+    return None

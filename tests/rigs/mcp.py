@@ -1,0 +1,100 @@
+"""`cuecard mcp` as a child process, and a plain JSON-RPC client that owes nothing to the server's SDK."""
+
+import itertools
+import json
+import os
+import subprocess
+import sys
+import threading
+from concurrent.futures import Future
+
+from rigs.tmux import PATIENCE
+
+APPS = {"extensions": {"io.modelcontextprotocol/ui": {"mimeTypes": ["text/html;profile=mcp-app"]}}}
+
+
+class Client:
+    """The server gets `folder/home` as its home and `folder/work` to work in, and no other environment."""
+
+    def __init__(self, folder, *options, apps=False, env=None, cwd=None):
+        self.work = folder / "work"
+        for made in (self.work, folder / "home"):
+            made.mkdir(exist_ok=True)
+        self.notices = []
+        self._ids = itertools.count(1)
+        self._awaited = {}
+        self.process = subprocess.Popen(
+            [sys.executable, "-m", "cuecard", "mcp", *options],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            cwd=cwd or self.work,
+            env={"HOME": str(folder / "home"), "PATH": os.defpath, "LANG": "C.UTF-8", **(env or {})},
+        )
+        threading.Thread(target=self._read, daemon=True).start()
+        hello = {"protocolVersion": "2025-11-25", "clientInfo": {"name": "test", "version": "1"}}
+        self.greeting = self.request("initialize", **hello, capabilities=APPS if apps else {})
+        self.notify("notifications/initialized")
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *_):
+        self.close()
+
+    def close(self):
+        self.process.stdin.close()
+        try:
+            self.process.wait(PATIENCE)
+        finally:
+            self.process.kill()
+
+    def start(self, method, **params):
+        """Send a request. Gives a future of its result, with the request's `id`."""
+        answer = Future()
+        answer.id = next(self._ids)
+        self._awaited[answer.id] = answer
+        self._send(id=answer.id, method=method, params=params)
+        return answer
+
+    def request(self, method, **params):
+        return self.start(method, **params).result(PATIENCE)
+
+    def notify(self, method, **params):
+        self._send(method=method, params=params)
+
+    def tools(self):
+        return {tool["name"]: tool for tool in self.request("tools/list")["tools"]}
+
+    def call(self, tool, **arguments):
+        return self.request("tools/call", name=tool, arguments=arguments)
+
+    def render(self, code, surface="ui_a", **more):
+        return self.call("genui_render", title="Review", surfaceID=surface, code=code, **more)
+
+    def waiting(self, surface="ui_a"):
+        """Start `genui_wait`, asking for progress."""
+        arguments = {"surfaceID": surface}
+        return self.start("tools/call", name="genui_wait", arguments=arguments, _meta={"progressToken": "p"})
+
+    def wait(self, surface="ui_a"):
+        return text_of(self.waiting(surface).result(PATIENCE))
+
+    def _send(self, **message):
+        self.process.stdin.write(json.dumps({"jsonrpc": "2.0", **message}).encode() + b"\n")
+        self.process.stdin.flush()
+
+    def _read(self):
+        with self.process.stdout as lines:
+            for message in map(json.loads, lines):
+                if "method" in message:
+                    self.notices.append(message)
+                elif "error" in message:
+                    self._awaited.pop(message["id"]).set_exception(LookupError(message["error"]["message"]))
+                else:
+                    self._awaited.pop(message["id"]).set_result(message["result"])
+        for answer in self._awaited.values():
+            answer.set_exception(EOFError("The server has ended."))
+
+
+def text_of(result):
+    return result["content"][0]["text"]
