@@ -81,3 +81,9 @@ def test_a_failure_leads_to_its_file(tmp_path, read, report, file, line, ms, mes
     assert (failed["status"], failed["at"], failed["ms"]) == ("failed", f"{file}:{line}", ms)
     assert failed["message"] == message
     assert all(test["status"] == "passed" for test in others)
+
+
+def test_go_gives_the_reason_for_a_skip_inside_its_output(read):
+    output = "=== RUN   TestLater&#xA;    cart_test.go:4: not today&#xA;--- SKIP: TestLater (0.00s)&#xA;"
+    report = f'<testsuite><testcase name="TestLater"><skipped message="{output}"/></testcase></testsuite>'
+    assert read("junit.xml", report).value[0]["message"] == "not today"

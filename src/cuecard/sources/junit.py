@@ -69,8 +69,12 @@ def _record(case: Element, suite: Element, find: Find) -> dict[str, Any]:
     printed = [child for child in case if child.tag in ("system-out", "system-err")]
     trace = _text(outcomes)
     message = without_escapes(outcomes[0].get("message", "")).strip() if outcomes else ""
-    if message in _EMPTY_MESSAGES:
-        said = (line for line in map(str.strip, trace.split("\n")) if not line.startswith(("=== ", "--- ")))
+    if message in _EMPTY_MESSAGES or message.startswith("=== RUN"):
+        said = (
+            line
+            for line in map(str.strip, (trace or message).split("\n"))
+            if not line.startswith(("=== ", "--- "))
+        )
         message = re.sub(r"^\S+\.go:\d+: ", "", next(said, "")) or message
     return {
         "id": f"{owner}::{name}",

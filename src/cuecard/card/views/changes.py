@@ -14,7 +14,7 @@ Ranges = list[list[int]]
 
 _TYPES = {"+": "add", "-": "del", "\\": "note"}
 _HEADER_LINE = re.compile(r"^@@.*\n?", re.MULTILINE)
-_TOKEN = re.compile(r"\w+|\s+|.")
+_TOKEN = re.compile(r"\d+\.\d+|\w+|\s+|.")
 # Matching is quadratic. Past this many tokens, all between the first and last change is marked.
 _MOST_TOKENS = 500
 _KEPT_HUNKS = 200

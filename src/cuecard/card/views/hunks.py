@@ -24,6 +24,8 @@ _STEPS = {"right": 1, "l": 1, "J": 1, "left": -1, "h": -1, "K": -1}
 
 
 class HunksView(CommentedView):
+    subjects = ("hunks",)
+
     def __init__(self, place: Place) -> None:
         super().__init__(place)
         self.changes = Changes([])
@@ -112,7 +114,8 @@ class HunksView(CommentedView):
         return self._heading(index, window._replace(top=position)) | {"id": str(heading)}
 
     def page(self, window: Window) -> Props:
-        return super().page(window) | {"mode": self.props.get("mode"), "empty": "No changes"}
+        empty = "No changes" if isinstance(self.props.get("hunks"), str | list) else "Nothing to show"
+        return super().page(window) | {"mode": self.props.get("mode"), "empty": empty}
 
     def hints(self, window: Window) -> Hints:
         commenting, moving = super().hints(window), [["←→", "hunk"]]

@@ -50,6 +50,7 @@ class NestedView(FilteredView):
 
     noun = "line"
     static_rows = 1000
+    subjects = ("value", "nodes")
 
     def __init__(self, place: Place) -> None:
         super().__init__(place)

@@ -94,6 +94,8 @@ class PagedView(View):
     kind = "table"
     noun = "row"
     static_rows = 200
+    subjects: tuple[str, ...] = ()
+    """The props that hold its data. In a preview that has none of them, the data is yet to arrive."""
 
     def __init__(self, place: Place) -> None:
         super().__init__(place)
@@ -171,6 +173,8 @@ class PagedView(View):
 
     def draw(self, source: Node) -> Node:
         self.props = source.props
+        if self.subjects and self.props.keys().isdisjoint(self.subjects) and self.place.reader is None:
+            return Node("skeleton", {})
         window = self.window()
         props = {"offset": window.top, "total": window.total, **self.page(window)}
         refusal = self.place.memory.get("refusal")
