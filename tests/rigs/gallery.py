@@ -2,7 +2,8 @@
 
 import math
 
-from cuecard.nodes import ROOT, Node, node
+from cuecard.nodes import ROOT, Node, Tree, node
+from cuecard.render.terminal import Painter, Theme, ViewState
 
 BIKE = (
     '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 200 100">'
@@ -378,3 +379,18 @@ SAMPLES = {
         "heatmap", rows=["Mon", "Tue"], labels=MONTHS, cells=[[1, 5, 9, 3, None, 2], [8, 2, 4, 12, 6, 0]]
     ),
 }
+
+
+def lines_of(tree, width, theme=None):
+    painter = Painter(Tree(tree), theme)
+    return painter.draw(painter.tree.root, width).rows()
+
+
+def drawn(*children, width=60, theme=None, phase="live", **state):
+    """The block of a card with these children. Without a theme it has no colour."""
+    painter = Painter(Tree(card(*children, phase=phase)), theme or Theme(colors=0))
+    return painter.draw(painter.tree.root, width, ViewState(**state))
+
+
+def texts(*children, **options):
+    return [line.text.rstrip() for line in drawn(*children, **options).rows()]

@@ -8,14 +8,12 @@ from cuecard.render.symbols import POINTER
 from cuecard.render.terminal.fields import field, label_style, notes, tick_box, well_edge
 from cuecard.render.terminal.lines import (
     BLANK,
-    GAP,
     SPACE,
     Line,
     Span,
     crop,
     hang,
     ink,
-    join,
     pad,
     restyle,
     styled,
@@ -24,13 +22,30 @@ from cuecard.render.terminal.lines import (
 from cuecard.render.terminal.marks import packed
 from cuecard.render.terminal.painter import Drawing, Job
 
+WIDEST_TILE = 4
 _MENU_ROWS = 7
 _LONGEST_TRACK = 48
 _FILLS = {"primary": "accent", "danger": "error"}
 
 
 def draw_button(job: Job) -> Drawing:
+    if is_tile(job):
+        return [tile(job, styled(job.props.get("text")), job.tone("muted" if job.inert else ""))]
     return button(job, styled(job.props.get("text")), job.props.get("variant", "default"))
+
+
+def is_tile(job: Job) -> bool:
+    return job.fill and not job.branch.children and job.width <= WIDEST_TILE + 2
+
+
+def tile(job: Job, text: Line, style: str) -> Line:
+    """A square of a board."""
+    text = text if text.width else ink("·", "border")
+    if job.focused and text.width + 2 <= job.width:
+        text = ink("▸") + pad(text, job.width - 2, "center") + ink("◂")
+    style += " reverse" if job.focused else " cursor" if job.hovered else ""
+    hit = job.hit("press") if job.props.get("pressable") else None
+    return restyle(pad(crop(text, job.width, ""), job.width, "center"), style, hit)
 
 
 def button(job: Job, label: Line, variant: str) -> list[Line]:
@@ -57,7 +72,7 @@ def button(job: Job, label: Line, variant: str) -> list[Line]:
         label = restyle(label, "underline")
     room = job.width - 4
     if room < 1:
-        return [restyle(pad(label, job.width, "center"), style, job.hit("press") if acts else None)]
+        return [tile(job, label, style)]
     rows = wrap(label, room)
     cells = room if job.fill else max(row.width for row in rows)
     left, right = ink(edges[0] + " "), ink(" " + edges[1])
@@ -94,10 +109,10 @@ def draw_tabs(job: Job) -> Drawing:
 def draw_checkbox(job: Job) -> Drawing:
     checked = bool(job.props.get("checked"))
     if job.props.get("variant") == "switch":
-        mark = ink("━━●", "success") if checked else ink("○──", "muted")
+        lead = ink("━━●", "success") if checked else ink("○──", "muted")
+        lead += ink("◂" if job.focused else " ", "strong accent")
     else:
-        mark = tick_box("on" if checked else "off")
-    lead = mark + ink(POINTER if job.focused else " ", "strong accent")
+        lead = tick_box("on" if checked else "off", job.focused) + SPACE
     lines = hang(lead, job.props.get("label"), job.width, label_style(job))
     hit = job.hit("change", not checked)
     return [restyle(line, "", hit) for line in lines] + notes(job, ink(" " * lead.width))
@@ -147,7 +162,7 @@ def _segment(job: Job, option: str, chosen: bool, current: bool) -> Line:
 def _menu(job: Job, chosen: int | None, current: int | None, width: int) -> list[Line]:
     options = job.props.get("options", [])
     opened = job.focused and job.painter.state.menu
-    shown = styled(job.props.get("value")) or BLANK
+    shown = styled(job.props.get("value"))
     widest = max([12, shown.width, *(styled(option).width for option in options[:200])])
     text = pad(shown if shown.width else ink("Choose…", "muted"), min(widest, width - 4))
     closed = well_edge(job) + restyle(
@@ -173,11 +188,12 @@ def draw_slider(job: Job) -> Drawing:
     reading = styled(slider_text(props), "muted" if job.inert else "strong")
     if job.focused and job.painter.state.draft is not None:
         reading = styled(job.painter.state.draft, "well") + ink(" ", "caret")
+    reading = ink(" ‹ ", "accent") + reading + ink(" ›", "accent") if job.focused else ink("   ") + reading
     # Room for any value, so that the track keeps its length while the knob moves.
-    after = max(10, len(value_text(high)) + 4, len(value_text(low)) + 4, reading.width)
+    after = max(12, len(value_text(high)) + 8, len(value_text(low)) + 8, reading.width)
 
     def track(width: int) -> list[Line]:
-        cells = max(3, min(_LONGEST_TRACK, width - after - 2))
+        cells = max(3, min(_LONGEST_TRACK, width - after))
         knob = round(min(1, max(0, (value - low) / (high - low))) * (cells - 1)) if high > low else 0
         tone = "muted" if job.inert else job.tone("accent")
         spans = []
@@ -188,6 +204,6 @@ def draw_slider(job: Job) -> Drawing:
                 spans.append(Span("◉" if job.focused else "●", f"strong {tone}", job.hit("focus")))
             else:
                 spans.append(Span("━", tone, hit) if cell < knob else Span("─", "border", hit))
-        return [join([Line(spans, cells), reading], ink(" " + POINTER, "accent") if job.focused else GAP)]
+        return [Line(spans, cells) + reading]
 
     return field(job, track)

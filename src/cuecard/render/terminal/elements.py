@@ -9,9 +9,9 @@ from cuecard.nodes import Branch
 from cuecard.nodes.kinds import TONES
 from cuecard.render.readings import element_display
 from cuecard.render.terminal.blocks import NOTHING, Beside, Block, Focus, Lines, Mapped, Placed, Stack, edged
-from cuecard.render.terminal.controls import button
+from cuecard.render.terminal.controls import WIDEST_TILE, button, is_tile, tile
 from cuecard.render.terminal.layout import batched, children_width, in_columns, natural_width, side_by_side
-from cuecard.render.terminal.lines import BLANK, Line, Span, crop, ink, join, pad, restyle, styled, wrap
+from cuecard.render.terminal.lines import BLANK, Line, Span, ink, join, pad, restyle, styled, wrap
 from cuecard.render.terminal.painter import Drawing, Job, Painter, pressable
 
 _TAG_STYLES = {
@@ -25,7 +25,7 @@ _TAG_STYLES = {
     "mark": "mark",
 }
 _COLOR = re.compile("#[0-9a-fA-F]{6}")
-_WIDEST_TILE = 4
+_TONE_SHADES = {"success": "█", "error": "╳", "warning": "▒", "accent": "▓", "info": "░", "user": "▚"}
 _MOST_RULED = 81
 _MOST_COLUMNS = 200
 
@@ -71,8 +71,8 @@ def draw_el(job: Job) -> Drawing:
         return NOTHING
     if tag in ("hr", "br"):
         return [ink("─" * job.width, "border") if tag == "hr" else BLANK]
-    if job.fill and not job.branch.children and job.width <= _WIDEST_TILE + 2:
-        return [_tile(job, style)]
+    if is_tile(job):
+        return [tile(job, _square(job), style)]
     if tag == "button" and not job.branch.children:
         return button(job, styled(props.get("text")), "default")
     block = _content(job, display)
@@ -85,22 +85,15 @@ def draw_el(job: Job) -> Drawing:
     return pressable(job, block) if props.get("pressable") else block
 
 
-def _tile(job: Job, style: str) -> Line:
-    """A square of a board."""
-    text = styled(job.props.get("text"))
-    acts, background = job.props.get("pressable"), job.props.get("layout", {}).get("background")
-    if not text.width and background and not job.theme.colors:
-        # Without colour, a square's own colour picks its pattern.
-        level = sum(map(ord, background)) / 7 % 1 if background in TONES else _lightness(background)
-        text = ink("·░▒▓█"[min(4, int(level * 5))] * job.width)
-    elif not text.width and not background:
-        text = ink("·", "border")
-    if job.focused and text.width + 2 <= job.width:
-        text = ink("▸") + pad(text, job.width - 2, "center") + ink("◂")
-    style += " reverse" if job.focused else " cursor" if job.hovered else ""
-    return restyle(
-        pad(crop(text, job.width, ""), job.width, "center"), style, job.hit("press") if acts else None
-    )
+def _square(job: Job) -> Line:
+    """What a square of a board holds. Without colour, an empty square's own colour picks a pattern."""
+    text, background = styled(job.props.get("text")), job.props.get("layout", {}).get("background")
+    if text.width or not background:
+        return text
+    if job.theme.colors:
+        return ink(" ")
+    shade = _TONE_SHADES.get(background) or "·░▒▓█"[int(_lightness(background) * 5)]
+    return ink(shade * job.width)
 
 
 def _lightness(color: str) -> float:
@@ -161,8 +154,11 @@ def _board(painter: Painter, branch: Branch) -> tuple[int | None, bool]:
     widest = max((width for width in widths if width is not None), default=1)
     if None in widths or branch.props.get("tag") == "tr":
         return None, False
-    if widest > _WIDEST_TILE or any(child.kind != "el" or child.children for child in branch.children):
+    labels = [styled(child.props.get("text")).width for child in branch.children]
+    plain = all(child.kind in ("el", "button") and not child.children for child in branch.children)
+    if not plain or max(labels) > WIDEST_TILE:
         return widest, False
+    widest = max(1, *labels)
     ruled = len(widths) <= _MOST_RULED and any(child.props.get("pressable") for child in branch.children)
     return (widest + 2 if ruled else max(2, widest)), ruled
 

@@ -51,7 +51,8 @@ def well_edge(job: Job) -> Line:
     return ink("▌" if job.focused else "▏", f"{well} {tone}", job.hit("focus"))
 
 
-def tick_box(state: str) -> Line:
+def tick_box(state: str, focused: bool = False) -> Line:
     """A box that is `on`, `off` or has `some` of its rows ticked."""
     mark = {"on": "✓", "some": "–"}.get(state, " ")
-    return ink("[", "muted") + ink(mark, "strong success") + ink("]", "muted")
+    left, right, style = ("▸", "◂", "strong accent") if focused else ("[", "]", "muted")
+    return ink(left, style) + ink(mark, "strong success") + ink(right, style)

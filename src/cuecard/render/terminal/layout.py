@@ -63,7 +63,7 @@ def stacked(job: Job, width: int, gap: Any, align: Any = None) -> Block:
                 else:
                     block = painter.drawn(child, width, column if child.kind in _LABELLED else 0)
                 if block.height:
-                    if before and (gap in _ROW_GAPS or (gap == "auto" and _apart(before, child))):
+                    if before and _apart(before, child, gap):
                         blocks.append(BLANK_ROW)
                     blocks.append(block)
                     before = child
@@ -72,7 +72,10 @@ def stacked(job: Job, width: int, gap: Any, align: Any = None) -> Block:
     return batched(job, BATCH, (width, gap, align), lay)
 
 
-def _apart(upper: Branch, lower: Branch) -> bool:
+def _apart(upper: Branch, lower: Branch, gap: Any) -> bool:
+    """Whether a blank row comes between two neighbours."""
+    if gap != "auto" or "spacer" in (upper.kind, lower.kind):
+        return gap in _ROW_GAPS and "spacer" not in (upper.kind, lower.kind)
     if upper.kind == "tabs" or (lower.kind == "input" and lower.props.get("escapable")):
         return False
     family = _family(upper)

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from itertools import groupby, zip_longest
+from typing import Any
 
 from cuecard.nodes import Props
 from cuecard.nodes.text import clean
@@ -63,7 +65,7 @@ class _Listing:
         job = self.job
         lines: list[Line] = []
         cursor = 0
-        for indexes in self._pairs():
+        for indexes in self._abreast():
             rows = [self.rows[index] for index in indexes if index is not None]
             here = operable(job) and any(row.get("id") == job.props.get("cursor", ()) for row in rows)
             cursor = len(lines) if here else cursor
@@ -71,7 +73,7 @@ class _Listing:
             lines += [self._margin(rows[0], here and not at) + line for at, line in enumerate(drawn)]
         return page(job, [], lines, cursor)
 
-    def _pairs(self) -> list[tuple[int | None, ...]]:
+    def _abreast(self) -> list[tuple[int | None, ...]]:
         """The rows that share a line: each alone, or in a split diff the old beside the new."""
         if not self.split:
             return [(index,) for index in range(len(self.rows))]
@@ -110,7 +112,7 @@ class _Listing:
         if tone and not (shade and self.job.theme.shaded):
             spans = [Span(text, tone)]
         edges = [0]
-        for start, stop in sorted(row.get("words", ())):
+        for start, stop in sorted(_pairs(row.get("words", ()))):
             edges += [max(edges[-1], int(start)), max(edges[-1], int(start), int(stop))]
         pieces = cut(spans, zip(edges, [*edges[1:], len(text)], strict=True))
         word = f"{shade}-word" if shade else "mark"
@@ -178,7 +180,7 @@ class _Listing:
                     "",
                     job.hit("key", key, row.get("id")),
                 )
-                for key, label in ([] if job.inert else row.get("keys", ()))
+                for key, label in ([] if job.inert else _pairs(row.get("keys", ())))
             ),
             GAP,
         )
@@ -200,6 +202,10 @@ class _Listing:
             right = verdict if verdict.width + 10 <= width else crop(verdict, 1, "")
         left = crop(join([title, detail], GAP), width - right.width - 1)
         return [pad(left, width - right.width) + right]
+
+
+def _pairs(items: Sequence[Sequence[Any]]) -> list[Sequence[Any]]:
+    return [item for item in items if len(item) == 2]
 
 
 def _one_line(text: str) -> str:

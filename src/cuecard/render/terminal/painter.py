@@ -134,11 +134,21 @@ class Painter:
 
     def draw(self, branch: Branch, width: int, state: ViewState | None = None) -> Block:
         """The drawing of a branch, good until the tree next changes. The root's is the card's body."""
+        self._prepare(state or ViewState())
+        return self.drawn(branch, width)
+
+    def draw_buttons(self, buttons: list[Branch], width: int, state: ViewState | None = None) -> Block:
+        """Buttons side by side, as they would stand in the card's body."""
+        from cuecard.render.terminal.layout import side_by_side
+
+        self._prepare(state or ViewState())
+        return side_by_side(self, buttons, width, 1, wrap=True)
+
+    def _prepare(self, state: ViewState) -> None:
         self.phase = self.tree.root.props.get("phase", "live")
         if self._setting != (self.theme, self.phase):
             self._setting, self.era = (self.theme, self.phase), object()
-        self._adopt(state or ViewState())
-        return self.drawn(branch, width)
+        self._adopt(state)
 
     def first_drawn(self, id: str, age: object) -> float:
         """When the node was first drawn with this age."""

@@ -18,7 +18,7 @@ from cuecard.render.terminal.painter import Drawing, Job
 from cuecard.render.terminal.theme import TRUE_COLOR, Theme, brightness
 
 _MOST_COLUMNS = 96
-_MOST_ROWS = 20
+_MOST_ROWS = 16
 _CELL_PIXELS = 12
 _SAMPLES = 4
 # Levels of opacity, out of 255.
@@ -27,8 +27,7 @@ _LINE_DRAWING = 45
 # kitty's placeholder, and the marks by which its protocol numbers a placeholder's row and column.
 _PLACEHOLDER = "\U0010eeee"
 _PLACE_MARKS = (
-    "\u0305\u030d\u030e\u0310\u0312\u033d\u033e\u033f\u0346\u034a"
-    "\u034b\u034c\u0350\u0351\u0352\u0357\u035b\u0363\u0364\u0365"
+    "\u0305\u030d\u030e\u0310\u0312\u033d\u033e\u033f\u0346\u034a\u034b\u034c\u0350\u0351\u0352\u0357"
 )
 _KITTY_CHUNK = 4096
 

@@ -176,7 +176,8 @@ def _paged(props: Props, rows: list[str], width: int) -> list[str]:
 def _table(props: Props, width: int) -> list[str]:
     cols, rows = props.get("cols", []), props.get("rows", [])
     heads = [words(col.get("head")) if props.get("head") else "" for col in cols]
-    if (sort := props.get("sort")) and props.get("head"):
+    sort = props.get("sort", {})
+    if props.get("head") and sort.get("column") in range(len(heads)):
         heads[int(sort["column"])] += " (descending)" if sort.get("order") == "desc" else " (ascending)"
     folds = any("fold" in row for row in rows)
     body = []

@@ -1,4 +1,4 @@
-"""The frame of a chart with axes. A tick's value lies at the middle of its row."""
+"""The frame of a chart with axes."""
 
 from __future__ import annotations
 
@@ -11,7 +11,7 @@ from cuecard.render.terminal.marks import RISING, series_fill
 from cuecard.render.terminal.painter import tone_of
 from cuecard.render.terminal.plots.chart import Chart
 
-GUIDES = " ┈"
+GUIDES = " ┈─_"
 _ROWS = {"sm": 4, "md": 8, "lg": 12}
 _WIDEST = 120
 
@@ -24,11 +24,22 @@ def tick_count(chart: Chart) -> int:
 
 
 class Axes:
-    """`second` is a scale on the right, with as many ticks as `scale`."""
+    """`second` is a scale on the right, with as many ticks as `scale`.
+
+    A tick lies at the middle of its row, except among filled shapes: blocks rise from the foot of a cell,
+    so there it lies at the foot, and even the shortest bars keep their proportions.
+    """
 
     def __init__(
-        self, chart: Chart, scale: Scale, format: str | None, second: Scale | None = None, most: int = _WIDEST
+        self,
+        chart: Chart,
+        scale: Scale,
+        format: str | None,
+        second: Scale | None = None,
+        most: int = _WIDEST,
+        filled: bool = False,
     ) -> None:
+        self.filled = filled
         self.chart, self.scale = chart, scale
         steps = max(1, len(scale.ticks) - 1)
         self.top = steps * max(1, round(_ROWS.get(chart.props.get("size", ""), 8) / steps))
@@ -40,30 +51,33 @@ class Axes:
         )
         self.width = max(1, min(most, chart.width - self.margin - self._after))
         self.canvas = Canvas(self.width, self.top + 1)
-        self.base = self.row(min(max(0.0, scale.low), scale.high))
+        self.base = round(self.top * (1 - scale.at(0)))
         self._under = BLANK
         for row in self._left if chart.theme.shaded else ():
-            self.canvas.cells[row] = [("┈", "border")] * self.width
-        self.canvas.cells[self.base] = [("─", "border")] * self.width
+            self.canvas.cells[row] = [("_" if self.filled else "┈", "border")] * self.width
+        self.canvas.cells[self.base] = [("_" if self.filled else "─", "border")] * self.width
 
     def _labels(self, scale: Scale, format: str | None, style: str) -> dict[int, Line]:
         labels = zip(scale.ticks, tick_labels(scale, format), strict=True)
         return {round(self.top * (1 - scale.at(tick))): styled(label, style) for tick, label in labels}
 
     def depth(self, value: float, scale: Scale | None = None) -> float:
-        """How many rows below the top tick a value lies."""
-        return self.top * (1 - (scale or self.scale).at(value))
+        """How many rows below the top of the plot a value lies."""
+        return self.top * (1 - (scale or self.scale).at(value)) + (1 if self.filled else 0.5)
+
+    def dot_row(self, value: float, scale: Scale | None = None) -> int:
+        return min(4 * self.top + 3, int(4 * self.depth(value, scale) - 1e-9))
 
     def row(self, value: float) -> int:
-        return round(self.depth(value))
+        return self.dot_row(value) // 4
 
     def fill(self, columns: range, pieces: Sequence[Piece]) -> None:
         """Fill columns between values. Later pieces cover earlier ones."""
         eighths: list[tuple[int, str] | None] = [None] * (8 * self.top + 8)
         for base, top, series, style in pieces:
-            upper, lower = sorted(round(8 * self.depth(value)) + 4 for value in (base, top))
+            upper, lower = sorted(round(8 * self.depth(value)) for value in (base, top))
             if upper == lower and top != base:
-                upper, lower = (upper - 1, lower) if top > base else (upper, lower + 1)
+                upper, lower = (upper - 1, lower) if top > base else (upper, min(lower + 1, len(eighths)))
             eighths[upper:lower] = [(series, style)] * (lower - upper)
         for row in range(self.top + 1):
             if cell := self._cell(eighths[8 * row : 8 * row + 8]):
@@ -90,9 +104,9 @@ class Axes:
 
     def draw_marks(self) -> None:
         for mark in self.chart.marks:
-            row, quarter = divmod(min(4 * self.top + 3, int(4 * self.depth(mark["value"]) + 2)), 4)
+            row, quarter = divmod(self.dot_row(mark["value"]), 4)
             for column in range(self.width):
-                if self.canvas.is_free(column, row, 1, GUIDES + "─"):
+                if self.canvas.is_free(column, row, 1, GUIDES):
                     self.canvas.put(
                         column, row, " " if column % 2 else "⠉⠒⠤⣀"[quarter], f"{tone_of(mark)} {GUIDE}"
                     )
@@ -118,8 +132,8 @@ class Axes:
         lines = []
         for row, plot in enumerate(self.canvas.lines()):
             label = self._left.get(row)
-            joint = "┼" if row == self.base else "┤" if label else "│"
-            line = pad(label or BLANK, self.margin - 2, "end") + ink(" " + joint, "border")
+            joint = " │" if not label else "_│" if self.filled else " ┼" if row == self.base else " ┤"
+            line = pad(label or BLANK, self.margin - 2, "end") + ink(joint, "border")
             right = self._right.get(row)
             lines.append(line + pad(plot, self.width + 1) + right if right else line + plot)
         return [*lines, self._under] if self._under.width else lines

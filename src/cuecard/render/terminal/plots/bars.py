@@ -24,7 +24,9 @@ _IN_SEQUENCE = re.compile(r"\W?\d|\w{1,9} ?\d+$")
 def draw_bars(chart: Chart) -> list[Line]:
     scale = value_scale(chart.props, chart.series, tick_count(chart))
     abreast = 1 if chart.props.get("stacked") else max(1, len(chart.series))
-    axes = Axes(chart, scale, chart.format, most=max(12, chart.count * (abreast * _WIDEST_BAR + 6)))
+    axes = Axes(
+        chart, scale, chart.format, most=max(12, chart.count * (abreast * _WIDEST_BAR + 6)), filled=True
+    )
     slot = axes.width // max(1, chart.count)
     if 0 < chart.count <= _MOST_SIDEWAYS:
         labels = [chart.label(index) for index in range(chart.count)]
@@ -87,7 +89,7 @@ def _stand(chart: Chart, axes: Axes, series: Sequence[Series], with_values: bool
     room = slot - 1 if abreast == 1 else thick - 1
     if with_values and all(text.width <= room for _, _, text in tops):
         for left, (_, end, _, style), text in tops:
-            eighth = round(8 * axes.depth(end)) + 4
+            eighth = round(8 * axes.depth(end))
             row = (eighth - 1) // 8 + 1 if end < 0 else eighth // 8 - 1
             left += (thick - text.width) // 2
             if not axes.canvas.write(left, row, text, GUIDES) and text.width <= thick:
@@ -106,7 +108,9 @@ def draw_combo(chart: Chart) -> list[Line]:
     step = own.ticks[1] - own.ticks[0]
     ticks = [own.low + step * at for at in range(max(steps + 1, len(own.ticks)))]
     second = Scale(ticks[0], ticks[-1], ticks)
-    axes = Axes(chart, scale, chart.format, second, most=max(12, chart.count * (_WIDEST_BAR + 6)))
+    axes = Axes(
+        chart, scale, chart.format, second, most=max(12, chart.count * (_WIDEST_BAR + 6)), filled=True
+    )
     slot = _stand(chart, axes, chart.series[:1], with_values=False)
     axes.draw_marks()
     trace(chart, axes, 1, lambda index: (index + 0.5) * slot, second)

@@ -20,7 +20,12 @@ _MOST_NAMED_POINTS = 40
 
 def _spread_axes(chart: Chart) -> tuple[Axes, Callable[[int], float]]:
     """Axes whose labels run from edge to edge, and the column of each label."""
-    axes = Axes(chart, value_scale(chart.props, chart.series, tick_count(chart)), chart.format)
+    axes = Axes(
+        chart,
+        value_scale(chart.props, chart.series, tick_count(chart)),
+        chart.format,
+        filled=chart.kind == "area",
+    )
 
     def column(index: int) -> float:
         return 0.5 + (axes.width - 1) * (index / (chart.count - 1) if chart.count > 1 else 0.5)
@@ -52,13 +57,13 @@ def trace(
     style = chart.style(series)
     points = thin(chart.series[series].values, 2 * axes.width)
     for _, run in groupby(points, lambda point: point[1] is None):
-        known = [(column(index), axes.depth(value, scale)) for index, value in run if value is not None]
-        axes.canvas.path([(2 * x - 0.5, 4 * y + 1.5) for x, y in known], style, _dashed(chart, series))
+        known = [(column(index), axes.dot_row(value, scale)) for index, value in run if value is not None]
+        axes.canvas.path([(2 * x - 0.5, y) for x, y in known], style, _dashed(chart, series))
         if len(known) == 1 or _marked(chart):
             for x, y in known[:: max(1, len(points) // _MARKERS)]:
-                behind = axes.canvas.cells[round(y)][min(axes.width - 1, int(x))][1]
+                behind = axes.canvas.cells[y // 4][min(axes.width - 1, int(x))][1]
                 marker = series_point(chart.theme, series)
-                axes.canvas.put(int(x), round(y), marker, behind if behind.startswith("on:") else style)
+                axes.canvas.put(int(x), y // 4, marker, behind if behind.startswith("on:") else style)
 
 
 def draw_lines(chart: Chart) -> list[Line]:
@@ -136,13 +141,13 @@ def draw_scatter(chart: Chart) -> list[Line]:
         if named:
             axes.canvas.put(int(column(x)), axes.row(y), "●", style)
         else:
-            axes.canvas.dot(2 * column(x) - 0.5, 4 * axes.depth(y) + 1.5, style)
+            axes.canvas.dot(2 * column(x) - 0.5, axes.dot_row(y), style)
     for x, y, item in points if named else ():
         name, left, row = crop(short(item.get("label")), 20), int(column(x)), axes.row(y)
         padded = ink(" ") + name + ink(" ")
         places = ((left + 1, row), (left - padded.width, row), (left - 1, row - 1), (left - 1, row + 1))
         if name.width:
-            any(axes.canvas.write(*place, padded, GUIDES + "─") for place in places)
+            any(axes.canvas.write(*place, padded, GUIDES) for place in places)
     above = [short(f"↑ {props['yLabel']}", "muted")] if props.get("yLabel") else []
     below = (
         [pad(short(f"{props['xLabel']} →", "muted"), axes.margin + axes.width, "end")]

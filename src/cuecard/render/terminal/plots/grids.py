@@ -56,7 +56,9 @@ def draw_heatmap(chart: Chart) -> list[Line]:
     count = max([1, len(labels), *map(len, cells)])
     columns = max(1, min(count, chart.width - margin))
     room = (chart.width - margin) // columns
-    numbered = columns == count and room >= 3
+    # Cells that run from exactly 0 to 1 are shades, and their numbers would say nothing more.
+    shades = (chart.props.get("min"), chart.props.get("max")) == (0, 1) and not chart.format
+    numbered = columns == count and room >= 3 and not shades
     longest = (
         max((len(value_text(v, chart.format)) for row in cells for v in row), default=1) if numbered else 0
     )
