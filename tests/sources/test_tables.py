@@ -78,6 +78,12 @@ def test_the_row_that_keeps_a_column_from_being_numbers_is_named(read):
     assert loaded.warnings == ['t.csv: the column "ms" stays text, as row 3 holds no number.']
 
 
+def test_a_row_of_totals_is_kept_and_reported(read):
+    loaded = read("t.csv", "name,ms\na,1\nb,2\nTotal,3\n")
+    assert len(loaded.value) == 3
+    assert "totals" in loaded.warnings[0]
+
+
 def test_every_column_gets_a_name_of_its_own(read):
     assert read("t.csv", ",a,a\n0,1,2\n").value == [{"column1": 0, "a": 1, "a_2": 2}]
     assert read("t.csv", "1,2\n3,4\n").shape == "2 records: column1, column2"

@@ -19,6 +19,7 @@ from cuecard.sources.numbers import as_numbers
 
 _SEPARATORS = ",;\t|"
 _DECLARED_SEPARATOR = re.compile(r'"?sep=([^"\r\n])"?\r?\n')
+_TOTALS = re.compile(r"\0(?:grand )?(?:totals?|sum):?\Z", re.IGNORECASE)
 _SAMPLE_ROWS = 50
 # Few enough that a batch's rows are freed before the garbage collector has to look at them.
 _BATCH_ROWS = 256
@@ -43,6 +44,8 @@ def read_table(text: str, separator: str, warnings: list[str]) -> list[dict[str,
         warnings.clear()
         names, columns = _split(_rows(text, start, separator, quoting=csv.QUOTE_NONE), len(text), warnings)
     names = _unique(names + [""] * (len(columns) - len(names)), columns)
+    if columns and _TOTALS.search(columns[0][-20:]):
+        warnings.append("its last row looks like totals, and is a record like the others")
     numbers = as_numbers(names, columns, separator, warnings)
     values = [found or _as_text(column) for found, column in zip(numbers, columns, strict=True)]
     del columns

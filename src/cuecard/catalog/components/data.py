@@ -77,7 +77,8 @@ def Data(
     value: Any = None,
     formats: Annotated[dict[str, str], _Formats()] | None = None,
 ) -> Node:
-    """sorts, filters; $name is the ticked records; detail and group name a field; value: ids or true"""
+    """$name is the ticked records, value their ids or true; detail (text or block) and group name a field;
+    a field at: "path:line" opens"""
     if not isinstance(rows, list | None):
         return Log(rows) if isinstance(rows, str) else Tree(rows)
     return node("records", rows=rows, columns=columns, name=name, detail=detail, group=group, formats=formats)
