@@ -317,11 +317,11 @@ def test_a_tools_own_card_is_out_of_the_models_reach_and_is_answered_once(start,
 
 SCRIPT = """
 ui.mount({
-  describe: () => col([text(`n=${state.n ?? 0}`), button("up", "Up"), button("bad", "Bad"), button("go", "Go")]),
+  describe: () => col([text(`n=${state.n ?? 0}`), ...["Up", "Bad", "Go"].map((key) => button(key, key))]),
   onEvent(ev) {
-    if (ev.key === "up") state.n = (state.n ?? 0) + 1
-    if (ev.key === "bad") throw new Error("broken")
-    if (ev.key === "go") ui.post(`n is ${state.n}`)
+    if (ev.key === "Up") state.n = (state.n ?? 0) + 1
+    if (ev.key === "Bad") throw new Error("broken")
+    if (ev.key === "Go") ui.post(`n is ${state.n}`)
   },
 })"""
 

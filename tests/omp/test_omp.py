@@ -78,3 +78,17 @@ def test_a_new_session_has_its_own_cards(omp):
     pane.see("Noted 4.")
     pane.keys("M-g", "M-g")
     assert "Card 2 of 2" not in pane.see("alt+g back")
+
+
+def test_a_live_block_is_operated_where_it_is_and_moves_to_the_dock_once_frozen(omp):
+    omp.model.script(CARD, Say("Over to you."), Say("A long answer.\n\n" * 30))
+    pane = omp.start()
+    omp.ask("Show me")
+    pane.see("Over to you.")
+    pane.keys("M-g", "Enter", "Tab")
+    screen = pane.see("Apply the 1 approved changes")
+    assert screen.index("1 of 4") < screen.index("Over to you.")
+    pane.keys("Enter")
+    pane.lose("Over to you.")
+    pane.keys("BTab", "Enter")
+    assert "A long answer." in pane.see("2 of 4")

@@ -4,6 +4,7 @@ import json
 import os
 import signal
 import subprocess
+from functools import partial
 from pathlib import Path
 
 import pytest
@@ -11,6 +12,8 @@ from rigs.model import Call, Say, mentions_cards
 from rigs.omp import Omp
 from rigs.pi import Pi
 from rigs.rpc import APPROVALS
+
+FOCUSED = "esc leave"
 
 
 @pytest.fixture(params=[Pi, Omp])
@@ -33,7 +36,7 @@ def show(host, *calls, **size):
 
 def focus(pane):
     pane.keys("M-g")
-    pane.see("shown below")
+    pane.see(FOCUSED)
 
 
 def replies(host, text):
@@ -69,7 +72,7 @@ def test_a_card_streams_counts_by_itself_and_answers_once(host):
     pane.keys("Enter", "Enter")
     pane.see("Noted 3.")
     pane.keys("Escape")
-    pane.lose("shown below")
+    pane.lose(FOCUSED)
     host.ask("Thanks")
     pane.see("Noted 4.")
     assert replies(host, "Apply the 2 approved changes") == 1 and replies(host, "Thanks") == 1
@@ -157,7 +160,7 @@ def test_the_card_recovers_when_python_dies(host):
     pane.keys("M-g", "Enter")
     pane.see("1 of 4")
     os.kill(python_of(pane), signal.SIGKILL)
-    pane.lose("shown below")
+    pane.lose(FOCUSED)
     pane.keys("M-g", "Enter", "Tab", "Enter")
     pane.see("Noted 3.")
     assert replies(host, "Apply the 2 approved changes") == 1
@@ -171,7 +174,7 @@ def test_resume_keeps_state_drafts_and_sent_marks_and_resends_nothing(host):
     pane.type("half a thought")
     pane.see("half a thought")
     pane.keys("Escape")
-    pane.lose("shown below")
+    pane.lose(FOCUSED)
     python = python_of(pane)
     host.quit()
     pane.until(
@@ -185,7 +188,7 @@ def test_resume_keeps_state_drafts_and_sent_marks_and_resends_nothing(host):
     assert "1 of 4" in screen and "✓" in screen and "may not have reached" not in screen
     focus(pane)
     pane.keys("Tab", "Enter", "Escape")
-    pane.lose("shown below")
+    pane.lose(FOCUSED)
     host.ask("Again")
     pane.see("Noted 4.")
     assert replies(host, "Apply the 1 approved changes") == 1 and replies(host, "Again") == 1
@@ -195,7 +198,7 @@ def test_a_fork_goes_on_with_its_own_card(host):
     pane = show(host, card())
     pane.keys("M-g", "Enter", "Escape")
     pane.see("1 of 4")
-    pane.lose("shown below")
+    pane.lose(FOCUSED)
     host.quit()
     (session,) = host.home.glob(".*/agent/sessions/*/*.jsonl")
 
@@ -203,7 +206,7 @@ def test_a_fork_goes_on_with_its_own_card(host):
     pane.see("1 of 4")
     pane.keys("M-g", "Enter", "Escape")
     pane.see("2 of 4")
-    pane.lose("shown below")
+    pane.lose(FOCUSED)
     host.quit()
     host.start("--session", session).see("1 of 4")
 
@@ -229,15 +232,28 @@ def test_cards_that_have_scrolled_away_can_be_operated(host):
     pane.see("Noted 6.")
 
 
+def test_a_tall_card_shows_its_message_in_a_small_terminal_while_the_agent_works(host):
+    code = 'root = Surface([map(range(40), n => Text("Row " + n)), Button("Send", reply("The message"))])'
+    host.model.script(card(code), Say("Still working. " + "More.\n\n" * 30, pause_after="Still working."))
+    pane = host.start(columns=80, rows=24)
+    host.ask("Show me")
+    pane.see("Still working")
+    focus(pane)
+    pane.see("The message")
+    host.model.resume()
+    pane.lose("Still working")
+    pane.until(lambda: all(text in pane.screen() for text in ("─ Review ─", "The message", FOCUSED)))
+
+
 def test_wide_text_survives_a_narrowing_terminal(host):
     pane = show(host, card(f'root = Surface([Text("{"日本語 😀 " * 12}The end")])'))
+
+    def spans(columns):
+        return any(columns - 3 <= len(line) and "╮" in line for line in pane.screen().split("\n"))
+
     for columns in (41, 24, 120):
         pane.resize(columns, 40)
-        pane.until(
-            lambda: any(
-                columns - 3 <= len(line) <= columns and "╮" in line for line in pane.screen().split("\n")
-            )
-        )
+        pane.until(partial(spans, columns))
     host.ask("Alive?")
     pane.see("Noted 3.")
 
@@ -276,7 +292,7 @@ def test_a_disabled_script_is_reported_in_a_hidden_note(host):
     pane = show(host, Call("ui", {"code": code}))
     pane.keys("M-g", *["Enter"] * 5, "Escape")
     pane.see("five")
-    pane.lose("shown below")
+    pane.lose(FOCUSED)
     host.ask("What now?")
     assert "Card ui_" not in pane.see("Noted 3.")
     assert "disabled" in json.dumps(host.model.request(3)["messages"][-2:])
@@ -294,6 +310,6 @@ def test_a_terminal_editor_borrows_the_terminal(host):
     pane.until((host.work / "typed").exists)
     pane.lose("editing")
     pane.keys("Escape")
-    pane.lose("shown below")
+    pane.lose(FOCUSED)
     host.ask("Back")
     pane.see("Noted 3.")

@@ -19,7 +19,7 @@ apply = Button("Apply", reply("Apply the " + $approved + " approved changes"))""
 
 
 class Rpc:
-    """`frames`, `layout` and `heard` hold what Python has said so far. A method raises `EOFError` if it dies."""
+    """`frames`, `layout` and `heard` hold what Python has said so far. Its death raises `EOFError`."""
 
     def __init__(self, folder, **env):
         self.folder = folder

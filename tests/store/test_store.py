@@ -145,8 +145,10 @@ import json, pathlib, sys
 from cuecard.store import *
 store = Store(pathlib.Path(sys.argv[1]))
 digest = store.snapshots.put(b"x" * 400_000)
-store.save(Record(new_id(), "chat", "big", "ui", "", "", ""), Contents("x" * 400_000, ""), [Message("Go", "b")])
-found = [store.load(sys.argv[2]).state, store.outbox.claim("chat").message.text, len(store.snapshots.get(digest))]
+big = Record(new_id(), "chat", "big", "ui", "", "", "")
+store.save(big, Contents("x" * 400_000, ""), [Message("Go", "b")])
+reply = store.outbox.claim("chat")
+found = [store.load(sys.argv[2]).state, reply.message.text, len(store.snapshots.get(digest))]
 print(json.dumps([store.trouble, found]))
 """
     limit = lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (200_000, 200_000))  # noqa: E731

@@ -16,6 +16,7 @@ from cuecard.agent.arguments import Arguments, well_formed
 from cuecard.agent.entry import Entry
 from cuecard.agent.request import Refusal, Request, read_request, title_of
 from cuecard.agent.tools import RENDER, SCRIPT, Result, find_tool
+from cuecard.card import Card
 from cuecard.sources import Files
 from cuecard.store import Posted, Record, Store, new_id
 
@@ -201,6 +202,7 @@ class Conversation:
             card, files = copy
             if not edit:
                 files.forget()
+            assert isinstance(card, Card)
             card.revise(edit)
             entry.record = entry.record._replace(title=entry.title or base.title)
             card.retitle(entry.title)

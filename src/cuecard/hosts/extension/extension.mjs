@@ -11,6 +11,15 @@ const beside = (name) => fileURLToPath(new URL(name, import.meta.url));
 const START_DELAY = 250;
 const MOST_RESTARTS = 3;
 
+/** A VMark action may take long, and Esc should not have to wait for it. */
+function unlessAborted(signal, outcome) {
+  return new Promise((resolve, reject) => {
+    const abort = () => reject(new Error("Interrupted. The action may still take effect."));
+    signal?.addEventListener("abort", abort);
+    outcome.then(resolve, reject).finally(() => signal?.removeEventListener("abort", abort));
+  });
+}
+
 export class Extension {
   #pi;
   #offer;
@@ -23,6 +32,7 @@ export class Extension {
   #ready;
   #timer;
   #warned;
+  #offered = false;
   #begun = false;
   #deaths = [];
 
@@ -118,10 +128,12 @@ export class Extension {
 
   async #prepare({ systemPrompt }) {
     const offer = await this.#start();
-    if (offer?.problem) this.#warn(offer.problem);
-    for (const tool of offer?.tools.splice(0) ?? []) this.#register(tool);
-    if (offer) offer.problem = undefined;
-    if (!this.#visible) return void (await this.#client.close());
+    if (offer && !this.#offered) {
+      this.#offered = true;
+      if (offer.problem) this.#warn(offer.problem);
+      for (const tool of offer.tools) this.#register(tool);
+    }
+    if (!this.#visible) return void (offer?.tools.length || (await this.#client.close()));
     if (!offer?.cards) await this.#withhold();
     if (!this.#pi.getActiveTools().includes(this.#offer.tools[0].name)) return;
     const notes = await this.#client.request("notes").catch(() => null);
@@ -154,7 +166,7 @@ export class Extension {
       // Without these, omp hides the tool behind `xd://` and adds an argument of its own.
       loadMode: "essential",
       intent: "omit",
-      execute: (id, args) => this.#execute(tool, id, args),
+      execute: (id, args, signal) => unlessAborted(signal, this.#execute(tool, id, args)),
       ...(tool.draws ? this.#calls.renderers(tool) : {}),
     });
   }

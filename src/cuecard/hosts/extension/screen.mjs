@@ -36,7 +36,10 @@ export class Screen {
   #release;
   #closeFull;
   #fullHost;
-  #docked = false;
+  #mounted;
+  #watched;
+  #painted = new Set();
+  #room;
   /** What the terminal draws natively, once omp has said that it does. */
   hello;
 
@@ -71,7 +74,7 @@ export class Screen {
   }
 
   askAgain() {
-    this.#failure = undefined;
+    this.#failure = this.#room = undefined;
     this.#asked.clear();
   }
 
@@ -125,6 +128,7 @@ export class Screen {
 
   #lines(place, width) {
     const frame = this.frame(place);
+    if (this.#watched) this.#painted.add(place);
     if (place && this.#ctx && frame?.width !== width && this.#asked.get(place) !== width) {
       this.#asked.set(place, width);
       this.#tell("size", { place, width });
@@ -143,7 +147,8 @@ export class Screen {
     if (!this.#ctx) return;
     // The keys that follow are the card's even if they come before Python's answer.
     this.#takeKeyboard();
-    this.input("enter");
+    // Docking would push a live block into omp's scrollback for good, so there `#watch` waits until it has to.
+    this.input("enter", { docks: !this.#freezes });
   }
 
   keys(data) {
@@ -205,14 +210,17 @@ export class Screen {
       if (this.#asked.get(place) === frame.width) this.#asked.delete(place);
       this.#native?.receive(place, frame);
     }
+    // A block that this frame makes too tall freezes in it, which only the next frame shows.
+    if (this.#watched) setTimeout(() => this.#repaint(), 100);
     this.#repaint();
   }
 
   layout({ focus, dock = false, full, number = this.#inputs }) {
     // Later input is on its way, and the answer to that will say where things stand.
     if (!this.#ctx || number !== this.#inputs) return;
-    if (dock !== this.#docked) this.#widget(dock ? () => this.adapt(this.block(DOCK)) : undefined);
-    this.#docked = dock;
+    this.#watched = !dock && !full && this.#freezes && focus;
+    const widget = dock ? this.#dock : this.#watched ? this.#watch : undefined;
+    if (widget !== this.#mounted) this.#widget(widget);
     if (!full) this.#closeFull?.();
     if (focus && !full) this.#takeKeyboard(this.#native?.caret?.(focus));
     else this.#giveKeyboardBack();
@@ -244,6 +252,40 @@ export class Screen {
     if (error) this.#ctx?.ui.notify(`Could not start ${program}: ${error.message}`, "warning");
   }
 
+  /** omp 18 stops painting a block once it is in scrollback. */
+  get #freezes() {
+    return Boolean(this.#connect && this.#tui.setFocus && !this.hello);
+  }
+
+  /** An empty widget. A frame that paints it and not the focused block shows that the block has frozen. */
+  #watch = () => {
+    const check = () => {
+      if (this.#watched && this.#painted.has(DOCK) && !this.#painted.has(this.#watched)) {
+        this.#watched = undefined;
+        this.input("dock");
+      }
+      this.#painted.clear();
+    };
+    return { render: () => (this.#painted.add(DOCK), queueMicrotask(check), []), invalidate() {} };
+  };
+
+  #dock = () => {
+    const dock = this.block(DOCK);
+    if (this.#connect) return this.adapt(dock);
+    // pi cuts off the foot of a widget that leaves no room for the editor, the status and one row of transcript.
+    let measuring = false;
+    const render = (width) => {
+      if (measuring) return [];
+      measuring = true;
+      const others = this.#tui.children.slice(1).reduce((rows, part) => rows + part.render(width).length, 1);
+      measuring = false;
+      const room = Math.max(this.#tui.terminal.rows - others, 1);
+      if (room !== this.#room) this.#tell("size", { place: DOCK, width, room: (this.#room = room) });
+      return dock.render(width);
+    };
+    return { ...dock, render };
+  };
+
   #openFull() {
     const view = { ...this.component(() => FULL), describe: undefined, handleInput: (data) => this.keys(data) };
     const overlayOptions = { fullscreen: true, width: "100%", maxHeight: "100%", anchor: "top-left", margin: 0 };
@@ -264,6 +306,7 @@ export class Screen {
   }
 
   #widget(factory) {
+    this.#mounted = factory;
     this.#ctx.ui.setWidget("cuecard", factory);
   }
 

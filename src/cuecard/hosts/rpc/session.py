@@ -14,7 +14,7 @@ from cuecard.hosts.settings import Settings
 from cuecard.nodes import Effect, Open
 
 if TYPE_CHECKING:
-    from cuecard.agent.conversation import Letter
+    from cuecard.agent.conversation import Conversation, Letter
     from cuecard.hosts.rpc.stage import Stage
 
 
@@ -33,6 +33,25 @@ def described(*, cards: bool, skills: bool, vmark: bool) -> list[dict[str, Any]]
     ]
 
 
+def deliver(peer: Peer, conversation: Conversation) -> None:
+    """Hand the host every reply that waits. The host answers with `settle`."""
+
+    def post(letter: Letter, text: str) -> None:
+        peer.notify("reply", letter=letter.id, text=text)
+
+    def give_up(letter: Letter, outcome: Future[Any]) -> None:
+        if error := outcome.exception():
+            conversation.settle(letter.id, sent=False)
+            peer.notify("warn", text=f"The answer could not be acted on: {error}")
+
+    while letter := conversation.claim():
+        if letter.slow:
+            acting = peer.background(letter.compose, partial(post, letter))
+            acting.add_done_callback(partial(give_up, letter))
+        else:
+            post(letter, letter.compose())
+
+
 class Session:
     """There is a stage only where someone can see a card. Without one, only VMark's tools run."""
 
@@ -48,7 +67,7 @@ class Session:
             "offer": self.offer,
             "begin": self.begin,
             "screen": lambda **screen: self.stage.screen(**screen),
-            "size": lambda place, width: self.stage.size(place, width),
+            "size": lambda **size: self.stage.size(**size),
             "delta": self.delta,
             "abandon": self.abandon,
             "run": self.run,
@@ -88,7 +107,7 @@ class Session:
         self._stage = Stage(opened, self._peer.notify)
         self._stage.screen(**screen)
         self._stage.flush()
-        self._deliver()
+        deliver(self._peer, self.stage.conversation)
 
     def delta(self, call: str, tool: str, text: str) -> None:
         known = call in self.stage.conversation.entries
@@ -118,8 +137,10 @@ class Session:
         stage, self._inputs = self.stage, number
         effects: list[Effect] = []
         if kind == "enter":
-            stage.enter()
+            stage.enter(**given)
             stage.draw()
+        elif kind == "dock":
+            stage.dock()
         elif kind == "leave":
             stage.leave()
         elif kind == "keys" and not stage.focus and not stage.gallery:
@@ -133,7 +154,7 @@ class Session:
             if isinstance(effect, Open):
                 self._open(effect.url)
         if effects:
-            self._deliver()
+            deliver(self._peer, self.stage.conversation)
 
     def idle(self) -> float | None:
         if self._stage is None:
@@ -158,24 +179,6 @@ class Session:
             self._stage.flush()
         images = [image._asdict() for image in result.images]
         return {"text": result.text, "isError": result.is_error, "images": images, "shown": shown}
-
-    def _deliver(self) -> None:
-        conversation = self.stage.conversation
-
-        def post(letter: Letter, text: str) -> None:
-            self._peer.notify("reply", letter=letter.id, text=text)
-
-        def give_up(letter: Letter, outcome: Future[Any]) -> None:
-            if error := outcome.exception():
-                conversation.settle(letter.id, sent=False)
-                self._peer.notify("warn", text=f"The answer could not be acted on: {error}")
-
-        while letter := conversation.claim():
-            if letter.slow:
-                acting = self._peer.background(letter.compose, partial(post, letter))
-                acting.add_done_callback(partial(give_up, letter))
-            else:
-                post(letter, letter.compose())
 
     def _open(self, target: str) -> None:
         from cuecard.hosts.tty.opening import editor_command, open_address

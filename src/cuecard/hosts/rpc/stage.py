@@ -1,9 +1,8 @@
 """Which card is drawn where, and which has the keyboard.
 
-A card has a block in the transcript, named by its call. Neither host says whether a block is on screen,
-and omp stops repainting one that has scrolled away. So a card that is focused by key moves to the dock
-above the editor, where its message can always be read before it is sent. A card that follows a file
-stays there too. Full screen is the third place.
+A card has a block in the transcript, named by its call. Its message must be on screen before it is sent, so
+a card that is focused by key moves to the dock above the editor, unless the host can tell that the block
+is in view. A card that follows a file stays in the dock too. Full screen is the third place.
 """
 
 from __future__ import annotations
@@ -11,6 +10,7 @@ from __future__ import annotations
 import os
 import time
 from collections.abc import Callable
+from itertools import islice
 from typing import TYPE_CHECKING, Any
 
 from cuecard.agent.conversation import Conversation
@@ -42,10 +42,12 @@ class Stage:
         self._theme = Theme()
         self._hello: Hello | None = None
         self._columns, self._rows, self._margin = 80, 24, 0
+        self._room: int | None = None
         self._widths: dict[str, int] = {}
         self._views: dict[str, View] = {}
         self._folded = {entry.call for entry in self._cards()[:-_DRAWN_ON_RESUME]}
         self._focus_docks = False
+        self._control: str | None = None
         self._pinned: dict[str, float] = {}
         self._layout: tuple[str | None, str | None, bool] = (None, None, False)
         self._dirty = set(conversation.entries)
@@ -73,8 +75,10 @@ class Stage:
             view.viewer.theme = self._theme
         self._dirty.update(self.conversation.entries, (DOCK, FULL))
 
-    def size(self, place: str, width: int) -> None:
+    def size(self, place: str, width: int, room: int | None = None) -> None:
+        """`room` is the rows that the host can spare for the dock. It would cut off the rest."""
         self._widths[place] = width
+        self._room = room or self._room
         self._dirty.add(place)
 
     def show(self, call: str) -> None:
@@ -86,16 +90,23 @@ class Stage:
         elif (view := self._view(entry)).following and entry.record.tool == RENDER.name:
             self._pinned[call] = time.monotonic() + _PINNED_FOR
             self._touch(view.entry.call)
-        if self.focus and (earlier := self.conversation.entries[self.focus]).superseded:
-            self._hand_on(self._views[earlier.call])
+        if self.gallery:
+            self.gallery.count = len(self._cards())
+            self._dirty.add(FULL)
+        elif self.focus and (earlier := self.conversation.entries[self.focus]).superseded:
+            self._hand_on(earlier)
 
     # What the person does
 
-    def enter(self) -> None:
+    def enter(self, docks: bool = True) -> None:
         """Focus the newest card."""
         if cards := self._cards():
-            self._give_focus(cards[-1].call, docks=True)
+            self._give_focus(cards[-1].call, docks)
             self._view(cards[-1]).viewer.enter()
+
+    def dock(self) -> None:
+        """The focused card's block has left the screen."""
+        self._focus_docks = True
 
     def leave(self) -> None:
         self.gallery = None
@@ -141,13 +152,19 @@ class Stage:
         if layout != self._layout:
             self._dirty.update(filter(None, (*layout[:2], *self._layout[:2])), (DOCK, FULL))
             self._layout = layout
+        if self.focus:
+            self._control = self._views[self.focus].viewer.controller.focus or self._control
         waiting = {place for place in self._dirty if place != FULL} if self.gallery else set()
         places, self._dirty = self._dirty - waiting, waiting
         for place in places:
             width = self._widths.get(place, self._columns - (0 if place in (DOCK, FULL) else self._margin))
-            picture = self._picture(place, max(width, 1))
+            try:
+                picture = self._picture(place, max(width, 1))
+            except Exception as error:
+                # A fault in one card must not cost the others their frames.
+                picture = one_line("", f"could not be drawn: {error!r}", width, self._theme)
             self._unsent[place] = {**picture.content, "width": width}
-            if picture.interval is not None and place in (DOCK, FULL, next(reversed(self._views), None)):
+            if picture.interval is not None and place in (DOCK, FULL, *self._newest(1)):
                 self._redraws[place] = time.monotonic() + picture.interval
         self._drawn_at = time.monotonic()
 
@@ -183,8 +200,9 @@ class Stage:
             return Picture({"lines": []}) if place == DOCK else self._stand_in(place, width)
         if self._hello is None:
             rows = card_rows(self._rows)
-            waiting = place == DOCK and not view.viewer.focused
-            return view.lines(width, min(rows, max(self._rows // 2, 8)) if waiting else rows)
+            if place == DOCK:
+                rows = min(rows, self._room or rows, rows if view.viewer.focused else max(self._rows // 2, 8))
+            return view.lines(width, rows)
         picture, faults = view.tree(self._hello)
         for fault in faults if view.entry.committed else ():
             if (note := f"Card {view.entry.surface} cannot be drawn natively: {fault}") not in self._verdicts:
@@ -203,7 +221,7 @@ class Stage:
         if self.gallery:
             visible = [self._cards()[self.gallery.index].call]
         else:
-            visible = [*list(self._views)[-_TICKING:], *filter(None, (self.focus, self._docked()))]
+            visible = [*self._newest(_TICKING), *filter(None, (self.focus, self._docked()))]
         due, self._ticks = self._ticks, {}
         for call in dict.fromkeys(visible):
             entry = self.conversation.entries.get(call)
@@ -220,6 +238,10 @@ class Stage:
 
     def _cards(self) -> list[Entry]:
         return [entry for entry in self.conversation.entries.values() if entry.committed]
+
+    def _newest(self, count: int) -> list[str]:
+        """The calls whose blocks are the likeliest to be on screen."""
+        return list(islice(reversed(self.conversation.entries), count))
 
     def _view(self, entry: Entry) -> View:
         if entry.call not in self._views:
@@ -258,15 +280,15 @@ class Stage:
         if call:
             self._touch(call)
 
-    def _hand_on(self, earlier: View) -> None:
+    def _hand_on(self, earlier: Entry) -> None:
         """A new version keeps the keyboard, on the same control."""
-        later = self.conversation.surface(earlier.entry.surface)
+        later = self.conversation.surface(earlier.surface)
         assert later is not None
-        control, viewer = earlier.viewer.controller.focus, self._view(later).viewer
+        viewer = self._view(later).viewer
         self._give_focus(later.call, docks=True)
         viewer.enter()
-        if control in viewer.tree.by_id:
-            viewer.controller.go_to(control)
+        if self._control in viewer.tree.by_id:
+            viewer.controller.go_to(self._control)
 
     def _after(self, view: View, effects: list[Effect], place: str | None = None) -> list[Effect]:
         call, viewer = view.entry.call, view.viewer

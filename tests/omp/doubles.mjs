@@ -1,0 +1,221 @@
+// Doubles of omp's two native APIs, written from its source, around the real extension and real Python.
+// Usage: node doubles.mjs described|reactive|plain PYTHON
+import assert from "node:assert/strict";
+import { createHash } from "node:crypto";
+import { Extension } from "../../src/cuecard/hosts/extension/extension.mjs";
+
+const [api, python] = process.argv.slice(2);
+const host = { tools: {}, handlers: {}, said: [], written: [], blobs: new Set(), widgets: {}, listeners: new Set() };
+const editor = { handleInput() {} };
+let focused = editor;
+
+async function until(condition) {
+  for (const deadline = Date.now() + 60_000; ; await new Promise((resolve) => setTimeout(resolve, 10))) {
+    const found = condition();
+    if (found) return found;
+    assert(Date.now() < deadline, `in vain: ${condition}\n${JSON.stringify(screen(), null, 1)}`);
+  }
+}
+
+// Later 18.x: components describe plain nodes, and an event goes to the component that described its node.
+
+const cx = { cols: 80, dark: true, supports: (kind) => kind !== "chart", feature: () => true };
+const escaped = (key) => key.replace(/[%/^]/g, (mark) => `%${mark.charCodeAt(0).toString(16).toUpperCase()}`);
+const instances = new Map();
+
+function described(child, owner, path = "") {
+  if (child.render) {
+    if (!instances.has(child)) instances.set(child, instances.size.toString(36));
+    const node = child.describe?.(cx);
+    assert.equal(node, child.describe?.(cx), "an unchanged component gives the same node");
+    return described(node ?? { k: "rows", p: { lines: child.render(cx.cols) } }, child);
+  }
+  assert(!("id" in child));
+  assert(cx.supports(child.k), `the terminal has no ${child.k}`);
+  const below = (inner, index) => [path, escaped(inner.key ?? String(index))].filter(Boolean).join("/");
+  return {
+    id: `${instances.get(owner)}.${path}`,
+    k: child.k,
+    p: child.p ?? {},
+    c: (child.c ?? []).map((inner, index) => described(inner, owner, below(inner, index))),
+    owner,
+    emit: (event) => owner.handleNativeEvent({ ...event, key: path }),
+  };
+}
+
+// 19: only nodes made by `jsx` count, and a function is run again only after a signal that it read is set.
+
+let reading;
+function signal(value) {
+  const readers = new Set();
+  const read = () => (reading && readers.add(reading), value);
+  read.set = (next) => {
+    value = next;
+    for (const reader of readers) reader.fresh = false;
+  };
+  return read;
+}
+
+class UiNode {
+  constructor(kind, props, key) {
+    Object.assign(this, { kind, props, key });
+  }
+
+  track(compute) {
+    if (!this.fresh) {
+      reading = this;
+      this.value = compute();
+      [this.fresh, reading] = [true, undefined];
+    }
+    return this.value;
+  }
+}
+
+function reactive(node, id = "block") {
+  if (node.render) return { id, k: "rows", p: { lines: node.render(80) }, c: [] };
+  assert(node instanceof UiNode, "plain JSON nodes are refused");
+  const { children = [], onEvent, paint, ...p } = node.props;
+  if (paint) return { id, k: "rows", p: { lines: node.track(() => paint(78)) }, c: [] };
+  const inner = [typeof children === "function" ? node.track(children) : children].flat();
+  const c = inner.map((child, index) => reactive(child, `${id}/${child.key ?? index}`));
+  return { id, k: node.kind, p, c, emit: (event) => onEvent({ ...event, key: id }) };
+}
+
+// The rest of omp
+
+const size = { columns: 80, rows: 30 };
+const tui =
+  api === "described"
+    ? {
+        requestRender() {},
+        terminal: { ...size, write: (text) => host.written.push(text) },
+        getFocused: () => focused,
+        setFocus(component) {
+          if ("focused" in focused) focused.focused = false;
+          focused = component;
+        },
+      }
+    : { requestRender() {}, size: () => size, live: { native: api === "reactive" } };
+
+const ctx = {
+  mode: "tui",
+  cwd: process.cwd(),
+  isIdle: () => true,
+  hasPendingMessages: () => false,
+  sessionManager: { getSessionId: () => "chat", getBranch: () => [], getHeader: () => ({}) },
+  ui: {
+    theme: { isLight: false },
+    notify: (text) => assert.fail(text),
+    setWidget: (key, factory) => (host.widgets[key] = factory?.(tui)),
+    onTerminalInput: (listener) => (host.listeners.add(listener), () => host.listeners.delete(listener)),
+  },
+};
+const emit = (name, event = {}) => host.handlers[name](event, ctx);
+const type = (data) => [...host.listeners].some((listener) => listener(data)?.consume) || focused.handleInput(data);
+
+new Extension(
+  {
+    zod: {},
+    on: (name, handler) => (host.handlers[name] = handler),
+    registerTool: (tool) => (host.tools[tool.name] = tool),
+    registerShortcut: (_, { handler }) => (host.shortcut = handler),
+    getActiveTools: () => Object.keys(host.tools),
+    sendUserMessage(content) {
+      host.said.push(content);
+      emit("message_start", { message: { role: "user", content } });
+    },
+  },
+  {
+    command: [python, "-P", "-m", "cuecard"],
+    hostModules: {
+      tui: async () => ({ signal }),
+      jsx: async () => ({ jsx: (...given) => new UiNode(...given) }),
+      blobs: async () => ({ registerNativeBlob: (bytes) => host.blobs.add(createHash("sha256").update(bytes).digest("hex")) }),
+    },
+  },
+);
+
+let block;
+const draw = api === "described" ? described : reactive;
+const flat = (node) => [node, ...node.c.flatMap(flat)];
+const screen = () => [block, host.widgets.cuecard].filter(Boolean).flatMap((root) => flat(draw(root)));
+const find = (text) => until(() => screen().findLast((node) => JSON.stringify(node.p).includes(text)));
+
+async function click(label) {
+  await find(label);
+  const acts = (node) => node.p.actions?.click && flat(node).some((inner) => JSON.stringify(inner.p).includes(label));
+  const button = screen().findLast(acts);
+  button.emit({ type: "action", act: button.p.actions.click, mods: [] });
+}
+
+/** Stream a call as far as `early` being drawn, then finish it. Gives the id that `early` had meanwhile. */
+async function call(name, args, early) {
+  const [tool, options, id] = [host.tools[name], {}, `call${Math.random()}`];
+  const partial = { content: [{ id, name }] };
+  const stream = (event) => emit("message_update", { assistantMessageEvent: { partial, contentIndex: 0, ...event } });
+  stream({ type: "toolcall_start" });
+  block = api === "described" ? tool.describeCall({}, options).body[0] : tool.renderCall({}, options);
+  stream({ type: "toolcall_delta", delta: JSON.stringify(args).slice(0, -4) });
+  if (api !== "plain") await until(() => screen().length > 3);
+  const before = await find(early);
+  const result = await tool.execute(id, args);
+  block = api === "described" ? tool.describeResult(result, {}, args).body[0] : tool.renderResult(result, {}, {}, args);
+  return before.id;
+}
+
+await emit("session_start");
+await emit("before_agent_start", { systemPrompt: [] });
+
+const code = `root = Surface([Text("Count " + $n), Input("who", "Name"), Actions([up, send]), chart, Text("End")])
+$n = 0
+up = Button("Up", set($n, $n + 1))
+send = Button("Send", reply($who + " counted " + $n))
+chart = BarChart(["a", "b"], [Series("s", [1, 2])])
+`;
+const streamedId = await call("genui_render", { title: "Counter", code }, "Count 0");
+
+if (api !== "plain") {
+  assert.equal((await find("Count 0")).id, streamedId, "ids last from the call to its result");
+  assert(!screen().some((node) => node.k === "rows"));
+  await click("Up");
+  await find("Count 1");
+  assert.equal((await find("Count 1")).id, streamedId);
+  type("\x1b");
+  await until(() => focused === editor && host.listeners.size === 0);
+}
+
+host.shortcut();
+for (const key of "Ad") type(key);
+await find("Ad");
+if (api === "plain") type("a");
+else {
+  const field = screen().find((node) => node.k === "input");
+  if (api === "described") await until(() => focused === field.owner);
+  field.emit({ type: "edit", from: 2, to: 2, text: "a", cursor: 3, len: 2 });
+}
+await find("Ada");
+for (const key of "\t\t") type(key);
+await find("Ada counted");
+assert.deepEqual(host.said, []);
+type("\r");
+await until(() => host.said.length);
+assert.deepEqual(host.said, [`Ada counted ${api === "plain" ? 0 : 1}`]);
+type("\x1b");
+await until(() => focused === editor && host.listeners.size === 0 && !host.widgets.cuecard);
+
+if (api !== "plain") {
+  const svg = '<svg viewBox="0 0 9 9"><circle cx="4" cy="4" r="3"/></svg>';
+  const script = `ui.css(".big { color: red }")
+ui.mount({describe: () => col([el("div", {class: "big", text: "Styled"}), figure('${svg}')])})\n\n\n`;
+  await call("ui", { code: script }, "ui.css");
+  const image = await until(() => screen().find((node) => node.k === "image"));
+  assert(host.blobs.has(image.p.blob), "a picture is registered before it is drawn");
+  if (api === "described") {
+    const sheet = host.written.findLast((text) => text.includes(".big"));
+    const roles = screen().map((node) => node.p.role);
+    assert(roles.includes(/data-role=\\"([^\\]+)/.exec(sheet)[1]), "the sheet's scope is a node of this card");
+  }
+}
+assert.equal((await emit("before_agent_start", { systemPrompt: [] })).message, undefined);
+await emit("session_shutdown");
+console.log("passed");
