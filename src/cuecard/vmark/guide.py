@@ -31,9 +31,8 @@ To change a little of a large document, find it with `outline` or `read(search)`
   and no two may overlap. To insert, put a neighbour in both `old` and `new`.
 - `section` is a heading's title, `## Title` or `Parent > Title`. `search` is plain text in any case, and
   looks only in `section` or `lines` if you give one.
-- `propose` returns at once. End your turn: the user's verdicts and comments come as their next message,
-  when the accepted edits have already been written. An edit is `void` if the user changed its lines
-  meanwhile.
+- `propose` returns at once. Wait for the card's answer: it has the user's verdicts and comments, and comes
+  after the accepted edits are written. An edit is `void` if the user changed its lines meanwhile.
 - `write` needs the revision of a whole read, or of pages read in order from line 1. After STALE, read again.
   `force: true` skips these checks and can erase the user's typing: use it only when told to overwrite.
 - A change returns a revision that you can use for the next. If the result has `differs`, VMark has

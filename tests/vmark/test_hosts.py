@@ -1,0 +1,133 @@
+"""The tools in real pi, omp and OpenCode with a scripted model, and through MCP."""
+
+import json
+from contextlib import contextmanager
+
+import pytest
+from rigs import mcp
+from rigs.app_host import AppHost
+from rigs.browser import chromium
+from rigs.model import Call, Say
+from rigs.omp import Omp
+from rigs.opencode import OpenCode
+from rigs.pi import Pi
+from rigs.vmark import Double
+from rigs.vmark_app import jpeg
+
+from cuecard.agent.vmark import TOOLS
+
+NAMES = {tool.name for tool in TOOLS}
+TEXT = "# Trip\n\nThe ferry leaves at nine.\n\nPack light.\n\nBring a coat.\n\nThe bus is slow.\n"
+EDITS = [{"old": "nine", "new": "ten"}, {"old": "slow", "new": "fast"}]
+every_agent = pytest.mark.parametrize("kind", [Pi, Omp, OpenCode])
+
+
+@contextmanager
+def agent_with_vmark(kind, folder):
+    class Sighted(kind):
+        def provider(self):
+            return (
+                super().provider().replace('"contextWindow"', '"input": ["text", "image"], "contextWindow"')
+            )
+
+    with Sighted(folder) as host:
+        double = Double(host.home, listen=host.listen)
+        try:
+            yield host, double
+        finally:
+            double.stop()
+
+
+def document(action, **given):
+    return Call("vmark_document", {"action": action, **given})
+
+
+@every_agent
+def test_print_mode_reads_edits_and_sees_across_vmarks_start_and_restart(kind, tmp_path):
+    with agent_with_vmark(kind, tmp_path) as (host, double):
+        tab = double.app.add(TEXT + "A long line. " * 3400)
+        host.model.script(
+            document("read"),
+            lambda _: double.start() or document("read"),
+            lambda _: double.restart() or document("edit", edits=EDITS[:1]),
+            document("write", content="", expectedRevision="misspelt"),
+            document("propose", edits=EDITS[1:]),
+            Call("vmark_browser_read", {"action": "screenshot"}),
+            Say("All done."),
+        )
+        whole = tab.store
+        assert "All done." in host.print("Fix the time").stdout
+        assert set(host.model.tools()) >= NAMES and "genui_render" not in host.model.tools()
+        absent, read, edited, misspelt, proposed, _ = host.model.said("tool")
+        assert "NOT_RUNNING" in absent and "INVALID_ARGUMENTS" in misspelt and "NOT_SHOWN" in proposed
+        assert json.loads(read)["content"] == whole
+        assert json.loads(edited)["saved"] and tab.disk == whole.replace("nine", "ten")
+        sent = json.dumps(host.model.requests[-1])
+        assert "data:image/" in sent and double.token not in sent
+
+
+@every_agent
+def test_a_proposal_is_judged_on_a_card_and_the_model_hears_the_verdicts(kind, tmp_path):
+    with agent_with_vmark(kind, tmp_path) as (host, double):
+        tab = double.app.add(TEXT)
+        double.start()
+        host.model.script(document("propose", edits=EDITS), Say("Have a look."), Say("Thank you."))
+        pane = host.start()
+        host.ask("Improve it")
+        pane.see("Have a look.")
+        pane.see("The ferry leaves at ten.")
+        assert tab.editor == TEXT
+        pane.keys("M-g")
+        pane.see("accept")
+        pane.keys("y", "n", "Tab")
+        pane.see("Write the accepted edits")
+        pane.keys("Enter")
+        pane.see("Thank you.")
+        heard = host.model.said("user")[-1]
+        assert '"written": [1]' in heard and '"rejected": [2]' in heard
+        assert tab.disk == TEXT.replace("nine", "ten")
+
+
+def test_mcp_lists_the_tools_with_their_hints_and_returns_errors_and_images(tmp_path):
+    with Double(tmp_path / "home") as double, mcp.Client(tmp_path, env=double.env) as client:
+        tab, tools = double.app.add(TEXT), client.tools()
+        hints = {name: tools[name]["annotations"] for name in NAMES}
+        assert hints["vmark_session"]["readOnlyHint"] and hints["vmark_browser"]["destructiveHint"]
+        assert hints["vmark_browser"]["openWorldHint"] and not hints["vmark_document"]["readOnlyHint"]
+        assert not client.call("vmark_document", action="edit", edits=EDITS).get("isError")
+        stale = client.call("vmark_document", action="write", content="", expected_revision="old")
+        assert stale["isError"] and json.loads(mcp.text_of(stale))["current_revision"] == tab.revision
+        shot = client.call("vmark_browser_read", action="screenshot")["content"]
+        assert shot[1] == {"type": "image", "data": jpeg(), "mimeType": "image/jpeg"}
+        assert "needs.add" in mcp.text_of(client.call("genui_guide", topic="vmark-workflow"))
+
+
+def test_an_mcp_app_shows_a_proposal_and_sends_its_outcome(tmp_path):
+    with (
+        Double(tmp_path / "home") as double,
+        mcp.Client(tmp_path, apps=True, env=double.env) as client,
+        chromium() as browser,
+    ):
+        tab, host = double.app.add(TEXT), AppHost(browser.new_page(), client)
+        host.finish("vmark_document", action="propose", edits=EDITS)
+        host.view.get_by_role("button", name="Accept").nth(1).click()
+        host.view.get_by_text("1 accepted").wait_for()
+        host.press("Send")
+        assert '"written": [2]' in host.messages(1)[0]
+        assert tab.disk == TEXT.replace("slow", "fast")
+
+
+def test_omp_asks_for_approval_by_each_tools_tier(tmp_path):
+    with agent_with_vmark(Omp, tmp_path) as (host, double):
+        double.start()
+        host.model.script(
+            Call("vmark_session", {"action": "get_state"}),
+            Call("vmark_workspace", {"action": "new"}),
+            Call("vmark_browser", {"action": "console_clear"}),
+        )
+        host.print("Go", "--approval-mode", "write")
+        assert [each["type"] for each in double.requests] == [
+            "vmark.session.get_state",
+            "vmark.workspace.new",
+        ]
+        assert "approval" in host.model.said("tool")[-1].lower()
