@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
 _DEFAULT_PAGE = 20
 _STATIC_PAGE = 1000
-_UNWEIGHED_NODES = 1000
+_UNWEIGHED_NODES = 2500
 
 
 class Director:
@@ -32,7 +32,7 @@ class Director:
         self.followers: dict[object, dict[Drawn, None]] = {}
         """The views to draw again when a field, the page size or the reader changes."""
         self.stage = Stage(self, props)
-        self.stage.credit = _UNWEIGHED_NODES
+        self.stage.credit = self._heaviest = float(_UNWEIGHED_NODES)
 
     def direct(self, drawn: Drawn, source: Node) -> Node:
         """What is visible of a node that has a view or an action, or that had one."""
@@ -79,6 +79,9 @@ class Director:
         )
         self.faults["depth"] = (run.owner and run.owner.element(), "limit", message)
 
+    def may_be_too_heavy(self) -> bool:
+        return bool(self.stage.refused) or self._heaviest > limits.NODES
+
     def weigh(self) -> bool:
         """Refuse what would pass the limits. Returns whether that changes what is refused."""
         stage = self.stage
@@ -87,6 +90,7 @@ class Director:
         weight = scales.weigh(items)
         blamed = scales.blame(items)
         stage.credit = 2 * min(weight, scales.most_nodes) + _UNWEIGHED_NODES
+        self._heaviest = weight + stage.credit
         self.faults.pop("size", None)
         if blamed is not None:
             message = (

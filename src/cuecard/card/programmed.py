@@ -50,8 +50,10 @@ class Card(BaseCard):
         """Parse, check and evaluate up to the end of this chunk."""
         self._feed(chunk)
         stage = self.stage
-        if stage.dirty or self._touched:
+        if self._touched:
             return self.flush()
+        if stage.dirty:
+            return self.flush() if self._restart or stage.credit < 0 else stage.flush()
         patches = stage.patches
         if not patches:
             return []
@@ -79,7 +81,7 @@ class Card(BaseCard):
         self._appended, self._parked = program.review(self._parked, self._appended)
         self._restart = True
         self.enter("live")
-        if self.director.weigh():
+        if self.director.may_be_too_heavy() and self.director.weigh():
             self.stage.sweep()
         return self.flush()
 

@@ -16,6 +16,7 @@ from cuecard.language.lists import Children
 from cuecard.language.terms import LEFT_OUT, Bulk, Element, Growing
 from cuecard.language.values import PENDING
 from cuecard.nodes import ROOT, Append, Insert, Move, Node, Patch, Props, Remove, Replace, SetProps
+from cuecard.nodes.node import id_part
 
 if TYPE_CHECKING:
     from cuecard.card.director import Director
@@ -48,13 +49,12 @@ class Stage:
     def flush(self) -> list[Patch]:
         dirty = self.dirty
         while dirty or self._full:
-            for part in list(dirty):
-                if part in dirty:
-                    del dirty[part]
-                    if type(part) is Drawn:
-                        self._redraw(part, part.item)
-                    elif type(part) is Run:
-                        self._refresh(part)
+            while dirty:
+                part = dirty.popitem()[0]
+                if isinstance(part, Drawn):
+                    self._redraw(part, part.item)
+                else:
+                    self._refresh(part)
             if self._full:
                 self.sweep()
         patches, self.patches = self.patches, []
@@ -118,6 +118,8 @@ class Stage:
                     self.credit -= len(value) / _CHARS_PER_NODE
             elif kind is Growing or kind is Bulk:
                 props = props | {name: self._follow(drawn, name, value)}
+            elif kind is list:
+                self.credit -= len(value) / 10
         children: list[Node] = []
         if node.children:
             drawn.children = Run(self, drawn.id, drawn, drawn.run.depth + 1)
@@ -132,31 +134,32 @@ class Stage:
     def _assign(self, run: Run, items: Any, keys: list[str] | None) -> None:
         if run.live is not None:
             del run.live.watchers[run]
-        run.live, run.keys, run.taken = None, [], set()
         if type(items) is Children:
             items.watchers[run] = None
             run.live, run.items, run.stale = items, items.items, []
-            for slot in range(len(items.items)):
-                run.add_key(items.key(slot))
+            keys = [*map(items.key, range(len(items.items)))]
         else:
-            run.items = items
-            for key in keys or map(_key_of, items, range(len(items))):
+            run.live, run.items = None, items
+            keys = keys or [*map(_key_of, items, range(len(items)))]
+        run.keys, run.taken = keys, set(keys)
+        if len(run.taken) < len(keys):
+            run.keys, run.taken = [], set()
+            for key in keys:
                 run.add_key(key)
 
     def _follow(self, drawn: Drawn, name: str, value: Growing | Bulk) -> Any:
         """A prop that still grows: returns it as it stands, and arranges for the rest to be appended."""
-        if drawn.open is None:
-            drawn.open = {}
+        growing = drawn.open = {} if drawn.open is None else drawn.open
         if isinstance(value, Bulk):
-            drawn.open[name] = len(value)
+            growing[name] = len(value)
+            self.credit -= len(value) / 10
             return value[:]
 
         def sink(piece: str) -> None:
-            if drawn.open is open and open.get(name) is sink:
+            if drawn.open is growing and growing.get(name) is sink:
                 self.patches.append(Append(drawn.id, name, piece))
 
-        open = drawn.open
-        open[name] = sink
+        growing[name] = sink
         value.sinks.append(sink)
         return str(value)
 
@@ -228,7 +231,8 @@ class Stage:
         node = self._render(drawn, item)
         if node.kind != drawn.kind:
             was_visible = drawn.kind
-            self._lower(drawn)
+            if was_visible != "skeleton" or not node.kind:
+                self._lower(drawn)
             if not node.kind:
                 self.patches.append(Remove(drawn.id))
             elif was_visible:
@@ -240,7 +244,7 @@ class Stage:
         run = drawn.children
         if run is None and node.children:
             run = drawn.children = Run(self, drawn.id, drawn, drawn.run.depth + 1)
-        if run is not None and run.live is not node.children:
+        if run is not None:
             self._reconcile(run, node.children)
 
     def set_props(self, drawn: Drawn, props: Props) -> None:
@@ -262,8 +266,8 @@ class Stage:
                 changes[name] = value
                 if kind is str and len(value) > 100 * _CHARS_PER_NODE:
                     self.credit -= len(value) / _CHARS_PER_NODE
-        for name in old:
-            if name not in props:
+        if not old.keys() <= props.keys():
+            for name in old.keys() - props.keys():
                 changes[name] = None
                 if open:
                     open.pop(name, None)
@@ -277,8 +281,9 @@ class Stage:
         old_keys, old_parts = run.keys, run.parts
         self._assign(run, items, keys)
         if run.keys == old_keys:
-            for index, item in enumerate(run.items):
-                self._update(run, index, item)
+            for index, (item, part) in enumerate(zip(run.items, old_parts, strict=True)):
+                if type(part) is not Drawn or part.item is not item or self.refused:
+                    self._update(run, index, item)
             return
         kept: dict[str, tuple[int, Drawn | Run]] = {}
         for place, (key, part) in enumerate(zip(old_keys, old_parts, strict=True)):
@@ -336,8 +341,8 @@ def _visible(part: Drawn | Run) -> list[Drawn]:
 def _key_of(item: Any, index: int) -> str:
     if type(item) is Node:
         key = item.key
-    elif isinstance(item, Element) and item.spec.binding and "name" in item.args:
+    elif type(item) is Element and item.spec.binding and "name" in item.args:
         key = f"${item.args['name']}"
     else:
         key = None
-    return key.replace("/", "%2F")[:200] if key else str(index)
+    return id_part(key) if key else str(index)

@@ -75,7 +75,7 @@ class Scales:
             return 0
         if id(value) not in self._data:
             # A long list is drawn a page at a time, or thinned.
-            size = len(str(value)) if type(value) is Growing else size_of(value[:10_000]) * _CHARS_PER_ITEM
+            size = size_of(value[:10_000]) * _CHARS_PER_ITEM if isinstance(value, list) else len(str(value))
             self._data[id(value)] = size
         return self._data[id(value)]
 

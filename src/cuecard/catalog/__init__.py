@@ -22,8 +22,13 @@ import_module("cuecard.catalog.functions")
 
 _OPENUI_SPELLINGS = {
     **{f"@{name.title()}": name for name in ("count", "sum", "avg", "min", "max", "sort", "round", "abs")},
-    "@Floor": "floor", "@Ceil": "ceil", "@Set": "set", "@Reset": "reset",
-    "@ToAssistant": "reply", "@OpenUrl": "open", "Action": "@Action",
+    "@Floor": "floor",
+    "@Ceil": "ceil",
+    "@Set": "set",
+    "@Reset": "reset",
+    "@ToAssistant": "reply",
+    "@OpenUrl": "open",
+    "Action": "@Action",
 }
 
 

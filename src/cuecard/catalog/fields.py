@@ -27,7 +27,7 @@ def _switch(value: Any, args: Arguments) -> bool:
 
 
 def _number(value: Any, args: Arguments) -> float:
-    number = read_number(value) if type(value) is str else value
+    number: Any = read_number(value) if type(value) is str else value
     if not is_number(number) or not abs(number) < math.inf:
         raise ValueError("takes a number")
     return float(number)

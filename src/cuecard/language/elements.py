@@ -42,12 +42,13 @@ class Argument(Given):
         self.element.place(self)
 
     def receive(self, slot: Any, value: Any, old: Any) -> None:
-        if slot is self.cell and not (self.feed and self.feed.list is slot.source):
-            self.value, self.source = value, slot.source
+        source = slot.source
+        if slot is self.cell and not (self.feed and self.feed.list is source):
+            self.value, self.source = value, source
             self.element.place(self)
 
-    def affects(self) -> object:
-        return self.element
+    def affects(self, slot: Any) -> object:
+        return self.element if slot is self.cell else None
 
     def fed(self, feed: Feed) -> None:
         param, element = self.param, self.element
@@ -92,7 +93,7 @@ class LiveElement(Element):
         self.spec = spec
         self.at = at
         self.args = spec.blanks.copy()
-        self.lacking = spec.awaited_bits
+        self.lacking = spec.awaited_bits | spec.required_bits & 1
         self.origin = self
         self.watchers = {}
         self.parents = _NO_PARENTS
@@ -128,6 +129,8 @@ class LiveElement(Element):
         if type(value) is param.exact or (type(value) is str and value in param.members):
             if argument.feed:
                 argument.leave_feed()
+        elif value is PENDING and argument.cell is None:
+            value = argument.source  # Open text, for a parameter that streams.
         else:
             remarks = self.graph.remarks
             value = argument.fit(param, remarks)
@@ -138,8 +141,9 @@ class LiveElement(Element):
             if value is PENDING:
                 # What was drawn stays until the new value is known.
                 if param.required and self.args.get(param.key, ()) is self.spec.blanks.get(param.key, ()):
-                    self.lacking |= param.bit
-                    self.changed()
+                    lacked, self.lacking = self.lacking, self.lacking | param.bit
+                    if not lacked:
+                        self.changed()
                 return None
             if value is None or value is FAULT:
                 if self.args.pop(param.key, None) is not None:

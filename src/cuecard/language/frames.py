@@ -77,6 +77,9 @@ class Frame:
     def begin(self, start: Any, at: int) -> None:
         """The item starts with this text, list or call. An operator may yet follow it."""
 
+    def complete(self, text: str) -> None:
+        """The open text that the item started with has ended."""
+
     def take(self, expr: Expr) -> None:
         raise NotImplementedError
 
@@ -201,6 +204,12 @@ class ElementFrame(Frame):
             else:
                 argument.source = start
                 self.element.place(argument)
+
+    def complete(self, text: str) -> None:
+        argument = self.argument
+        if argument is not None and argument.source is not None:
+            argument.value, argument.literal = text, True
+            self.element.place(argument)
 
     def take(self, expr: Expr) -> None:
         argument, self.argument = self.argument, None
@@ -341,12 +350,16 @@ class IndexFrame(ExpressionFrame):
         self.base = base
 
     def expression(self) -> Expr:
-        if len(self.items) != 1:
-            self.parent.fault(
-                "syntax", self.at, "An index is one value, as in xs[0]. Between lists, put a comma."
-            )
-            return self.base
-        return step_into(self.base, self.items[0], self.at)
+        parent = self.parent
+        if len(self.items) == 1:
+            return step_into(self.base, self.items[0], self.at)
+        if parent.closer and not parent.waiting:
+            # No index, then, but the next item without its comma.
+            parent.take(self.base)
+            parent.key, parent.gap = None, self.at
+            return self.collection(None)
+        parent.fault("syntax", self.at, "An index is one value. Write it as in xs[0].")
+        return self.base
 
 
 class CallFrame(ExpressionFrame):

@@ -26,8 +26,8 @@ _MOST_SYNTAX_NOTES = 1000
 class Reader(Protocol):
     def receive(self, slot: Any, value: Any, old: Any) -> None: ...
 
-    def affects(self) -> object:
-        """The cell or element that depends on what this reads."""
+    def affects(self, slot: Any) -> object:
+        """The cell or element that depends on this slot, if one still does."""
 
 
 class Stale(Protocol):
@@ -56,7 +56,7 @@ class Cell:
         for reader, slot in self.readers:
             reader.receive(slot, value, old)
 
-    def affects(self) -> object:
+    def affects(self, slot: Any) -> object:
         return self
 
 
@@ -192,10 +192,10 @@ class Graph:
             cell = queue.pop()
             if isinstance(cell, Cell):
                 for other in (
-                    *(reader.affects() for reader, _ in cell.readers),
+                    *(reader.affects(slot) for reader, slot in cell.readers),
                     *self.press_readers.get(cell, ()),
                 ):
-                    if other not in found:
+                    if other is not None and other not in found:
                         found.add(other)
                         queue.append(other)
         return found

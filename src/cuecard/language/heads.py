@@ -19,6 +19,7 @@ class Heads:
         """Set when no further statement may start."""
         self._words: list[tuple[str, int]] = []
         self._quiet = False
+        self._unnamed = 0
         self._statements_before_prose = -1
 
     def name(self, name: str, at: int) -> None:
@@ -31,7 +32,8 @@ class Heads:
             elif words[0][0] in _DECLARATIONS:
                 words.clear()
             elif len(words) > 1 or not self.parser.is_component(name):
-                return self._skip_line(at)
+                self._skip_line(at)
+                return
         words.append((name, at))
 
     def other(self, symbol: str, at: int) -> None:
@@ -56,9 +58,10 @@ class Heads:
             return False
         (name, start), (component, at) = words[0], words[-1]
         if len(words) == 1:
+            self._unnamed += 1
             root = parser.graph.vocabulary.root
             is_root = root is not None and root.name == component and "root" not in parser.scope.names
-            name = "root" if is_root else f"{component.lower()}{len(parser.scope.statements) + 1}"
+            name = "root" if is_root else f"{component.lower()}_{self._unnamed}"
         words.clear()
         parser.start_statement(name, start)
         message = f"A statement needs a name and =. Write {name} = {component}(…)."

@@ -9,21 +9,24 @@ from __future__ import annotations
 import re
 from typing import TYPE_CHECKING
 
+from cuecard.language.limits import PROGRAM_CHARS
+from cuecard.language.terms import Growing
+
 if TYPE_CHECKING:
     from cuecard.language.parser import Parser
 
 _LONGEST = 200
-_NAME, _MARK, _TEXT, _NUMBER, _NEWLINE, _QUOTE, _COMMENT, _OPERATOR = range(1, 9)
+_MARK, _NAME, _NUMBER, _OPERATOR, _NEWLINE, _TEXT, _QUOTE = range(1, 8)
 _token = re.compile(
     r"""[ \t\r\xa0\ufeff]*+(?:
-      ((?:[^\W\d]|[$@])\w{0,199})
-    | ([(),\[\]{}])
-    | "([^"\\\n]*+)"(?=[^\w"])
+      ([(),\[\]{}])
+    | ((?:[^\W\d]|[$@])\w{0,199})
     | (\.?\d(?:[eE][-+]|[\w.]){0,199})
+    | ([=!]==?|[<>]=|=>|&&|\|\||/(?!/)|[^\n"'“”‘\#/])
     | (\n)
+    | "([^"\\\n]*+)"(?=[^\w"])
     | (["'“”‘])
     | (\#|//)
-    | ([=!]==?|[<>]=|=>|&&|\|\||.)
     )""",
     re.VERBOSE,
 ).match
@@ -42,36 +45,52 @@ _MAYBE_STATEMENT_AHEAD = r"\n[ \t]{0,16}\$?\w{0,64} {0,4}(?:= {0,4}\w{0,64})?\Z"
 class Lexer:
     def __init__(self, parser: Parser) -> None:
         self.parser = parser
+        self.chunks: list[str] = []
         self.length = 0
         self.skipping = False
         """Set to pass over the rest of the line."""
-        self._held = ""
+        self._held = self._half_character = self._quote = ""
         self._in_name = False
-        self._quote = ""
+        self._text = Growing()
         self._find_stop = _plain_stop
         self._guessed = self._inside_inner_quotes = self._spans_lines = False
 
     def feed(self, chunk: str) -> None:
-        self.length += len(chunk)
-        held = self._held
-        if held:
-            if self._in_name and chunk.isalpha() and len(held) + len(chunk) < _LONGEST:
-                self._held = held + chunk
-                return
-            chunk = held + chunk
+        if not chunk.isascii() or self._half_character:
+            chunk = self._whole_characters(chunk)
+        self.length = length = self.length + len(chunk)
+        if length > PROGRAM_CHARS:
+            return self.parser.refuse()
+        self.chunks.append(chunk)
+        if self._held:
+            chunk = self._held + chunk
+            if self._in_name and chunk.isidentifier() and chunk.isascii() and len(chunk) < _LONGEST:
+                self._held = chunk
+                return None
             self._held = ""
-            self._in_name = False
         elif self._quote and self._find_stop(chunk) is None:
-            self.parser.text_piece(chunk)
-            return
-        self._scan(chunk, False)
+            text = self._text
+            text.pieces.append(chunk)
+            for sink in text.sinks:
+                sink(chunk)
+            return None
+        return self._scan(chunk, False)
+
+    def _whole_characters(self, chunk: str) -> str:
+        """Text from JavaScript may be cut between the halves of a character."""
+        chunk, self._half_character = self._half_character + chunk, ""
+        if "\ud800" <= chunk[-1:] <= "\udbff":
+            chunk, self._half_character = chunk[:-1], chunk[-1]
+        return chunk.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
 
     def finish(self) -> None:
-        held, self._held, self._in_name = self._held, "", False
+        if self._half_character:
+            self._half_character = ""
+            self.feed("\ufffd")
+        held, self._held = self._held, ""
         self._scan(held, True)
         if self._quote:
-            self._quote = ""
-            self.parser.text_end(ending="cut")
+            self._end_text("cut")
         self.skipping = False
 
     def _scan(self, text: str, final: bool) -> None:
@@ -86,40 +105,47 @@ class Lexer:
             if self.skipping:
                 position = text.find("\n", position)
                 if position < 0:
-                    return
+                    break
                 self.skipping = False
             found = _token(text, position)
             if found is None:
-                return
+                break
             kind = found.lastindex or 0
             token = found[kind]
             position = found.end()
             if kind == _MARK:
                 parser.marks[token](token, offset + position - 1)
-            elif kind == _TEXT:
-                parser.text(token, offset + position - len(token) - 2)
+            elif kind <= _OPERATOR:
+                if position == size and not final and (kind != _OPERATOR or token in _MAY_GROW):
+                    self._held = token
+                    self._in_name = kind == _NAME
+                elif kind == _NAME:
+                    parser.name(token, offset + position - len(token))
+                elif kind == _OPERATOR:
+                    parser.operator(token, offset + position - len(token))
+                else:
+                    parser.number(token, offset + position - len(token))
             elif kind == _NEWLINE:
                 parser.line_start = offset + position
-            elif kind == _COMMENT:
-                self.skipping = True
             elif kind == _QUOTE:
                 position = self._open_text(text, position - 1, final)
-            elif position == size and not final and (kind != _OPERATOR or token in _MAY_GROW):
-                self._held = token
-                self._in_name = kind == _NAME
-            elif kind == _NAME:
-                parser.name(token, offset + position - len(token))
-            elif kind == _NUMBER:
-                parser.number(token, offset + position - len(token))
+            elif kind == _TEXT:
+                parser.text(token, offset + position - len(token) - 2)
             else:
-                parser.operator(token, offset + position - len(token))
+                self.skipping = True
+        graph = parser.graph
+        if graph.heap or graph.stale:
+            graph.settle()
 
     def _open_text(self, text: str, start: int, final: bool) -> int:
-        ahead = text[start : start + 3]
-        if not final and ahead in ('"', '""'):
-            return self._hold(text, start)
-        quote = ahead if ahead == '"""' else ahead[0]
-        if self.parser.text_start(self.length - len(text) + start):
+        quote = text[start]
+        if quote == '"' and text[start + 1 : start + 3] in ("", '"', '""'):
+            if text.startswith('"""', start):
+                quote = '"""'
+            elif not final:
+                return self._hold(text, start)
+        self._text = Growing()
+        if self.parser.text_start(self._text, self.length - len(text) + start):
             self._quote = quote
             self._find_stop = (
                 _plain_stop if quote == '"' else re.compile(f"[{_CLOSERS[quote]}\\\\\\n]").search
@@ -128,15 +154,19 @@ class Lexer:
         return start + len(quote)
 
     def _hold(self, text: str, start: int) -> int:
-        self._held = text[start:]
+        self._held, self._in_name = text[start:], False
         return len(text)
+
+    def _end_text(self, ending: str | None) -> None:
+        self._quote = ""
+        self.parser.text_end(self._text.close(), ending)
 
     def _scan_text(self, text: str, start: int, final: bool) -> int:
         """Hand on plain text up to the next backslash, newline or quote, and then deal with that."""
         found = self._find_stop(text, start)
         stop = found.start() if found else len(text)
         if stop > start:
-            self.parser.text_piece(text[start:stop])
+            self._text.add(text[start:stop])
         if found is None:
             return stop
         if text[stop] == "\\":
@@ -150,15 +180,15 @@ class Lexer:
         if not final and (not letter or (letter == "u" and re.compile(_UNFINISHED_UNITS).match(text, start))):
             return self._hold(text, start)
         if letter in _ESCAPES:
-            self.parser.text_piece(_ESCAPES[letter])
+            self._text.add(_ESCAPES[letter])
             return start + 2
         units = re.compile(_CODE_UNITS).match(text, start)
         if units is None:
             # As in a regular expression or a Windows path: the backslash is meant.
-            self.parser.text_piece("\\")
+            self._text.add("\\")
             return start + 1
         encoded = bytes.fromhex("".join(unit for unit in units.groups() if unit))
-        self.parser.text_piece(encoded.decode("utf-16-be", "replace"))
+        self._text.add(encoded.decode("utf-16-be", "replace"))
         return units.end()
 
     def _line_break(self, text: str, start: int, final: bool) -> int:
@@ -166,18 +196,17 @@ class Lexer:
         if self._quote != '"""':
             ahead = re.compile(_STATEMENT_AHEAD).match(text, start)
             if self._guessed or (ahead and (not ahead[1] or self.parser.is_component(ahead[1]))):
-                self._quote = ""
-                self.parser.text_end(ending="unclosed")
+                self._end_text("unclosed")
                 return start
             if not final and re.compile(_MAYBE_STATEMENT_AHEAD).match(text, start):
                 return self._hold(text, start)
             self._spans_lines = True
-        self.parser.text_piece("\n")
+        self._text.add("\n")
         return start + 1
 
     def _closing_quote(self, text: str, start: int, final: bool) -> int:
         length = len(self._quote)
-        if not final and len(text) - start < max(length, 2):
+        if not final and (start + 1 == len(text) or start + length > len(text)):
             return self._hold(text, start)
         if length == 3:
             inner = not text.startswith('"""', start)
@@ -190,8 +219,7 @@ class Lexer:
                 self._guessed = True
                 self._inside_inner_quotes = text[start] == '"'
         if inner:
-            self.parser.text_piece(text[start])
+            self._text.add(text[start])
             return start + 1
-        self._quote = ""
-        self.parser.text_end("guessed" if self._guessed else "lines" if self._spans_lines else None)
+        self._end_text("guessed" if self._guessed else "lines" if self._spans_lines else None)
         return start + length

@@ -176,6 +176,8 @@ class Children(Blocks):
 
     __slots__ = ("items", "list", "noted", "subject", "type", "users", "watchers")
 
+    type: BlocksType
+
     def __init__(self, source: LiveList, kind: BlocksType, subject: str) -> None:
         self.list = source
         self.type = kind
@@ -195,7 +197,7 @@ class Children(Blocks):
             return  # Its refresh is queued.
         source = self.list
         item = source.items[slot]
-        if not (isinstance(item, Element) and item.spec.name in self.type.item.names) or self.noted:
+        if not (isinstance(item, Element) and self.type.item.welcomes(item.spec)) or self.noted:
             cell = source.cells.get(slot)
             if cell is not None and type(cell.source) is LiveList:
                 item = cell.source.feed(self.type, self.subject)

@@ -11,8 +11,19 @@ from cuecard.language.limits import CHARS_PER_STEP
 from cuecard.language.values import Opaque, equal, is_number, noun, size_of, to_text
 
 PRECEDENCE = {
-    "||": 2, "&&": 3, "==": 4, "!=": 4, "<": 5, ">": 5, "<=": 5, ">=": 5,
-    "+": 6, "-": 6, "*": 7, "/": 7, "%": 7,
+    "||": 2,
+    "&&": 3,
+    "==": 4,
+    "!=": 4,
+    "<": 5,
+    ">": 5,
+    "<=": 5,
+    ">=": 5,
+    "+": 6,
+    "-": 6,
+    "*": 7,
+    "/": 7,
+    "%": 7,
 }
 SPELLINGS = {"===": "==", "!==": "!=", "&": "&&", "|": "||", "and": "&&", "or": "||"}
 

@@ -47,13 +47,15 @@ class Parser:
         self.frame: Frame | None = None
         """`None` between statements."""
         self.marks: dict[str, Callable[[str, int], None]] = {
-            "(": self._round, "[": self._square, "{": self._curly, ",": self._comma,
+            "(": self._round,
+            "[": self._square,
+            "{": self._curly,
+            ",": self._comma,
             **dict.fromkeys(_OPENERS, self._closer),
         }
         self._heads = Heads(self)
         self._callees = self.graph.vocabulary.callees
         self._depth = self._indent = 0
-        self._text = Growing()
         self._text_at = 0
         self._member_at = 0
         """Where a `.` stands that awaits its field."""
@@ -114,19 +116,26 @@ class Parser:
         self._unwind(at, cut=True)
         self._heads.skip_to_next_statement()
 
-    def finish(self) -> None:
-        """The text ends. Only now is something unfinished a fault."""
+    def refuse(self) -> None:
+        """The program has passed its longest length."""
+        self.scope.refused = True
+        self.scope.touched.add("")
+
+    def finish(self, whole: bool = False) -> None:
+        """The text ends. Only now is something unfinished a fault: it was cut off, unless it is `whole`."""
         self.lexer.finish()
         frame, end = self.frame, self.lexer.length
         if frame is None:
             self._heads.finish()
-        elif frame.closer and not frame.stray:
-            if not frame.suspect or self.graph.syntax_notes[-1].code != "cut-short":
+        elif frame.closer and not frame.stray and not whole:
+            if not any(
+                note.code == "cut-short" for note in self.graph.syntax_notes[-1:] if note.at > frame.at
+            ):
                 message = f"The program ends inside this {_OPENERS[frame.closer]}. Send the rest, or add {self._closers()}."
                 self.graph.report(ERROR, "cut-short", frame.at, message)
             self._unwind(end, cut=True)
         else:
-            self._unwind(end, cut=False)
+            self._recover(end)
         self.line_start = end
 
     # Values
@@ -202,28 +211,23 @@ class Parser:
             frame.operand = Literal(value, at)
             frame.line = self.line_start
 
-    def text_start(self, at: int) -> bool:
+    def text_start(self, text: Growing, at: int) -> bool:
         """Returns whether the quote does start text, and not a line to skip."""
-        frame = self._frame_for_value(at)
-        if frame is not None:
-            self._text, self._text_at = Growing(), at
-            if frame.takes_text and not frame.waiting:
-                frame.begin(self._text, at)
+        frame = self.frame
+        if frame is None or frame.operand is not None:
+            frame = self._frame_for_value(at)
+        self._text_at = at
+        if frame is not None and frame.takes_text and not frame.waiting:
+            frame.begin(text, at)
         return frame is not None
 
-    def text_piece(self, piece: str) -> None:
-        text = self._text
-        text.pieces.append(piece)
-        for sink in text.sinks:
-            sink(piece)
-
-    def text_end(self, ending: str | None) -> None:
-        frame, text = self.frame, self._text
+    def text_end(self, text: str, ending: str | None) -> None:
+        frame = self.frame
         assert frame is not None
-        text.pieces = [str(text)]
-        text.sinks.clear()
-        frame.operand = Literal(text.pieces[0], self._text_at)
+        frame.operand = Literal(text, self._text_at)
         frame.line = self.line_start
+        if not frame.waiting:
+            frame.complete(text)
         if ending == "lines":
             message = "This text runs over several lines. Write a line break as \\n."
             self.graph.report(WARNING, "line-break-in-text", self._text_at, message)
@@ -293,10 +297,8 @@ class Parser:
     def _square(self, mark: str, at: int) -> None:
         frame = self.frame
         if frame is not None and (base := frame.operand) is not None and frame.line == self.line_start:
-            # Written-out lists side by side lack a comma; nobody indexes one with a list of values.
-            if type(base) is not Literal or frame.waiting or not frame.closer:
-                frame.operand = None
-                return self._open(frames.IndexFrame(self.scope, frame, base, at))
+            frame.operand = None
+            return self._open(frames.IndexFrame(self.scope, frame, base, at))
         frame = self._frame_for_value(at)
         if frame is None:
             return None

@@ -5,7 +5,6 @@ from __future__ import annotations
 import re
 from bisect import bisect_right
 from collections.abc import Collection, Sequence
-from io import StringIO
 from typing import Any
 
 from cuecard.language import limits
@@ -29,18 +28,17 @@ class Program:
     def __init__(self, vocabulary: Vocabulary, held: dict[str, Any], earlier: Sequence[str] = ()) -> None:
         self.graph = Graph(vocabulary)
         self.scope = Scope(self.graph, held)
-        self.refused = False
         self._parser = Parser(self.scope)
         self._lexer = self._parser.lexer
-        self._text = StringIO(newline="")
-        self._half_character = ""
+        self.feed = self._lexer.feed
         self._top = LiveList(self.graph, 0)
         self._top.add_cell(self.scope.name("root"), 0)
         self.top = self._top.feed(_TOP, "root")
         """The blocks to draw: the root, and at the end those that nothing refers to."""
         for statement in earlier:
-            self.feed(statement + "\n")
-            self._parser.finish()
+            self.feed(statement.removesuffix("\n"))
+            self._parser.finish(whole=statement.endswith("\n"))
+            self.feed("\n")
         self.scope.own_text_starts = self._lexer.length
         self.graph.settle()
 
@@ -48,33 +46,17 @@ class Program:
     def length(self) -> int:
         return self._lexer.length
 
-    def feed(self, chunk: str) -> None:
-        if self._half_character or not chunk.isascii():
-            chunk = self._whole_characters(chunk)
-        if self._lexer.length + len(chunk) > limits.PROGRAM_CHARS or self.refused:
-            self.refused = True
-            return
-        self._text.write(chunk)
-        self._lexer.feed(chunk)
-        graph = self.graph
-        if graph.heap or graph.stale:
-            graph.settle()
-
-    def _whole_characters(self, chunk: str) -> str:
-        """Text from JavaScript may be cut between the halves of a character."""
-        chunk, self._half_character = self._half_character + chunk, ""
-        if "\ud800" <= chunk[-1:] <= "\udbff":
-            chunk, self._half_character = chunk[:-1], chunk[-1]
-        return chunk.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+    @property
+    def refused(self) -> bool:
+        return self.scope.refused
 
     def end_text(self) -> list[SourceCell]:
         """Returns the sources that must be supplied before `review`."""
-        if self._half_character:
-            self._half_character = ""
-            self.feed("\ufffd")
+        if self.refused:
+            return []
         self._parser.finish()
         self.graph.settle()
-        return [] if self.refused else [cell for cell in self.scope.sources if cell.statement.current]
+        return [cell for cell in self.scope.sources if cell.statement.current]
 
     def supply(self, cell: SourceCell, value: Any, size: int, notes: list[tuple[str, str]]) -> None:
         """Give a source its value and its problems, as (severity, message). `size` is in bytes."""
@@ -107,14 +89,14 @@ class Program:
 
     def statements(self) -> list[str]:
         """The text of each statement that counts, from which a later version can start."""
-        text = self._text.getvalue()
-        return (
-            [] if self.refused else [text[s.at : s.end].rstrip() for s in self.scope.statements if s.current]
-        )
-
-    def text(self) -> str:
-        """What this version was given."""
-        return self._text.getvalue()[self.scope.own_text_starts :]
+        text, statements = "".join(self._lexer.chunks), [] if self.refused else self.scope.statements
+        nexts = [statement.at for statement in statements[1:]] + [len(text)]
+        # What follows a statement on its last line goes with it, since that may be why it is not trusted.
+        return [
+            text[statement.at : text.find("\n", statement.end - 1, following) + 1 or following]
+            for statement, following in zip(statements, nexts, strict=False)
+            if statement.current
+        ]
 
     def problems(self, more: Sequence[Note] = ()) -> list[Problem]:
         if self.refused:
@@ -132,7 +114,7 @@ class Program:
         if not notes:
             return []
         starts = [statement.at for statement in statements]
-        lines = [0, *(found.end() for found in re.finditer("\n", self._text.getvalue()))]
+        lines = [0, *(found.end() for found in re.finditer("\n", "".join(self._lexer.chunks)))]
         own_start = self.scope.own_text_starts
         problems = []
         for note in sorted(notes, key=lambda note: (note.severity, note.at, note.code, note.message)):

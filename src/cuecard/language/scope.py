@@ -35,8 +35,11 @@ class Name(Cell):
             reader.receive(slot, self.value, self.value)
 
     def receive(self, slot: Any, value: Any, old: Any) -> None:
-        if slot is self.statement and value is not old and not slot.abandoned:
+        if value is not old and not slot.abandoned and slot is self.statement:
             self.publish(value)
+
+    def affects(self, slot: Any) -> object:
+        return self if slot is self.statement else None
 
 
 class Statement:
@@ -71,6 +74,7 @@ class Scope:
     def __init__(self, graph: Graph, held: dict[str, Any]) -> None:
         self.graph = graph
         self.held = held
+        self.refused = False
         self.names: dict[str, Name] = {}
         self.states: dict[str, State] = {}
         self.statements: list[Statement] = []

@@ -88,6 +88,7 @@ class State(Computed):
         self.missing = sum(cell.value is PENDING for cell in inputs) if self.defined else 1
         if self._cells and not self.queued:
             self.rank = 0
+            self._touched.add(self.name[1:])
             self.publish(PENDING)
         if self.rank or not self.missing:
             self.schedule()
@@ -96,6 +97,9 @@ class State(Computed):
         if slot is self._inputs:
             self._args = None
             super().receive(slot, value, old)
+
+    def affects(self, slot: Any) -> object:
+        return self if slot is self._inputs else None
 
     def give_up(self, value: Any) -> None:
         """Nothing defines it, or what does can never be worked out."""
@@ -122,9 +126,12 @@ class State(Computed):
         if not self.missing:
             self.schedule()
 
+    def run(self) -> None:
+        self._touched.add(self.name[1:])
+        super().run()
+
     def compute(self) -> Any:
         name = self.name[1:]
-        self._touched.add(name)
         if name not in self._held:
             self.holds = self._start()
         elif self._args is not None or self.binding is None:

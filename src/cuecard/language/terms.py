@@ -104,6 +104,16 @@ class Growing:
     def __str__(self) -> str:
         return "".join(self.pieces)
 
+    def add(self, piece: str) -> None:
+        self.pieces.append(piece)
+        for sink in self.sinks:
+            sink(piece)
+
+    def close(self) -> str:
+        text = "".join(self.pieces)
+        self.pieces, self.sinks = [text], []
+        return text
+
 
 class Bulk(list[Any]):
     """A list argument that grows in place. Nothing in it ever changes: a change makes a new one."""

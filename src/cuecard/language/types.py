@@ -6,7 +6,7 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
 from cuecard.language.problems import ERROR, WARNING, nearest
-from cuecard.language.terms import Action, Element
+from cuecard.language.terms import Action, Element, blocks_in
 from cuecard.language.values import FAULT, Items, Marker, is_number, noun, read_number, to_text, truthy
 
 if TYPE_CHECKING:
@@ -253,16 +253,18 @@ class BlockType(Type):
         self.name = "|".join(names) if 0 < len(names) < 4 else "block"
         self.wanted = " or ".join(f"{name}(…)" for name in names) if 0 < len(names) < 9 else "a block"
 
+    def welcomes(self, spec: Component) -> bool:
+        return spec.name in self.names if self.names else not spec.part
+
     def convert(self, value: Any, remarks: Remarks) -> Any:
         if not isinstance(value, Element):
             return UNFIT
         spec = value.spec
-        if spec.name in self.names or not spec.name:
+        if self.welcomes(spec) or not (spec.name or self.strict):
             return value
         if spec.part or (self.strict and self.names):
             return UNFIT
-        if self.names:
-            remarks.add(WARNING, "wrong-child", f"holds {noun(value)}. Use {self.wanted}, or move it out.")
+        remarks.add(WARNING, "wrong-child", f"holds {noun(value)}. Use {self.wanted}, or move it out.")
         return value
 
 
@@ -272,10 +274,16 @@ class BlocksType(ListType):
     With `loose`, data may stand among them too. With `read`, the component looks at their arguments.
     """
 
+    item: BlockType
+
     def __init__(self, item: BlockType, loose: bool = False, read: bool = False) -> None:
         super().__init__(item, gaps=True)
         self.loose = loose
         self.read = read
+
+    def convert(self, value: Any, remarks: Remarks) -> Any:
+        blocks = super().convert(value, remarks)
+        return list(blocks_in(blocks)) if self.read and blocks is not UNFIT else blocks
 
     def convert_item(self, item: Any, remarks: Remarks) -> Any:
         if isinstance(item, list):

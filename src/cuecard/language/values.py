@@ -60,7 +60,7 @@ def measure(values: Any) -> tuple[int, int]:
         elif kind is float or not isinstance(value, list | dict):
             size += 1
         else:
-            if kind is Items or kind is Record:
+            if isinstance(value, Items | Record):
                 inner, below = value.size, value.depth
             else:
                 inner, below = measure(value.values() if isinstance(value, dict) else value)
@@ -138,19 +138,25 @@ _QUANTITY = r"\s*([-+−]?)\s*[$€£¥₹]?\s*(-?(?:\d{1,3}(?:,\d{3})+|\d+)(?:\
 _SCALES = {"": 1.0, "%": 1.0, "€": 1.0, "x": 1.0, "×": 1.0, "k": 1e3, "K": 1e3, "M": 1e6}
 _UNITS = {
     **_SCALES,
-
-        "ns": 1e-6,
-        "µs": 1e-3,
-        "us": 1e-3,
-        "ms": 1.0,
-        "s": 1e3,
-        "sec": 1e3,
-        "min": 6e4,
-        "h": 36e5,
-        "d": 864e5
-    ,
-    "B": 1.0, "kB": 1e3, "KB": 2.0**10, "MB": 2.0**20, "GB": 2.0**30, "TB": 2.0**40,
-    "KiB": 2.0**10, "MiB": 2.0**20, "GiB": 2.0**30, "TiB": 2.0**40,
+    "ns": 1e-6,
+    "µs": 1e-3,
+    "us": 1e-3,
+    "ms": 1.0,
+    "s": 1e3,
+    "sec": 1e3,
+    "min": 6e4,
+    "h": 36e5,
+    "d": 864e5,
+    "B": 1.0,
+    "kB": 1e3,
+    "KB": 2.0**10,
+    "MB": 2.0**20,
+    "GB": 2.0**30,
+    "TB": 2.0**40,
+    "KiB": 2.0**10,
+    "MiB": 2.0**20,
+    "GiB": 2.0**30,
+    "TiB": 2.0**40,
 }
 
 

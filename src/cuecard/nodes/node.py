@@ -56,3 +56,12 @@ class Node:
 def node(kind: str, children: Sequence[Any] = (), /, key: str | None = None, **props: Any) -> Node:
     """A node without the props that are `None`, since absent and `None` mean the same."""
     return Node(kind, {name: value for name, value in props.items() if value is not None}, children, key)
+
+
+def id_part(key: str) -> str:
+    """A key as it stands in an id."""
+    return key.replace("/", "%2F")[:200]
+
+
+def child_id(parent_id: str, key: str) -> str:
+    return f"{parent_id}/{id_part(key)}"

@@ -69,11 +69,11 @@ class FormView(View):
 
 
 def _steps(blocks: list[Element]) -> list[list[Element]]:
-    """Each step ends with a field, so text that leads up to a question stays with it."""
+    """Each step ends with a field or a group of blocks, so text that leads up to a question stays with it."""
     steps: list[list[Element]] = [[]]
     for block in blocks:
         steps[-1].append(block)
-        if fields_in(block):
+        if block.spec.binding or block.spec.block_keys:
             steps.append([])
     trailing = steps.pop()
     if not steps:

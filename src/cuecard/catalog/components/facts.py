@@ -15,7 +15,8 @@ from cuecard.nodes.formats import format_number
 _STEP_SYNONYMS = {
     **dict.fromkeys(("complete", "completed", "success"), "done"),
     **dict.fromkeys(("active", "running", "in_progress"), "current"),
-    "todo": "pending", "error": "failed",
+    "todo": "pending",
+    "error": "failed",
 }
 
 

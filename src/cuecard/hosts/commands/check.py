@@ -27,5 +27,6 @@ def run(args: argparse.Namespace) -> int:
 
             print(json.dumps({"file": path, "problems": [problem._asdict() for problem in problems]}))
         else:
-            print(clean("\n".join(f"{path}: {problem}" for problem in problems or ["no problems"])))
+            for line in [*map(str, problems)] or ["no problems"]:
+                print(clean(f"{path}: {line}"))
     return int(failed)
