@@ -73,6 +73,11 @@ class BaseViewer(Receiver):
     def leave(self) -> None:
         self.controller.leave()
 
+    def retire(self) -> None:
+        """Draw the card from now on as one that nobody will operate again."""
+        self.leave()
+        self.invite = None
+
     def say(self, text: str) -> None:
         """Show a line at the foot of the card until the next key."""
         self.note = text

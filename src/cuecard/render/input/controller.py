@@ -211,7 +211,10 @@ class Controller:
         return name in ("enter", "space")
 
     def _page_key(self, branch: Branch, name: str) -> bool:
-        self._tell(branch.id, "key", name)
+        if name == "enter" and branch.props.get("role") == "checklist":
+            self._move_on()
+        else:
+            self._tell(branch.id, "key", name)
         return True
 
     def _input_key(self, branch: Branch, name: str) -> bool:

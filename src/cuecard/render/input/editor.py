@@ -121,9 +121,9 @@ class Editor:
 def _graphemes(text: str) -> list[str]:
     if text.isascii():
         return list(text)
-    from wcwidth import iter_graphemes
+    from cuecard.render.terminal.cells import clusters
 
-    return list(iter_graphemes(text))
+    return [cluster for cluster, _ in clusters(text)]
 
 
 def _by_key(table: dict[str, Callable[[Editor], int]]) -> dict[str, Callable[[Editor], int]]:

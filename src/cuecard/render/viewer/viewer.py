@@ -52,6 +52,10 @@ class Viewer(BaseViewer):
         super().enter()
         self._follows, self._clicked = reveal, False
 
+    def retire(self) -> None:
+        super().retire()
+        self._hover, self._clicked, self._window.start = None, False, 0
+
     def key(self, name: str) -> list[Effect]:
         self._hover, self._clicked = None, False
         if name in _SCROLL_KEYS:

@@ -1,0 +1,81 @@
+"""Opening an address in the browser, or a place in the person's editor. No shell reads either."""
+
+from __future__ import annotations
+
+import errno
+import os
+import shlex
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+_GOTO = ("--goto", "{path}:{line}")
+_COLON = ("{path}:{line}",)
+_PLUS = ("+{line}", "{path}")
+_LINE = ("--line", "{line}", "{path}")
+_WINDOWED = {
+    **dict.fromkeys(("code", "code-insiders", "codium", "cursor", "windsurf"), _GOTO),
+    **dict.fromkeys(("subl", "sublime_text", "zed", "zeditor"), _COLON),
+    **dict.fromkeys(("idea", "pycharm", "webstorm", "goland", "clion", "rider", "kate", "mate"), _LINE),
+    **dict.fromkeys(("gvim", "mvim", "gedit", "bbedit"), _PLUS),
+    "notepad++": ("-n{line}", "{path}"),
+    "notepad": ("{path}",),
+}
+_IN_TERMINAL = dict.fromkeys(("hx", "helix"), _COLON)
+_USUAL = ("code", "notepad") if sys.platform == "win32" else ("code", "nano", "vi")
+# Windows runs a batch file, as `code` is there, through a shell that reads these in its arguments.
+_BATCH_SYNTAX = frozenset('&|<>^%!"')
+
+
+def open_address(url: str) -> None:
+    """Raises `OSError` where there is no browser to open it in."""
+    if sys.platform == "win32":
+        os.startfile(url)
+    else:
+        # `webbrowser` would let a browser write over the card, or start one in this very terminal.
+        chosen = os.environ.get("BROWSER", "").split(os.pathsep)[0]
+        if chosen:
+            launch([*(word for word in _words(chosen) if word != "%s"), url])
+        elif sys.platform == "darwin":
+            launch(["open", url])
+        elif os.environ.keys() & {"DISPLAY", "WAYLAND_DISPLAY", "WSL_DISTRO_NAME"}:
+            launch(["wslview" if shutil.which("wslview") else "xdg-open", url])
+        else:
+            raise OSError(errno.ENODEV, "there is no browser here")
+
+
+def editor_command(place: str) -> tuple[list[str], bool]:
+    """The command that opens `path` or `path:line`, and whether it needs the terminal."""
+    path, _, line = place.rpartition(":")
+    if not (path and line.isdigit()):
+        path, line = place, "1"
+    if path.startswith(("-", "+")):
+        path = os.path.join(os.curdir, path)  # So that it is read neither as an option nor as a command.
+    chosen = os.environ.get("VISUAL", "").strip() or os.environ.get("EDITOR", "").strip()
+    words = _words(chosen) if chosen else [name for name in _USUAL if shutil.which(name)][:1]
+    program = shutil.which(words[0]) if words else None
+    if program is None:
+        raise OSError(errno.ENOENT, f"{words[0]} was not found" if words else "set EDITOR to your editor")
+    if program.lower().endswith((".cmd", ".bat")) and _BATCH_SYNTAX.intersection(path):
+        raise OSError(errno.EINVAL, "its name is not safe to hand to a batch file")
+    name = Path(words[0]).stem.lower()
+    form = _WINDOWED.get(name) or _IN_TERMINAL.get(name, _PLUS)
+    return [program, *words[1:], *(word.format(path=path, line=line) for word in form)], name not in _WINDOWED
+
+
+def launch(command: list[str], folder: str | None = None) -> None:
+    """Start a program with a window of its own, and do not wait for it."""
+    nowhere = subprocess.DEVNULL
+    subprocess.Popen(
+        command, cwd=folder, stdin=nowhere, stdout=nowhere, stderr=nowhere, start_new_session=True
+    )
+
+
+def _words(command: str) -> list[str]:
+    if shutil.which(command):
+        return [command]
+    try:
+        return [word.strip('"') for word in shlex.split(command, posix=sys.platform != "win32")]
+    except ValueError:
+        return [command]

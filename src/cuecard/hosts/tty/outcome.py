@@ -1,0 +1,38 @@
+"""How the showing of a card ended."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple
+
+if TYPE_CHECKING:
+    from cuecard.card.base import BaseCard
+
+Status = Literal["answered", "dismissed", "timed_out", "not_shown"]
+
+INTERRUPTED = "interrupted"
+"""The `reason` of a card that was dismissed by Ctrl+C."""
+
+
+class Outcome(NamedTuple):
+    """`reply` is the message that the person sent. `reason` says why a card was not shown, or cut short."""
+
+    status: Status
+    reply: str | None
+    state: dict[str, Any]
+    problems: list[str]
+    reason: str | None = None
+
+    @classmethod
+    def of(
+        cls,
+        card: BaseCard,
+        status: Status,
+        reply: str | None = None,
+        reason: str | None = None,
+        notes: Sequence[str] = (),
+    ) -> Outcome:
+        return cls(status, reply, card.state, [*map(str, card.problems), *notes], reason)
+
+    def to_json(self) -> dict[str, Any]:
+        return self._asdict()

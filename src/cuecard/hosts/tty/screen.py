@@ -1,0 +1,168 @@
+"""Where a session draws, and the usual way: lines of text below the prompt, or on the whole screen."""
+
+from __future__ import annotations
+
+import os
+from collections import deque
+from collections.abc import Mapping
+from typing import Protocol
+
+from cuecard.hosts.tty.console import Console
+from cuecard.nodes import Effect
+from cuecard.render.input import Input, Mouse, Report
+from cuecard.render.input.base import BaseViewer
+from cuecard.render.terminal import Theme
+from cuecard.render.viewer import Viewer, card_rows
+
+PASTE_ON, PASTE_OFF = "\x1b[?2004h", "\x1b[?2004l"
+ASK_ATTRIBUTES = "\x1b[c"
+HIDE_CURSOR, SHOW_CURSOR = "\x1b[?25l", "\x1b[?25h"
+_MOUSE_ON, _MOUSE_OFF = "\x1b[?1000h\x1b[?1003h\x1b[?1006h", "\x1b[?1006l\x1b[?1003l\x1b[?1000l"
+_OTHER_SCREEN, _OWN_SCREEN = "\x1b[?1049h\x1b[H", "\x1b[?1049l"
+# A frame shows at once, and a line that the terminal measures wider than we do is cut, not wrapped.
+_BEGIN, _END = "\x1b[?2026h\x1b[?7l" + HIDE_CURSOR, "\x1b[?7h\x1b[?2026l"
+_ERASE_LINE, _ERASE_BELOW = "\x1b[K", "\x1b[J"
+_ASK_CURSOR, _ASK_BACKGROUND = "\x1b[6n", "\x1b]11;?\x1b\\"
+_ANSWER_SECONDS = 0.15
+_MOST_KEPT_ROWS = 200
+
+
+class Screen(Protocol):
+    failed: bool
+    """Whether the card cannot be drawn this way after all."""
+
+    @property
+    def viewer(self) -> BaseViewer: ...
+
+    def open(self, full: bool) -> None: ...
+
+    def paint(self, now: float) -> float | None:
+        """Draw what has changed. Gives the seconds after which it should be called again, if any."""
+
+    def take(self, item: Input) -> list[Effect]: ...
+
+    def resized(self) -> None: ...
+
+    def close(self, keep: bool) -> None:
+        """Leave the terminal as it was found, with the card in its scrollback if `keep`."""
+
+
+class LineScreen:
+    def __init__(self, console: Console, viewer: Viewer) -> None:
+        self.viewer = viewer
+        self.failed = False
+        self._console = console
+        self._full = False
+        self._size = console.size
+        self._drawn: list[str] = []
+        self._cursor = (0, 0)  # Within the card. Every move is relative, since the screen may scroll.
+        self._top: int | None = None  # The card's row on the screen, which mouse reports need.
+        self._asked: deque[int | None] = deque()  # For each unanswered query, the cursor's row if it is one.
+        self._themed = False
+
+    def open(self, full: bool) -> None:
+        self._full, self._size, self._drawn, self._cursor = full, self._console.size, [], (0, 0)
+        self._top = 0 if full else None
+        if not self._themed:
+            self._themed = True
+            self.viewer.theme = Theme.from_environment(os.environ, graphics=_graphics(os.environ))
+            self._asked.append(None)
+            self._console.write(_ASK_BACKGROUND + ASK_ATTRIBUTES)
+            self._await_answers()
+        # A row of spaces wraps only if the cursor was in the middle of a line, which is then kept.
+        start = _OTHER_SCREEN if full else " " * self._size[0] + "\r"
+        self._console.write(start + PASTE_ON + _MOUSE_ON)
+
+    def paint(self, now: float) -> float | None:
+        columns, rows = self._size
+        frame = self.viewer.draw(columns, rows if self._full else card_rows(rows), fill=self._full, now=now)
+        lines, caret = frame.ansi(), frame.caret
+        if lines != self._drawn or (caret or (0, 0)) != self._cursor:
+            grown = len(lines) > len(self._drawn) and not self._full
+            # Without a caret the cursor rests at the top, where a resize cannot move it within the card.
+            codes = self._changes(lines) + self._move(*caret or (0, 0))
+            if grown:
+                self._asked.append(self._cursor[1])
+            self._console.write(_BEGIN + codes + _ASK_CURSOR * grown + SHOW_CURSOR * bool(caret) + _END)
+        return frame.interval
+
+    def take(self, item: Input) -> list[Effect]:
+        if isinstance(item, Report):
+            self._hear(item)
+        elif not isinstance(item, Mouse):
+            return self.viewer.take(item)
+        elif self._top is not None:
+            return self.viewer.mouse(item.action, item.x, item.y - self._top)
+        return []
+
+    def resized(self) -> None:
+        (before, _), self._size = self._size, self._console.size
+        x, y = self._cursor
+        if "XTERM_VERSION" not in os.environ:
+            # All but xterm wrap each of our lines anew when they narrow.
+            self._cursor = (0, y * -(-before // self._size[0]) + x // self._size[0])
+        self._erase()
+
+    def close(self, keep: bool) -> None:
+        try:
+            if self._full:
+                self._console.write(_OWN_SCREEN)
+                self._drawn, self._cursor = [], (0, 0)
+            if keep:
+                lines = self.viewer.draw(self._size[0], _MOST_KEPT_ROWS, repage=False).ansi()
+                self._console.write(_BEGIN + self._changes(lines) + self._move(0, len(lines)) + _END)
+            elif not self._full:
+                self._erase()
+        finally:
+            self._console.write(_MOUSE_OFF + PASTE_OFF + SHOW_CURSOR)
+        self._await_answers()  # Or they would be typed into the shell.
+
+    def _erase(self) -> None:
+        self._console.write(("\x1b[H" if self._full else self._move(0, 0)) + _ERASE_BELOW)
+        self._drawn, self._cursor = [], (0, 0)
+
+    def _changes(self, lines: list[str]) -> str:
+        drawn, self._drawn = self._drawn, lines
+        codes = [
+            self._move(0, y) + _ERASE_LINE + line
+            for y, line in enumerate(lines)
+            if y >= len(drawn) or line != drawn[y]
+        ]
+        if len(lines) < len(drawn):
+            codes.append(self._move(0, len(lines)) + _ERASE_BELOW)
+        return "".join(codes)
+
+    def _move(self, x: int, y: int) -> str:
+        down, self._cursor = y - self._cursor[1], (x, y)
+        # A line feed, unlike the sequence for down, scrolls the screen when it must.
+        return "\r" + (f"\x1b[{-down}A" if down < 0 else "\n" * down) + (f"\x1b[{x}C" if x else "")
+
+    def _await_answers(self) -> None:
+        def answered(item: Input) -> bool:
+            if isinstance(item, Report):
+                self._hear(item)
+            return not self._asked
+
+        if self._asked:
+            self._console.read_until(answered, _ANSWER_SECONDS)
+
+    def _hear(self, report: Report) -> None:
+        if report.kind == "background":
+            red, green, blue = report.values
+            background = "light" if 0.2126 * red + 0.7152 * green + 0.0722 * blue > 128 else "dark"
+            self.viewer.theme = Theme.from_environment(os.environ, background, _graphics(os.environ))
+            return
+        while self._asked and self._asked[0] is None:
+            self._asked.popleft()
+        if report.kind == "cursor" and self._asked:
+            row = self._asked.popleft() or 0
+            self._top = 0 if self._full else report.values[0] - row
+
+
+def _graphics(environ: Mapping[str, str]) -> str | None:
+    if environ.keys() & {"TMUX", "STY", "ZELLIJ"}:
+        return None
+    program = environ.get("TERM_PROGRAM")
+    if program == "ghostty" or (program is None and "KITTY_WINDOW_ID" in environ):
+        return "kitty"
+    return "iterm2" if program in ("iTerm.app", "WezTerm") else None

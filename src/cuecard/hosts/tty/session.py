@@ -1,0 +1,280 @@
+"""The loop that keeps one card on the terminal until it is answered, dismissed or out of time."""
+
+from __future__ import annotations
+
+import os
+import signal
+import time
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager, suppress
+from typing import TYPE_CHECKING
+
+from cuecard.hosts.tty.console import Console, NoTerminal, open_console
+from cuecard.hosts.tty.feeding import Feed, within_limit
+from cuecard.hosts.tty.outcome import INTERRUPTED, Outcome, Status
+from cuecard.hosts.tty.probe import Probe
+from cuecard.hosts.tty.screen import LineScreen, Screen
+from cuecard.nodes import Effect, Event, Node, Open, Reply, Update
+from cuecard.render.input import Input, Key, Mouse
+from cuecard.render.input.base import FULL_SCREEN_KEY
+from cuecard.render.viewer import Viewer
+
+if TYPE_CHECKING:
+    from cuecard.card.base import BaseCard
+
+_FRAME_SECONDS = 1 / 60
+_LONGEST_WAIT = 86_400.0
+_PRESSES = (Key("enter"), Key("space"), Key("y"))
+_NOTHING_TO_DRAW = "The program draws nothing."
+
+
+def show(
+    card: BaseCard,
+    *,
+    chunks: Iterable[str] | None = None,
+    timeout: float | None = None,
+    full: bool = False,
+    on_change: Callable[[], object] | None = None,
+    on_signal: Callable[[int], object] = signal.raise_signal,
+    leaving: str = "close",
+) -> Outcome:
+    """Show a card on the terminal, and wait for the person.
+
+    `chunks` is program text still to come: it is fed as it arrives, and then the card is closed. `full`
+    takes the whole screen. `on_change` is called after each event, and `leaving` is the hint for Esc.
+    A signal to end, other than Ctrl+C's, goes to `on_signal` once the terminal is restored.
+    """
+    if chunks is None and _is_empty(card):
+        return Outcome.of(card, "not_shown", reason=_NOTHING_TO_DRAW)
+    try:
+        console = open_console()
+    except NoTerminal as error:
+        if chunks is not None:
+            card.feed("".join(within_limit(chunks)))
+            card.close()
+        return Outcome.of(card, "not_shown", reason=str(error))
+    with console:
+        outcome = Session(card, console, full, on_change, leaving).run(chunks, timeout)
+    if console.ended_by not in (None, "SIGINT"):
+        on_signal(signal.Signals[str(console.ended_by)])
+    return outcome
+
+
+def _is_empty(card: BaseCard) -> bool:
+    return any(problem.code == "no-root" for problem in card.problems) and not card.tree().children
+
+
+class _End(Exception):
+    def __init__(self, status: Status, reply: str | None = None, reason: str | None = None) -> None:
+        self.status, self.reply, self.reason = status, reply, reason
+
+
+class _Watched:
+    """A card whose events are followed by a call."""
+
+    def __init__(self, card: BaseCard, on_change: Callable[[], object]) -> None:
+        self._card, self._on_change = card, on_change
+
+    def tree(self) -> Node:
+        return self._card.tree()
+
+    def preview(self, id: str) -> list[Effect]:
+        return self._card.preview(id)
+
+    def handle(self, event: Event) -> Update:
+        update = self._card.handle(event)
+        if event.type != "resize":
+            self._on_change()
+        return update
+
+
+class Session:
+    def __init__(
+        self,
+        card: BaseCard,
+        console: Console,
+        full: bool,
+        on_change: Callable[[], object] | None,
+        leaving: str,
+    ) -> None:
+        self._card, self._console, self._leaving = card, console, leaving
+        self._viewer = Viewer(_Watched(card, on_change) if on_change else card)
+        self._screen: Screen = LineScreen(console, self._viewer)
+        self._is_open = False
+        self._full = self._always_full = full
+        self._feed: Feed | None = None
+        self._verdicts: list[str] = []
+        self._changed = True
+        self._painted_at = 0.0
+        self._animate_at: float | None = None
+        self._tick_at: float | None = None
+
+    def run(self, chunks: Iterable[str] | None, timeout: float | None) -> Outcome:
+        deadline = None if timeout is None else time.monotonic() + timeout
+        self._feed = None if chunks is None else Feed(chunks, self._console.wake)
+        self._viewer.enter(reveal=False)
+        keep = False
+        with ExitStack() as cleanup:
+            probe = cleanup.enter_context(Probe(self._console, os.environ))
+            cleanup.callback(lambda: self._close(keep))
+            try:
+                if hello := probe.ask():
+                    from cuecard.hosts.tty.tern import TernScreen
+
+                    self._screen = TernScreen(probe.link, self._viewer.controller, hello, self._verdicts)
+                self._open()
+                while True:
+                    self._turn(deadline)
+            except NoTerminal as error:
+                end = _End("dismissed", reason=str(error))
+            except _End as reached:
+                end, keep = reached, reached.status != "not_shown"
+        return Outcome.of(self._card, end.status, end.reply, end.reason, self._verdicts)
+
+    def _turn(self, deadline: float | None) -> None:
+        self._take_signals()
+        self._take_text()
+        now = time.monotonic()
+        self._tick(now)
+        paint_at = self._painted_at + _FRAME_SECONDS if self._changed else self._animate_at
+        if paint_at is not None and paint_at <= now:
+            self._paint()
+            paint_at = self._animate_at
+        if deadline is not None and deadline <= now:
+            raise _End("timed_out")
+        times = [moment for moment in (paint_at, self._tick_at, deadline) if moment is not None]
+        wait = min(_LONGEST_WAIT, max(0.0, min(times) - time.monotonic())) if times else None
+        for item in self._console.read(wait):
+            self._take(item)
+
+    def _take_signals(self) -> None:
+        console = self._console
+        if ending := console.ended_by:
+            raise _End("dismissed", reason=INTERRUPTED if ending == "SIGINT" else f"stopped by {ending}")
+        arrived = {name for name in ("SIGTSTP", "SIGCONT", "SIGWINCH") if name in console.signals}
+        for name in arrived:
+            while name in console.signals:
+                console.signals.remove(name)
+        if "SIGTSTP" in arrived:
+            with self._away():
+                console.suspend()
+            with suppress(ValueError):
+                console.signals.remove("SIGCONT")
+        elif arrived:
+            if "SIGCONT" in arrived:
+                console.take_over()
+            self._screen.resized()
+            self._changed = True
+
+    def _take_text(self) -> None:
+        if self._feed is None:
+            return
+        text, ended = self._feed.take()
+        if text:
+            self._viewer.apply(self._card.feed(text))
+        if ended:
+            self._feed = None
+            self._viewer.apply(self._card.close())
+            if _is_empty(self._card):
+                raise _End("not_shown", reason=_NOTHING_TO_DRAW)
+        self._changed |= bool(text) or ended
+
+    def _tick(self, now: float) -> None:
+        due = self._tick_at
+        if due is not None and due <= now and (patches := self._card.tick().patches):
+            self._viewer.apply(patches)
+            self._changed = True
+        interval = self._card.interval
+        if interval is None:
+            self._tick_at = None
+        elif due is None or due <= now:
+            # Counted from when it was due, so that a game keeps its pace; missed ticks are not made up.
+            self._tick_at = due + interval if due is not None and due + interval > now else now + interval
+
+    def _take(self, item: Input) -> None:
+        if item == Key("ctrl+c"):
+            raise _End("dismissed", reason=INTERRUPTED)
+        if self._changed and (item in _PRESSES or (isinstance(item, Mouse) and item.action == "press")):
+            self._paint()  # No frame is skipped that shows what a press is about to send.
+        controller = self._viewer.controller
+        focus = controller.focus
+        effects = self._screen.take(item)
+        self._changed = True
+        self._perform(effects)
+        viewer = self._screen.viewer
+        toggled, viewer.wants_full = viewer.wants_full and not self._always_full, False
+        if not controller.focused:
+            if self._always_full or not self._full:
+                raise _End("dismissed")
+            toggled = True
+            controller.enter()
+            controller.go_to(focus or "")
+        if toggled:
+            self._close(keep=False)
+            self._full = not self._full
+            self._open()
+
+    def _paint(self) -> None:
+        now = time.monotonic()
+        if self._screen.failed:
+            self._close(keep=False)
+            self._screen = LineScreen(self._console, self._viewer)
+            self._open()
+        interval = self._screen.paint(now)
+        # Measured from the end, so that slow frames leave time for input.
+        self._changed, self._painted_at = False, time.monotonic()
+        self._animate_at = None if interval is None else now + interval
+
+    def _perform(self, effects: Sequence[Effect]) -> None:
+        for effect in effects:
+            if isinstance(effect, Open):
+                self._open_target(effect.url)
+        if replies := [effect.text for effect in effects if isinstance(effect, Reply)]:
+            raise _End("answered", "\n\n".join(replies))
+
+    def _open_target(self, target: str) -> None:
+        import subprocess
+
+        from cuecard.hosts.tty.opening import editor_command, launch, open_address
+
+        folder = getattr(self._card.reader, "folder", None)
+        try:
+            if target.lower().startswith(("http://", "https://")):
+                return open_address(target)
+            command, needs_terminal = editor_command(target)
+            if not needs_terminal:
+                return launch(command, folder)
+            keys, screen = self._console.input_fd, self._console.output_fd
+            with self._away():
+                subprocess.run(command, cwd=folder, stdin=keys, stdout=screen, stderr=screen, check=False)
+            # Those were pressed in the editor.
+            self._console.signals[:] = [name for name in self._console.signals if name != "SIGINT"]
+        except OSError as error:
+            self._screen.viewer.say(f"Could not open {target}: {error.strerror or error}")
+        return None
+
+    @contextmanager
+    def _away(self) -> Iterator[None]:
+        """Lend the terminal to another program."""
+        self._close(keep=False)
+        self._console.hand_back()
+        try:
+            yield
+        finally:
+            self._console.take_over()
+            self._open()
+
+    def _open(self) -> None:
+        viewer = self._screen.viewer
+        viewer.invite = None if self._full else FULL_SCREEN_KEY
+        viewer.leaving = "back" if self._full and not self._always_full else self._leaving
+        self._is_open = self._changed = True
+        self._screen.open(self._full)
+
+    def _close(self, keep: bool) -> None:
+        if self._is_open:
+            self._is_open = False
+            if keep:
+                self._screen.viewer.retire()
+            with suppress(NoTerminal):
+                self._screen.close(keep)
