@@ -35,6 +35,9 @@ def test_a_model_writes_the_quiz_a_person_plays_and_the_score_arrives_once(tmp_p
         assert len(pi.model.requests) == 2
         pane.keys("Enter")
         pane.see("Noted 3.")
+        pane.see("✓ sent")
+        pane.keys("Enter", "Enter", "Escape")
+        pane.lose("esc leave")
 
         pi.quit()
         pane = pi.start("-c")
@@ -60,7 +63,7 @@ def test_the_model_hears_of_a_mount_error_and_of_a_disabled_card(tmp_path):
         pane.keys("M-g", *["Enter"] * 5)
         pane.see("five failed events")
         pane.keys("Escape")
-        pane.see("alt+g")
+        pane.lose("esc leave")
         pi.ask("What happened?")
         pane.see("Noted 4.")
         assert sum("disabled" in text and "boom" in text for text in pi.model.said("user")) == 1

@@ -30,6 +30,7 @@ BAD = {
     "detached promise chain": ("const f = () => void Promise.resolve().then(f); f()", "limit of 1 s"),
     "promise that never settles": ("await new Promise(() => {})", "never settles"),
     "runaway regex": ("/(a+)+$/.test('a'.repeat(50) + 'b')", "limit of 1 s"),
+    "slow native call": ("'a'.repeat(2e7).indexOf('a'.repeat(1e6) + 'b')", "limit of 1 s"),
     "memory bomb": ("globalThis.a = []; for (;;) a.push(new Uint8Array(1e7))", "128 MB"),
     "recursion": ("(function f() { f() })()", "call stack"),
     "tree that holds itself": ("const c = []; c.push(extra = col(c))", "holds itself"),

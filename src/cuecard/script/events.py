@@ -7,6 +7,7 @@ from typing import Any
 
 from cuecard.language.terms import Action
 from cuecard.nodes import Event, Node, Props
+from cuecard.nodes.node import child_id
 from cuecard.script.builders import Parts
 
 VALUE_PROPS = {
@@ -105,11 +106,6 @@ def _choice(node: Node, key: str, event: Event, drafts: Drafts) -> Props | None:
         return None
     drafts.put(key, item)
     return {"type": type, "key": key, "item": item, "value": item}
-
-
-def child_id(parent: str, key: str) -> str:
-    """The id that a card gives to a node's child."""
-    return f"{parent}/{key.replace('/', '%2F')[:200]}"
 
 
 def _items(node: Node) -> list[Any]:

@@ -10,8 +10,9 @@ from orjson import JSONEncodeError
 from cuecard.language.problems import ERROR, Problem
 from cuecard.language.terms import Element
 from cuecard.nodes import Event, Node, Props
+from cuecard.nodes.node import child_id
 from cuecard.script.compose import TOO_DEEP, Composer, TooLargeError
-from cuecard.script.events import Drafts, Wire, child_id, translate
+from cuecard.script.events import Drafts, Wire, translate
 
 _SHORTEST_TICK = 0.016
 _LISTENS = re.compile(r"""case\s*["'`]key["'`]|["'`]key["'`](?!\s*:)""")
