@@ -92,6 +92,12 @@ def test_a_proposal_too_large_for_a_card_is_refused(pointed, new):
     )
 
 
+def test_a_card_that_would_save_the_users_changes_says_so(pointed):
+    pointed.app.add(TEXT)
+    assert "unsaved changes" in run("document", True, **PROPOSE, save=True)[0].card.code
+    assert "unsaved changes" not in run("document", True, **PROPOSE)[0].card.code
+
+
 def test_sending_the_card_writes_what_was_accepted_and_tells_the_model_once(pointed, talk):
     tab, conversation = pointed.app.add(TEXT, '/notes/a "b".md'), talk()
     assert "Nothing is written yet" in conversation.run("call", "vmark_document", PROPOSE).text

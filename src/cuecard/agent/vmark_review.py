@@ -34,7 +34,8 @@ def card(proposal: Proposal) -> tuple[OwnCard, Json]:
     hunks = ", ".join(
         f"{{id: {_literal(hunk.id)}, file: {file}, text: {_literal(hunk.text)}}}" for hunk in proposal.hunks
     )
-    request = _literal(f"Write the accepted edits to {proposal.name}")
+    saving = ", and save it with any unsaved changes of mine" if proposal.save else ""
+    request = _literal(f"Write the accepted edits to {proposal.name}{saving}")
     code = (
         f'root = Surface([Diff(hunks, "{_FIELD}"), Button("Send", reply({request}, ${_FIELD}))])\n'
         f"hunks = [{hunks}]\n"

@@ -37,8 +37,8 @@ To change a little of a large document, find it with `outline` or `read(search)`
   `force: true` skips these checks and can erase the user's typing: use it only when told to overwrite.
 - A change returns a revision that you can use for the next. If the result has `differs`, VMark has
   reformatted the text or the user has typed: `-` lines are as you wrote them, `+` lines as they are now.
-- `write` and `edit` save, unless `save` is false or the tab held unsaved changes (`save_skipped`). `save:
-  true` saves those too; give it only if the user wants that.
+- `write` and `edit` save, unless `save` is false or the tab held unsaved changes (`save_skipped`).
+  `save: true` saves those too; give it only if the user wants that.
 - `selection.set` replaces what is selected when it runs, and moving the cursor does not change the revision.
   If time has passed since `get`, `edit` is safer."""
 
