@@ -155,6 +155,24 @@ def test_plain_text_has_every_typed_row_and_says_what_it_leaves_out_of_a_file():
     assert "40 more rows not shown" in Operator.of("explore.genui").text()
 
 
+@pytest.mark.parametrize("event", [("scroll", 0), ("key", "s"), ("key", "end")])
+def test_a_table_whose_rows_are_arriving_is_drawn_as_a_fresh_one(event):
+    text = 'root = Surface([Table(["a", "b"], [' + "".join(f'["row {n}", {-n}],\n' for n in range(40))
+    card = Card()
+    tree = Tree(card.tree())
+    for count, line in enumerate(text.splitlines(keepends=True), 1):
+        tree.apply(card.feed(line))
+        fresh = Card()
+        fresh.feed("".join(text.splitlines(keepends=True)[:count]))
+        if count == 30:
+            (table,) = (branch for branch in tree.root.walk() if branch.kind == "table")
+            tree.apply(card.handle(Event(table.id, *event)).patches)
+        fresh.memory.update(card.memory)
+        fresh.handle(Event(tree.root.id, "resize", 3))
+        fresh.handle(Event(tree.root.id, "resize", card.director.page))
+        assert tree.root.to_node() == fresh.tree()
+
+
 def test_a_filter_leads_to_a_line_deep_in_a_tree():
     value = {f"key{number}": {"inner": {"leaf": f"value {number}!"}} for number in range(60)}
     person = Operator.of(surface(f"Tree({json.dumps(value)})"))

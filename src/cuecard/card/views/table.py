@@ -9,7 +9,7 @@ from cuecard.card.view import Place
 from cuecard.card.views.paged import Kept, Row, Window
 from cuecard.card.views.query import Sheet, cell_text, quantity
 from cuecard.card.views.sheets import ALIGNING_ROWS, SheetView, heading
-from cuecard.nodes import Props
+from cuecard.nodes import Node, Props
 from cuecard.nodes.text import plain
 
 
@@ -22,6 +22,24 @@ class TableView(SheetView):
         self._head: list[Any] | None = None
         # The rows drawn lately, each beside what it was made from.
         self._drawn: dict[int, tuple[object, Row]] = {}
+        self._untouched: tuple[Props, int, Props] | None = None
+
+    def draw(self, source: Node) -> Node:
+        """While rows arrive in a table that nobody has touched, only the new ones are looked at."""
+        props, size, last = source.props, self.room(), self._untouched
+        if last and not self.place.memory and last[1] == size and _is_same_table(props, last[0]):
+            self.count = len(props["rows"])
+            page: Props = last[2] | {"total": self.count}
+            if len(page["rows"]) < size:
+                self.order, columns = range(self.count), self.columns()
+                arrived = self.order[len(page["rows"]) : size]
+                page["rows"] = page["rows"] + [self.row(position, columns) for position in arrived]
+            drawn = Node("col", {}, [Node("table", page, key="rows")])
+        else:
+            drawn = super().draw(source)
+        is_settled = self.count >= ALIGNING_ROWS and not self.place.memory and not self.place.static
+        self._untouched = (props, size, drawn.children[0].props) if is_settled else None
+        return drawn
 
     def prepare(self) -> int:
         names, rows = self.props.get("columns") or (), self.props.get("rows") or ()
@@ -67,6 +85,14 @@ class TableView(SheetView):
         row = {"id": str(index), "cells": cells[columns.start : columns.stop]}
         self._drawn[index] = (values, columns, best), row
         return row
+
+
+def _is_same_table(props: Props, before: Props) -> bool:
+    return (
+        len(props) == len(before) == 2
+        and props["rows"] is before["rows"]
+        and props["columns"] == before["columns"]
+    )
 
 
 def _raw(row: list[Any], at: int) -> Any:
