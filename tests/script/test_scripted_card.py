@@ -45,6 +45,10 @@ def test_a_card_that_fails_to_mount_says_why():
     assert "Did you mean button?" in problem.message and "Did you mean button?" in words(card)
 
 
+def test_a_describe_that_forgets_to_return_is_a_problem():
+    assert "returned nothing" in drawn("{ text('a') }").problems[0].message
+
+
 def test_what_each_control_sends():
     card = listening(
         """[button("b", "B"), checkbox("c", "C"), tabs("t", ["x", "y"]), input("i"),

@@ -139,6 +139,8 @@ class Program:
             self._composer.restyle(before)
             self._drafts.held = drafts
             raise FaultError(str(error) if isinstance(error, TooLargeError) else TOO_DEEP) from None
+        if answer.tree is None:
+            self.report("no-root", "describe returned nothing. Have it return the card's nodes.")
         if answer.keys is not None:
             self.keys = answer.keys
         elif self._tree is None:

@@ -40,7 +40,7 @@ class _Sandbox:
         self.step = self.context.eval_bytecode(prelude)
 
     def load(self, request: dict[str, Any]) -> str:
-        _end_after(5 * TIME_LIMIT)
+        _end_after(4 * TIME_LIMIT)
         program = strip_types(request.pop("source")).replace("\0", "\\0")
         self.context.set_time_limit(TIME_LIMIT)
         # As a function's body it may await, and may name its own `row` or `list`. It hands back a way to
