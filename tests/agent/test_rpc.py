@@ -89,12 +89,14 @@ def test_a_card_that_follows_a_file_stays_in_the_dock_until_it_is_left(rpc, tmp_
 
 def test_a_place_opens_in_the_users_editor(tmp_path):
     (tmp_path / "db.py").touch()
-    with Rpc(tmp_path, VISUAL="vim", EDITOR="vim", PATH="") as rpc:
+    vim = tmp_path / "vim"
+    vim.touch(0o700)
+    with Rpc(tmp_path, VISUAL=str(vim)) as rpc:
         rpc.begin()
         rpc.show("one", 'root = Surface([Button("See", open("db.py:42"))])')
         rpc.input("enter")
         rpc.keys(ENTER)
-    assert rpc.said("edit") == [{"command": ["vim", "+42", "db.py"], "folder": str(tmp_path)}]
+    assert rpc.said("edit") == [{"command": [str(vim), "+42", "db.py"], "folder": str(tmp_path)}]
 
 
 def test_a_link_opens_in_the_users_browser(tmp_path):
@@ -108,6 +110,23 @@ def test_a_link_opens_in_the_users_browser(tmp_path):
         rpc.keys(ENTER)
         log = tmp_path / "browser.log"
         assert until(lambda: log.exists() and log.read_text()) == "https://example.invalid/a"
+
+
+def test_a_script_ticks_while_it_is_among_the_newest_and_idle_ones_set_no_timer(tmp_path):
+    clock = """ui.every(20)
+ui.mount({describe: () => text(`tick ${state.n ?? 0}.`), onEvent() { state.n = (state.n ?? 0) + 1 }})"""
+    chat = Conversation(Store(tmp_path), "chat", tmp_path)
+    stage = Stage(chat, lambda *_, **__: None)
+    chat.run("clock", "ui", {"code": clock})
+    stage.show("clock")
+    until(lambda: stage.idle() is not None and chat.entries["clock"].card.state.get("n", 0) >= 3)
+    assert chat.entries["clock"].record.revision < 3
+    for call in "abc":
+        chat.run(call, "ui", {"code": 'ui.mount({describe: () => text("idle")})'})
+        stage.show(call)
+    until(lambda: stage.idle() is None)
+    chat.close()
+    assert Conversation(chat.store, "chat", tmp_path).sync()[0].card.state["n"] >= 3
 
 
 def test_resuming_200_cards_loads_only_those_drawn(tmp_path):

@@ -2,7 +2,7 @@ import json
 import shutil
 
 import pytest
-from rigs.model import Call, Say, mentions_cards
+from rigs.model import STORY, Call, Say, mentions_cards
 from rigs.omp import Omp
 from rigs.pi import REPOSITORY
 from rigs.rpc import APPROVALS
@@ -81,7 +81,7 @@ def test_a_new_session_has_its_own_cards(omp):
 
 
 def test_a_live_block_is_operated_where_it_is_and_moves_to_the_dock_once_frozen(omp):
-    omp.model.script(CARD, Say("Over to you."), Say("A long answer.\n\n" * 30))
+    omp.model.script(CARD, Say("Over to you."), Say(STORY))
     pane = omp.start()
     omp.ask("Show me")
     pane.see("Over to you.")
@@ -89,6 +89,6 @@ def test_a_live_block_is_operated_where_it_is_and_moves_to_the_dock_once_frozen(
     screen = pane.see("Apply the 1 approved changes")
     assert screen.index("1 of 4") < screen.index("Over to you.")
     pane.keys("Enter")
-    pane.lose("Over to you.")
+    pane.see("Paragraph 39.")
     pane.keys("BTab", "Enter")
-    assert "A long answer." in pane.see("2 of 4")
+    assert "Paragraph 39." in pane.see("2 of 4")

@@ -8,7 +8,7 @@ from functools import partial
 from pathlib import Path
 
 import pytest
-from rigs.model import Call, Say, mentions_cards
+from rigs.model import STORY, Call, Say, mentions_cards
 from rigs.omp import Omp
 from rigs.pi import Pi
 from rigs.rpc import APPROVALS
@@ -212,9 +212,8 @@ def test_a_fork_goes_on_with_its_own_card(host):
 
 
 def test_cards_that_have_scrolled_away_can_be_operated(host):
-    story = Say("\n\n".join(f"Paragraph {n}." for n in range(40)))
     pane = show(
-        host, card(), [card('root = Surface([Button("Other")])', "Second")], [story, Call("nothing", {})]
+        host, card(), [card('root = Surface([Button("Other")])', "Second")], [Say(STORY), Call("nothing", {})]
     )
     assert "Other" not in pane.screen()
     pane.keys("M-g")
@@ -234,7 +233,7 @@ def test_cards_that_have_scrolled_away_can_be_operated(host):
 
 def test_a_tall_card_shows_its_message_in_a_small_terminal_while_the_agent_works(host):
     code = 'root = Surface([map(range(40), n => Text("Row " + n)), Button("Send", reply("The message"))])'
-    host.model.script(card(code), Say("Still working. " + "More.\n\n" * 30, pause_after="Still working."))
+    host.model.script(card(code), Say("Still working. " + STORY, pause_after="Still working."))
     pane = host.start(columns=80, rows=24)
     host.ask("Show me")
     pane.see("Still working")

@@ -12,6 +12,8 @@ from typing import NamedTuple
 from rigs.tmux import PATIENCE, until
 
 CHUNK = 12
+# Taller than a screen. omp retries an answer that repeats itself.
+STORY = "\n\n".join(f"Paragraph {n}." for n in range(40))
 
 
 class Say(NamedTuple):

@@ -10,6 +10,16 @@ import { Screen } from "./screen.mjs";
 const beside = (name) => fileURLToPath(new URL(name, import.meta.url));
 const START_DELAY = 250;
 const MOST_RESTARTS = 3;
+// Below the 30 s that omp allows a handler. A first start through uv installs packages.
+const PATIENCE = 25_000;
+
+/** A Python that does not answer must not hold up the agent. */
+function orNothing(outcome) {
+  return new Promise((resolve) => {
+    const timer = setTimeout(resolve, PATIENCE);
+    outcome.then(resolve, () => resolve()).finally(() => clearTimeout(timer));
+  });
+}
 
 /** A VMark action may take long, and Esc should not have to wait for it. */
 function unlessAborted(signal, outcome) {
@@ -87,9 +97,9 @@ export class Extension {
     await this.#screen.attach(ctx);
     this.#replies.attach(ctx, this.#begun);
     const resumed = this.#calls.resume(sessions.getBranch());
-    if (this.#client.running) await this.#begin();
+    if (this.#client.running) await orNothing(this.#begin());
     // omp paints old blocks once, so their frames must be here first. Otherwise Python can take its time.
-    else if (resumed) await this.#start();
+    else if (resumed) await orNothing(this.#start());
     else this.#timer = setTimeout(() => this.#start(), START_DELAY);
   }
 
@@ -106,7 +116,7 @@ export class Extension {
     return (this.#ready ??= this.#client.request("offer").catch(() => void (this.#ready = undefined)));
   }
 
-  #begin() {
+  async #begin() {
     if (!this.#visible) return;
     const parent = this.#ctx.sessionManager.getHeader()?.parentSession;
     const begun = this.#client.request("begin", {
@@ -127,16 +137,16 @@ export class Extension {
   }
 
   async #prepare({ systemPrompt }) {
-    const offer = await this.#start();
+    const offer = await orNothing(this.#start());
     if (offer && !this.#offered) {
       this.#offered = true;
       if (offer.problem) this.#warn(offer.problem);
       for (const tool of offer.tools) this.#register(tool);
     }
     if (!this.#visible) return void (offer?.tools.length || (await this.#client.close()));
-    if (!offer?.cards) await this.#withhold();
+    if (offer ? !offer.cards : !this.#client.running) await this.#withhold();
     if (!this.#pi.getActiveTools().includes(this.#offer.tools[0].name)) return;
-    const notes = await this.#client.request("notes").catch(() => null);
+    const notes = offer && (await orNothing(this.#client.request("notes")));
     const { note } = this.#offer;
     return {
       systemPrompt: Array.isArray(systemPrompt) ? [...systemPrompt, note] : `${systemPrompt}\n\n${note}`,

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import subprocess
 from collections.abc import Callable
 from concurrent.futures import Future
 from functools import partial
@@ -181,7 +180,7 @@ class Session:
         return {"text": result.text, "isError": result.is_error, "images": images, "shown": shown}
 
     def _open(self, target: str) -> None:
-        from cuecard.hosts.tty.opening import editor_command, open_address
+        from cuecard.hosts.tty.opening import editor_command, launch, open_address
 
         folder = self.stage.conversation.folder
         try:
@@ -192,6 +191,6 @@ class Session:
             if needs_terminal:
                 self._peer.notify("edit", command=command, folder=folder)
             else:
-                subprocess.Popen(command, cwd=folder, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+                launch(command, folder)
         except OSError as error:
             self.stage.say(f"Could not open {target}: {error.strerror or error}")
