@@ -78,6 +78,17 @@ def test_a_growing_string_draws_as_a_fresh_one_would(kind):
         assert_fresh(painter, 37)
 
 
+def test_a_long_column_can_grow_and_shrink_across_its_batches():
+    tree = Tree(card(node("col", [node("text", text=str(at)) for at in range(1023)], key="it")))
+    painter = Painter(tree, THEME)
+    for at in range(1023, 1026):
+        assert_fresh(painter, 20)
+        tree.apply([Insert("it", f"it.{at - 1}", identified(node("text", text=str(at)), f"it.{at}"))])
+    for gone in ([1025], [1024], [0], range(1, 1024)):
+        tree.apply([Remove(f"it.{at}") for at in gone])
+        assert_fresh(painter, 20)
+
+
 def test_a_preview_of_a_long_list_says_what_it_leaves_out_and_the_live_card_has_all():
     tree = Tree(card(node("steps", items=[{"title": str(at)} for at in range(100)]), phase="preview"))
     painter = Painter(tree)

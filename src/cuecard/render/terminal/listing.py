@@ -204,8 +204,8 @@ class _Listing:
         return [pad(left, width - right.width) + right]
 
 
-def _pairs(items: Sequence[Sequence[Any]]) -> list[Sequence[Any]]:
-    return [item for item in items if len(item) == 2]
+def _pairs(items: Sequence[Sequence[Any]]) -> list[tuple[Any, Any]]:
+    return [(item[0], item[1]) for item in items if len(item) == 2]
 
 
 def _one_line(text: str) -> str:

@@ -10,6 +10,9 @@ from cuecard.render.terminal.blocks import Block, Stack
 from cuecard.render.terminal.cells import breaks
 from cuecard.render.terminal.lines import readable
 
+_GROUP = 32
+"""Batches are stacked in groups, so that a frame does not even add up all their heights."""
+
 
 class Memo(dict[Any, Any]):
     """A branch's cache that, when emptied, spares `kept` and tells the parent which child has changed."""
@@ -45,6 +48,7 @@ class Batches:
         self.size = size
         self.children: list[Branch] = []
         self.blocks: list[Block] = []
+        self.groups: list[Block] = []
         self.changed: set[int] = set()
 
     def update(self, children: list[Branch], lay: Callable[[list[Branch], Branch | None], Block]) -> Block:
@@ -64,13 +68,17 @@ class Batches:
         count = -(-len(children) // size)
         del self.blocks[count:]
         # The room above a child depends on the one before it, which may end another batch.
-        for batch in sorted({(position + step) // size for position in self.changed for step in (0, 1)}):
-            if 0 <= batch < count:
-                start = batch * size
-                before = children[start - 1] if start else None
-                self.blocks[batch : batch + 1] = [lay(children[start : start + size], before)]
+        reached = {(position + step) // size for position in self.changed for step in (0, 1)}
+        stale = sorted(batch for batch in reached if 0 <= batch < count)
+        for batch in stale:
+            start = batch * size
+            before = children[start - 1] if start else None
+            self.blocks[batch : batch + 1] = [lay(children[start : start + size], before)]
+        del self.groups[-(-count // _GROUP) :]
+        for group in sorted({batch // _GROUP for batch in stale}):
+            self.groups[group : group + 1] = [Stack(self.blocks[group * _GROUP : (group + 1) * _GROUP])]
         self.changed.clear()
-        return Stack(list(self.blocks))
+        return Stack(list(self.groups))
 
 
 class GrowingText:

@@ -154,8 +154,8 @@ def _lying(chart: Chart, rows: list[tuple[Line, list[Piece], Line]]) -> list[Lin
     zero = round(-low * per_unit)
     lines = []
     for name, pieces, reading in rows:
-        below = _segments(chart, [piece for piece in pieces if piece[1] < piece[0]], per_unit, whole=True)
-        above = _segments(chart, [piece for piece in pieces if piece[1] > piece[0]], per_unit, whole=False)
+        below = _segments(chart, [piece for piece in pieces if piece[1] < piece[0]], per_unit)
+        above = _segments(chart, [piece for piece in pieces if piece[1] > piece[0]], per_unit)
         bar = pad(join(below[::-1]), zero, "end") + ink("│", "border") if low < 0 else BLANK
         bar += join(above)
         for mark in sorted(chart.marks, key=lambda mark: mark["value"]):
@@ -172,23 +172,12 @@ def _lying(chart: Chart, rows: list[tuple[Line, list[Piece], Line]]) -> list[Lin
     return lines
 
 
-def _segments(chart: Chart, pieces: list[Piece], per_unit: float, whole: bool) -> list[Line]:
-    """The pieces of one side of a bar. Only its far end can be a part of a cell."""
+def _segments(chart: Chart, pieces: list[Piece], per_unit: float) -> list[Line]:
+    """The pieces of one side of a bar. A bar of one piece always shows, however short."""
     segments = []
-    for piece in pieces:
-        base, top, series, style = piece
+    for base, top, series, style in pieces:
         cells = abs(top) * per_unit - round(abs(base) * per_unit)
         fill = series_fill(chart.theme, series)
-        if fill == "█":
-            # Bars that are a little short of their rows do not run into each other.
-            halves = max(round(2 * cells), len(pieces) == 1)
-            fine = not whole and piece is pieces[-1]
-            text = (
-                "▆" * (halves // 2) + "▖" * (halves % 2)
-                if fine
-                else "▆" * max(round(cells), len(pieces) == 1)
-            )
-        else:
-            text = fill * max(round(cells), len(pieces) == 1)
-        segments.append(ink(text, style))
+        # Bars that are a little short of their rows do not run into each other.
+        segments.append(ink(fill.replace("█", "▆") * max(round(cells), len(pieces) == 1), style))
     return segments
