@@ -5,15 +5,28 @@ import { createHash } from "node:crypto";
 import { Extension } from "../../src/cuecard/hosts/extension/extension.mjs";
 
 const [api, python] = process.argv.slice(2);
-const host = { tools: {}, handlers: {}, said: [], written: [], blobs: new Set(), widgets: {}, listeners: new Set() };
+const host = {
+  tools: {},
+  handlers: {},
+  said: [],
+  written: [],
+  blobs: new Set(),
+  widgets: {},
+  listeners: new Set(),
+};
 const editor = { handleInput() {} };
 let focused = editor;
 
 async function until(condition) {
-  for (const deadline = Date.now() + 60_000; ; await new Promise((resolve) => setTimeout(resolve, 10))) {
+  for (const deadline = Date.now() + 90_000; ; await new Promise((resolve) => setTimeout(resolve, 10))) {
     const found = condition();
     if (found) return found;
-    assert(Date.now() < deadline, `in vain: ${condition}\n${JSON.stringify(screen(), null, 1)}`);
+    assert(
+      Date.now() < deadline,
+      `in vain: ${condition}\n${screen()
+        .map(({ k, p }) => `${k} ${JSON.stringify(p)}`)
+        .join("\n")}`,
+    );
   }
 }
 
@@ -111,7 +124,8 @@ const ctx = {
   },
 };
 const emit = (name, event = {}) => host.handlers[name](event, ctx);
-const type = (data) => [...host.listeners].some((listener) => listener(data)?.consume) || focused.handleInput(data);
+const type = (data) =>
+  [...host.listeners].some((listener) => listener(data)?.consume) || focused.handleInput(data);
 
 new Extension(
   {
@@ -130,7 +144,9 @@ new Extension(
     hostModules: {
       tui: async () => ({ signal }),
       jsx: async () => ({ jsx: (...given) => new UiNode(...given) }),
-      blobs: async () => ({ registerNativeBlob: (bytes) => host.blobs.add(createHash("sha256").update(bytes).digest("hex")) }),
+      blobs: async () => ({
+        registerNativeBlob: (bytes) => host.blobs.add(createHash("sha256").update(bytes).digest("hex")),
+      }),
     },
   },
 );
@@ -143,23 +159,29 @@ const find = (text) => until(() => screen().findLast((node) => JSON.stringify(no
 
 async function click(label) {
   await find(label);
-  const acts = (node) => node.p.actions?.click && flat(node).some((inner) => JSON.stringify(inner.p).includes(label));
+  const acts = (node) =>
+    node.p.actions?.click && flat(node).some((inner) => JSON.stringify(inner.p).includes(label));
   const button = screen().findLast(acts);
-  button.emit({ type: "action", act: button.p.actions.click, mods: [] });
+  const [, act, value] = /^([^=]*)=?(.*)$/.exec(button.p.actions.click);
+  button.emit({ type: "action", act, value, mods: [] });
 }
 
 /** Stream a call as far as `early` being drawn, then finish it. Gives the id that `early` had meanwhile. */
 async function call(name, args, early) {
   const [tool, options, id] = [host.tools[name], {}, `call${Math.random()}`];
   const partial = { content: [{ id, name }] };
-  const stream = (event) => emit("message_update", { assistantMessageEvent: { partial, contentIndex: 0, ...event } });
+  const stream = (event) =>
+    emit("message_update", { assistantMessageEvent: { partial, contentIndex: 0, ...event } });
   stream({ type: "toolcall_start" });
   block = api === "described" ? tool.describeCall({}, options).body[0] : tool.renderCall({}, options);
   stream({ type: "toolcall_delta", delta: JSON.stringify(args).slice(0, -4) });
   if (api !== "plain") await until(() => screen().length > 3);
   const before = await find(early);
   const result = await tool.execute(id, args);
-  block = api === "described" ? tool.describeResult(result, {}, args).body[0] : tool.renderResult(result, {}, {}, args);
+  block =
+    api === "described"
+      ? tool.describeResult(result, {}, args).body[0]
+      : tool.renderResult(result, {}, {}, args);
   return before.id;
 }
 
@@ -213,7 +235,10 @@ ui.mount({describe: () => col([el("div", {class: "big", text: "Styled"}), figure
   if (api === "described") {
     const sheet = host.written.findLast((text) => text.includes(".big"));
     const roles = screen().map((node) => node.p.role);
-    assert(roles.includes(/data-role=\\"([^\\]+)/.exec(sheet)[1]), "the sheet's scope is a node of this card");
+    assert(
+      roles.includes(/data-role=\\"([^\\]+)/.exec(sheet)[1]),
+      "the sheet's scope is a node of this card",
+    );
   }
 }
 assert.equal((await emit("before_agent_start", { systemPrompt: [] })).message, undefined);

@@ -16,11 +16,13 @@ def generated() -> dict[Path, str]:
     from cuecard.agent.guide import guide, skill
     from cuecard.agent.tools import note
     from cuecard.hosts.rpc.session import described
+    from cuecard.render.tsp import FEATURES, WANTED
 
-    offers = {
+    offers: dict[str, dict[str, object]] = {
         host: {"note": note(skills), "tools": described(cards=True, skills=skills, vmark=False)}
         for host, skills in (("pi", True), ("omp", False))
     }
+    offers["omp"]["probes"] = {"kinds": WANTED, "features": FEATURES}
     return {
         FOLDER / "offers.json": json.dumps(offers, indent=1) + "\n",
         FOLDER / "skills/genui/SKILL.md": skill().rstrip() + "\n",

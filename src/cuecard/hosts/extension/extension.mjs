@@ -57,16 +57,21 @@ export class Extension {
       onExit: (reason) => this.#mourn(reason),
     });
     // Only a person's action or a tool call starts Python. What it missed meanwhile, `#begin` tells it.
-    const tell = (method, params) => this.#client.running && this.#visible && this.#client.notify(method, params);
+    const tell = (method, params) =>
+      this.#client.running && this.#visible && this.#client.notify(method, params);
     const act = (params) => this.#client.notify("input", params);
     const { probes } = this.#offer;
-    const native = async (screen, tui) => (await import("./native.mjs")).connect(screen, tui, probes, hostModules);
+    const native = async (screen, tui) =>
+      (await import("./native.mjs")).connect(screen, tui, probes, hostModules);
     this.#screen = new Screen({ native: omp && native, tell, act });
     this.#calls = new Calls({ omp, screen: this.#screen, tell });
     this.#replies = new Replies(pi, (letter, sent) => this.#client.notify("settle", { letter, sent }));
 
     for (const tool of this.#offer.tools) this.#register(tool);
-    pi.registerShortcut("alt+g", { description: "Focus the newest card", handler: () => this.#screen.enter() });
+    pi.registerShortcut("alt+g", {
+      description: "Focus the newest card",
+      handler: () => this.#screen.enter(),
+    });
     for (const event of ["session_start", "session_switch", "session_branch", "session_tree"]) {
       pi.on(event, (_, ctx) => this.#open(ctx));
     }

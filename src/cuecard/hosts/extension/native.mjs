@@ -1,11 +1,13 @@
 // Native drawing inside omp in Tern. Python makes the trees; omp owns the terminal and the reconciling.
 // Later 18.x releases call `describe` hooks, and 19 takes reactive nodes. 18.2 has neither, and gets lines.
 
+const NOTHING = { k: "col" };
 const optional = (load) => load().catch(() => ({}));
 const isField = (kind) => kind === "input" || kind === "editor";
 
 /** A frame as one wire node. Python sends lines where it has no card to draw. */
-const treeOf = (frame) => frame?.tree ?? { id: "lines", k: "ansi", p: { text: frame?.lines?.join("\n") ?? "" } };
+const treeOf = (frame) =>
+  frame?.tree ?? { id: "lines", k: "ansi", p: { text: frame?.lines?.join("\n") ?? "" } };
 
 class Native {
   constructor(screen, tui) {
@@ -40,12 +42,13 @@ class Described extends Native {
   describe(place, cx) {
     if (cx !== this.#context) this.#greet(cx);
     const frame = this.screen.frame(place);
-    if (!frame) return { k: "col" };
-    if (frame.sheet && this.#sheets.get(place) !== frame.sheet) {
-      this.#sheets.set(place, frame.sheet);
-      this.tui.terminal.write(frame.sheet);
+    if (!frame) return NOTHING;
+    for (const [name, message] of Object.entries(frame.sheets ?? {})) {
+      if (this.#sheets.get(name) !== message) this.tui.terminal.write(message);
+      this.#sheets.set(name, message);
     }
-    if (!this.#described.has(frame)) this.#described.set(frame, { k: "col", c: [this.#node(place, treeOf(frame))] });
+    if (!this.#described.has(frame))
+      this.#described.set(frame, { k: "col", c: [this.#node(place, treeOf(frame))] });
     return this.#described.get(frame);
   }
 
@@ -60,7 +63,10 @@ class Described extends Native {
     this.#context = cx;
     this.#sheets.clear();
     const { kinds, features } = this.probes;
-    const hello = { kinds: kinds.filter((kind) => cx.supports(kind)), features: features.filter((name) => cx.feature(name)) };
+    const hello = {
+      kinds: kinds.filter((kind) => cx.supports(kind)),
+      features: features.filter((name) => cx.feature(name)),
+    };
     this.#loading ??= optional(this.modules.blobs);
     // Trees are asked for only once their pictures can be registered.
     this.#loading.then(({ registerNativeBlob }) => {
@@ -73,11 +79,11 @@ class Described extends Native {
 
   #node(place, { id, k, p, c }) {
     const node = { k, p, c: c?.map((child) => this.#node(place, child)), key: id };
-    return isField(k) ? this.#field(place, id, node) : node;
+    return isField(k) ? Object.assign(this.#field(place, id), { node }) : node;
   }
 
   /** omp gives the caret and `send` only to a component's first field, so each field is a component. */
-  #field(place, id, node) {
+  #field(place, id) {
     const name = `${place}\n${id}`;
     if (!this.#fields.has(name)) {
       const field = {
@@ -90,12 +96,13 @@ class Described extends Native {
       };
       this.#fields.set(name, field);
     }
-    return Object.assign(this.#fields.get(name), { node });
+    return this.#fields.get(name);
   }
 
   /** The component that should have the keyboard, so that Tern shows its caret. */
   caret(place) {
-    return this.#fields.get(`${place}\n${this.screen.frame(place)?.caret}`);
+    const id = this.screen.frame(place)?.caret;
+    return id ? this.#field(place, id) : undefined;
   }
 }
 
@@ -124,7 +131,8 @@ class Reactive extends Native {
       (this.#versions.get(place) ?? this.unplaced)();
       return place;
     };
-    if (!this.screen.hello) return this.jsx("canvas", { paint: (width) => (follow(), component.render(width)) });
+    if (!this.screen.hello)
+      return this.jsx("canvas", { paint: (width) => (follow(), component.render(width)) });
     const children = () => {
       const place = follow();
       return this.#node(place, treeOf(this.screen.frame(place)));
@@ -149,7 +157,7 @@ export async function connect(screen, tui, probes, modules) {
   const loaded = await Promise.all(Object.values(modules).map(optional));
   const { signal, jsx, registerNativeBlob } = Object.assign({}, ...loaded);
   if (!signal || !jsx) return undefined;
-  // This release does not say what the terminal draws, so Python assumes the newest that it knows.
-  if (tui.live?.native) screen.hello = {};
+  // This release does not say what the terminal draws, so Python assumes the newest. It takes no stylesheets.
+  if (tui.live?.native) screen.hello = { features: ["blobs"] };
   return Object.assign(new Reactive(screen, tui, { signal, jsx }), { registerBlob: registerNativeBlob });
 }

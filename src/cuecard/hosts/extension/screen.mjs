@@ -99,7 +99,11 @@ export class Screen {
 
   /** The one component of a card, for as long as the session lasts. */
   block(place) {
-    if (!this.#blocks.has(place)) this.#blocks.set(place, this.component(() => place));
+    if (!this.#blocks.has(place))
+      this.#blocks.set(
+        place,
+        this.component(() => place),
+      );
     return this.#blocks.get(place);
   }
 
@@ -238,7 +242,9 @@ export class Screen {
   async edit({ command: [program, ...words], folder }) {
     const run = () =>
       new Promise((resolve) => {
-        spawn(program, words, { cwd: folder, stdio: "inherit" }).on("error", resolve).on("close", () => resolve());
+        spawn(program, words, { cwd: folder, stdio: "inherit" })
+          .on("error", resolve)
+          .on("close", () => resolve());
       });
     const tui = this.#tui;
     const suspend = async () => {
@@ -287,8 +293,18 @@ export class Screen {
   };
 
   #openFull() {
-    const view = { ...this.component(() => FULL), describe: undefined, handleInput: (data) => this.keys(data) };
-    const overlayOptions = { fullscreen: true, width: "100%", maxHeight: "100%", anchor: "top-left", margin: 0 };
+    const view = {
+      ...this.component(() => FULL),
+      describe: undefined,
+      handleInput: (data) => this.keys(data),
+    };
+    const overlayOptions = {
+      fullscreen: true,
+      width: "100%",
+      maxHeight: "100%",
+      anchor: "top-left",
+      margin: 0,
+    };
     let done;
     const close = (this.#closeFull = () => {
       this.#closeFull = undefined;

@@ -136,7 +136,7 @@ class Stage:
         if self.gallery:
             self.gallery.viewer.say(text)
         elif self.focus:
-            self._views[self.focus].viewer.say(text)
+            self._views[self.focus].say(text)
         self._dirty.update((FULL, DOCK, *filter(None, [self.focus])))
 
     # Drawing
@@ -163,7 +163,11 @@ class Stage:
             except Exception as error:
                 # A fault in one card must not cost the others their frames.
                 picture = one_line("", f"could not be drawn: {error!r}", width, self._theme)
-            self._unsent[place] = {**picture.content, "width": width}
+            frame = {**picture.content, "width": width}
+            if blobs := self._unsent.get(place, {}).get("blobs"):
+                # Each picture goes out once, so a frame that is skipped hands its own on.
+                frame["blobs"] = [*blobs, *frame.get("blobs", ())]
+            self._unsent[place] = frame
             if picture.interval is not None and place in (DOCK, FULL, *self._newest(1)):
                 self._redraws[place] = time.monotonic() + picture.interval
         self._drawn_at = time.monotonic()

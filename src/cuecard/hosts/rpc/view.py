@@ -44,7 +44,6 @@ class View:
         self.viewer = Viewer(entry, theme)
         self._changed = changed
         self._surface: Surface | None = None
-        self._hello: Hello | None = None
         self._warning = ""
         self._blobs_sent: set[str] = set()
         entry.watchers.append(self._follow)
@@ -54,34 +53,41 @@ class View:
         return bool(self.viewer.tree.root.props.get("following"))
 
     def lines(self, width: int, rows: int) -> Picture:
-        self._warn()
+        self._warn(self.viewer)
         return picture_of(self.viewer.draw(width, rows, now=time.monotonic()))
 
     def tree(self, hello: Hello) -> tuple[Picture, list[str]]:
         """The native picture, and what Tern would refuse in it. omp keeps Tern's verdicts to itself."""
         from cuecard.render.tsp import Surface, check
 
-        if self._surface is None or self._hello != hello:
-            self._surface, self._hello = Surface(self.viewer.controller, hello), hello
-        surface = self._surface
-        self._warn()
+        surface = self._surface = self._surface or Surface(self.viewer.controller, hello, self.entry.id)
+        surface.hello = hello
+        self._warn(surface)
         tree = surface.tree()
         fresh = {digest: blob for digest, blob in surface.blobs.items() if digest not in self._blobs_sent}
         self._blobs_sent.update(fresh)
         blobs = [{"mime": mime, "data": b64encode(data).decode()} for mime, data in fresh.values()]
-        content = {"tree": tree, "css": surface.css, "blobs": blobs}
+        sheets = _sheets(surface.css, self.entry.id) if "styles" in hello.features else {}
+        content = {"tree": tree, "caret": surface.caret, "sheets": sheets, "blobs": blobs}
         return Picture(content), check(tree, hello)
 
     def feed(self, data: str) -> list[Effect]:
-        return (self._surface or self.viewer).feed(data)
+        if self._surface is None:
+            return self.viewer.feed(data)
+        effects = self._surface.feed(data)
+        self.viewer.wants_full, self._surface.wants_full = self._surface.wants_full, False
+        return effects
 
     def event(self, event: dict[str, Any]) -> list[Effect]:
         return self._surface.event(event) if self._surface else []
 
-    def _warn(self) -> None:
-        if self.viewer.note in ("", self._warning):
+    def say(self, text: str) -> None:
+        (self._surface or self.viewer).say(text)
+
+    def _warn(self, viewer: Viewer | Surface) -> None:
+        if viewer.note in ("", self._warning):
             self._warning = self.entry.warning or ""
-            self.viewer.say(self._warning)
+            viewer.say(self._warning)
 
     def _follow(self, patches: list[Patch] | None) -> None:
         if patches is None:
@@ -89,3 +95,12 @@ class View:
         else:
             self.viewer.apply(patches)
         self._changed()
+
+
+def _sheets(css: str, card: str) -> dict[str, str]:
+    """TSP messages by sheet name. All cards share omp's surface and its limit, so the base sheet goes once."""
+    from cuecard.render.tsp.sheet import BASE
+    from cuecard.render.tsp.wire import encode
+
+    sheets = {"cuecard": BASE, f"cuecard-{card}": css.removeprefix(BASE)}
+    return {name: encode("s", {"name": name, "css": text}) for name, text in sheets.items()}
