@@ -3,8 +3,31 @@
 from cuecard.card import Card
 from cuecard.nodes import Event, Tree
 
-WORDS = ["a", "Open", "日本語", "😀 ok", 'say \\"hi\\"', "x\\ny", "\\ud83d\\ude00", "94%", "primary", "\\d+", ""]
-SCRAPS = [*"()[]{},\"'=?:.\\\n$@#`;-+*/%!<>&|“”", "=>", "\n```\n", "null", "b1", "\nb1 = ", "$n", "1e", "\ud83d", '"""']
+WORDS = [
+    "a",
+    "Open",
+    "日本語",
+    "😀 ok",
+    'say \\"hi\\"',
+    "x\\ny",
+    "\\ud83d\\ude00",
+    "94%",
+    "primary",
+    "\\d+",
+    "",
+]
+SCRAPS = [
+    *"()[]{},\"'=?:.\\\n$@#`;-+*/%!<>&|“”",
+    "=>",
+    "\n```\n",
+    "null",
+    "b1",
+    "\nb1 = ",
+    "$n",
+    "1e",
+    "\ud83d",
+    '"""',
+]
 
 
 class Writer:
@@ -36,6 +59,7 @@ class Writer:
             "number",
             lambda: self.pick(
                 inner,
+                lambda: "$n",
                 lambda: f"{inner()} {self.rng.choice('+-*')} {inner()}",
                 lambda: f"($on ? {inner()} : {inner()})",
                 lambda: f"sum({self.numbers(depth - 1)})",
@@ -55,11 +79,15 @@ class Writer:
 
     def text(self):
         word = lambda: f'"{self.rng.choice(WORDS)}"'  # noqa: E731
-        return self.maybe_named("text", lambda: self.pick(word, word, lambda: f"{word()} + ({self.number(1)})"))
+        return self.maybe_named(
+            "text", lambda: self.pick(word, word, lambda: f"{word()} + ({self.number(1)})")
+        )
 
     def blocks(self, depth):
         count = self.rng.randrange(4)
-        return self.maybe_named("blocks", lambda: f"[{', '.join(self.block(depth - 1) for _ in range(count))}]")
+        return self.maybe_named(
+            "blocks", lambda: f"[{', '.join(self.block(depth - 1) for _ in range(count))}]"
+        )
 
     def block(self, depth=3):
         text, number, numbers = self.text, self.number, self.numbers
@@ -84,7 +112,9 @@ class Writer:
             lambda: f"Section({text()}, {self.blocks(depth)})",
             lambda: f"Columns([{self.blocks(depth)}, {self.block(depth - 1)}])",
             lambda: f'Tabs([Section("A", {self.blocks(depth)}), Section({text()}, {self.blocks(depth)})])',
-            lambda: f'Form({self.blocks(depth)}, Actions([Button("Go")]), {self.rng.choice(["true", "false"])})',
+            lambda: (
+                f'Form({self.blocks(depth)}, Actions([Button("Go")]), {self.rng.choice(["true", "false"])})'
+            ),
             lambda: f"($on ? {self.block(depth - 1)} : null)",
             lambda: f"Columns(map(range(min($n, 5)), i => i % 2 ? Text(i) : {self.block(depth - 1)}))",
         ]
@@ -140,7 +170,11 @@ def check_invariant(rng, text, prefixes=3, events=8):
         if any(start <= point < position for point in checkpoints):
             fresh = Card()
             fresh.feed(text[:position])
-            assert tree.root.to_node() == card.tree() == fresh.tree(), (text[:position], card.tree(), fresh.tree())
+            assert tree.root.to_node() == card.tree() == fresh.tree(), (
+                text[:position],
+                card.tree(),
+                fresh.tree(),
+            )
     tree.apply(card.close())
     fresh = Card()
     fresh.feed(text)

@@ -53,6 +53,15 @@ class Drawn:
     def changed(self) -> None:
         self.run.stage.dirty[self] = None
 
+    def stop_following(self, name: str) -> str | None:
+        """Send no more of a growing prop. Returns what was sent, if it was text."""
+        assert self.open is not None
+        sink, value = self.open.pop(name), self.props[name]
+        if type(value) is not Growing:
+            return None
+        value.sinks.pop(sink, None)
+        return str(value)
+
     def ancestors(self) -> Iterator[Drawn]:
         """Itself, its parent, and so on up to the root."""
         drawn: Drawn | None = self

@@ -25,6 +25,7 @@ _SKELETON = Node("skeleton", {})
 _ABSENT = Node("", {})
 _LISTS = (list, tuple, Children)
 _CHARS_PER_NODE = 80
+_new = tuple.__new__  # Half the cost of calling a named tuple, on the paths of every chunk and event.
 
 
 class Stage:
@@ -156,11 +157,10 @@ class Stage:
             return value[:]
 
         def sink(piece: str) -> None:
-            if drawn.open is growing and growing.get(name) is sink:
-                self.patches.append(Append(drawn.id, name, piece))
+            self.patches.append(_new(Append, (drawn.id, name, piece)))
 
         growing[name] = sink
-        value.sinks.append(sink)
+        value.sinks[sink] = None
         return str(value)
 
     def _render(self, drawn: Drawn, item: Any) -> Node:
@@ -258,8 +258,8 @@ class Stage:
                     open[name] = len(value)
                 continue
             kind = type(value)
-            if open and open.pop(name, None) is not None:
-                before = str(before) if type(before) is Growing else None
+            if open and name in open:
+                before = drawn.stop_following(name)
             if kind is Growing or kind is Bulk:
                 changes[name] = self._follow(drawn, name, value)
             elif value != before or (kind is bool) != (type(before) is bool):
@@ -269,11 +269,11 @@ class Stage:
         if not old.keys() <= props.keys():
             for name in old.keys() - props.keys():
                 changes[name] = None
-                if open:
-                    open.pop(name, None)
+                if open and name in open:
+                    drawn.stop_following(name)
         drawn.props = props
         if changes:
-            self.patches.append(SetProps(drawn.id, changes))
+            self.patches.append(_new(SetProps, (drawn.id, changes)))
 
     def _reconcile(self, run: Run, items: Any, keys: list[str] | None = None) -> None:
         if items is run.live:
@@ -329,6 +329,8 @@ class Stage:
     def _lower(self, drawn: Drawn) -> None:
         if drawn.children is not None:
             self._unmount(drawn.children)
+        for name in list(drawn.open or ()):
+            drawn.stop_following(name)
         if drawn.kind:
             del self.by_id[drawn.id]
         drawn.kind, drawn.props, drawn.children, drawn.open = "", NO_PROPS, None, None

@@ -12,6 +12,7 @@ from cuecard.language.types import (
     NO_BLANK,
     UNFIT,
     BlockType,
+    BooleanType,
     EnumType,
     NumberType,
     Remarks,
@@ -125,6 +126,8 @@ class Bound:
         return argument.fit(param, remarks), remarks
 
     def _fits_cleanly(self, argument: Given, param: Param) -> bool:
+        if isinstance(param.type, BooleanType):
+            return type(argument.value) is bool
         value, remarks = self._fit(argument, param)
         return value is not UNFIT and value is not PENDING and value is not None and not remarks
 

@@ -35,10 +35,10 @@ class Argument(Given):
         self.element.place(self)
 
     def follow(self, cell: Cell) -> None:
-        self.cell, self.value, self.source, self.literal = cell, cell.value, cell.source, False
         # A list that is followed slot by slot needs no copy of itself.
         if cell.source is not cell or not (self.param and self.param.is_list):
             cell.subscribe(self, cell)
+        self.cell, self.value, self.source, self.literal = cell, cell.value, cell.source, False
         self.element.place(self)
 
     def receive(self, slot: Any, value: Any, old: Any) -> None:

@@ -143,10 +143,14 @@ class StatementFrame(Frame):
 
     takes_text = takes_list = takes_call = True
 
-    def __init__(self, scope: Scope, statement: Statement) -> None:
-        super().__init__(scope, None, statement.at)
-        self.statement = statement
-        self.begun: Any = None
+    statement: Statement
+    begun: Any
+
+    def start(self, statement: Statement) -> None:
+        """One frame serves each statement in turn."""
+        self.statement, self.at = statement, statement.at
+        self.begun = None
+        self.suspect = self.stray = False
 
     def begin(self, start: Any, at: int) -> None:
         self.begun = start
@@ -165,7 +169,8 @@ class StatementFrame(Frame):
     def take(self, expr: Expr) -> None:
         cell = self.statement.cell
         if type(expr) is Literal:
-            cell.publish(expr.value)
+            if expr.value is not cell.value:
+                cell.publish(expr.value)
             return
         follows = expr.cell if type(expr) is Read else self.cell(expr)
         source = follows if type(follows) is LiveList else None
@@ -184,7 +189,7 @@ class ElementFrame(Frame):
     keyed = takes_text = takes_list = takes_call = True
 
     def __init__(self, scope: Scope, parent: Frame, element: LiveElement, at: int) -> None:
-        super().__init__(scope, parent, at)
+        Frame.__init__(self, scope, parent, at)
         self.element = element
         self.argument: Argument | None = None
 
@@ -224,7 +229,9 @@ class ElementFrame(Frame):
 
     def finish(self, cut: bool) -> Expr:
         element = self.element
-        self.scope.close_element(element, cut)
+        element.close(cut)
+        if element.spec.followed_up:
+            self.scope.follow_up(element)
         if self.suspect:
             self.scope.graph.suspect(element)
         return Literal(element, element.at)

@@ -49,8 +49,7 @@ class Cell:
 
     def publish(self, value: Any) -> None:
         old = self.value
-        kind = type(value)
-        if old is value or (kind is type(old) and (kind is float or kind is str) and old == value):
+        if old is value or (type(old) is type(value) and type(old) in (float, str) and old == value):
             return
         self.value = value
         for reader, slot in self.readers:

@@ -16,23 +16,24 @@ if TYPE_CHECKING:
     from cuecard.language.parser import Parser
 
 _LONGEST = 200
-_MARK, _NAME, _NUMBER, _OPERATOR, _NEWLINE, _TEXT, _QUOTE = range(1, 8)
-_token = re.compile(
-    r"""[ \t\r\xa0\ufeff]*+(?:
-      ([(),\[\]{}])
-    | ((?:[^\W\d]|[$@])\w{0,199})
-    | (\.?\d(?:[eE][-+]|[\w.]){0,199})
-    | ([=!]==?|[<>]=|=>|&&|\|\||/(?!/)|[^\n"'“”‘\#/])
-    | (\n)
-    | "([^"\\\n]*+)"(?=[^\w"])
-    | (["'“”‘])
-    | (\#|//)
-    )""",
-    re.VERBOSE,
-).match
+_MARK, _SPACE, _NAME, _NUMBER, _NEWLINE, _QUOTE, _COMMENT, _OPERATOR = range(8)
+# A token's first character tells its kind, which is quicker than one pattern for them all.
+_KINDS = {
+    **dict.fromkeys("(),[]{}", _MARK),
+    **dict.fromkeys(" \t\r\xa0\ufeff", _SPACE),
+    **dict.fromkeys("ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz_$@", _NAME),
+    **dict.fromkeys("0123456789", _NUMBER),
+    **dict.fromkeys("\"'“”‘", _QUOTE),
+    "\n": _NEWLINE,
+    "#": _COMMENT,
+}
+_name = re.compile(r".\w{0,199}").match
+_number = re.compile(r"[\w.]{1,100}(?:(?<=[eE])[-+]\w{0,99})?").match
+_DOUBLED = frozenset(("==", "!=", "<=", ">=", "=>", "&&", "||", "//"))
 _MAY_GROW = frozenset(("=", "==", "!", "!=", "<", ">", "&", "|", "/", "."))
 _CLOSERS = {'"': '"', "'": "'", "“": '”"', "”": '”"', "‘": "’'", '"""': '"'}
 _ESCAPES = {"n": "\n", "t": "\t", "r": "\r", '"': '"', "'": "'", "\\": "\\", "/": "/", "\n": ""}
+_whole_text = re.compile(r'"([^"\\\n]*+)"(?=[^\w"])').match
 _plain_stop = re.compile(r'["\\\n]').search
 
 # The rest are rare, and compiled when first met.
@@ -68,7 +69,7 @@ class Lexer:
                 self._held = chunk
                 return None
             self._held = ""
-        elif self._quote and self._find_stop(chunk) is None:
+        elif self._quote == '"' and '"' not in chunk and "\\" not in chunk and "\n" not in chunk:
             text = self._text
             text.pieces.append(chunk)
             for sink in text.sinks:
@@ -107,38 +108,66 @@ class Lexer:
                 if position < 0:
                     break
                 self.skipping = False
-            found = _token(text, position)
-            if found is None:
-                break
-            kind = found.lastindex or 0
-            token = found[kind]
-            position = found.end()
+            token = text[position]
+            kind = _KINDS.get(token, _OPERATOR)
             if kind == _MARK:
-                parser.marks[token](token, offset + position - 1)
-            elif kind <= _OPERATOR:
-                if position == size and not final and (kind != _OPERATOR or token in _MAY_GROW):
-                    self._held = token
-                    self._in_name = kind == _NAME
+                parser.marks[token](token, offset + position)
+            elif kind == _SPACE:
+                pass
+            elif kind == _NAME or kind == _NUMBER:
+                found = (_name if kind == _NAME else _number)(text, position)
+                token = found[0]  # type: ignore[index]
+                end = position + len(token)
+                if end == size and not final:
+                    self._held, self._in_name = token, kind == _NAME
                 elif kind == _NAME:
-                    parser.name(token, offset + position - len(token))
-                elif kind == _OPERATOR:
-                    parser.operator(token, offset + position - len(token))
+                    parser.name(token, offset + position)
                 else:
-                    parser.number(token, offset + position - len(token))
-            elif kind == _NEWLINE:
-                parser.line_start = offset + position
+                    parser.number(token, offset + position)
+                position = end
+                continue
             elif kind == _QUOTE:
-                position = self._open_text(text, position - 1, final)
-            elif kind == _TEXT:
-                parser.text(token, offset + position - len(token) - 2)
-            else:
+                position = self._open_text(text, position, final)
+                continue
+            elif kind == _NEWLINE:
+                parser.line_start = offset + position + 1
+            elif kind == _COMMENT:
                 self.skipping = True
+            elif token == "=" and text[position + 1 : position + 2] == " ":
+                parser.operator(token, offset + position)
+            else:
+                position = self._other(text, position, final)
+                continue
+            position += 1
         graph = parser.graph
         if graph.heap or graph.stale:
             graph.settle()
 
+    def _other(self, text: str, start: int, final: bool) -> int:
+        """An operator, or what takes a second look: a comment, `.5`, or a name that is not in ASCII."""
+        token, emit = text[start : start + 2], self.parser.operator
+        if token[0].isalpha():
+            token, emit = _name(text, start)[0], self.parser.name  # type: ignore[index]
+        elif token[0] == "." and token[1:].isdigit():
+            token, emit = _number(text, start)[0], self.parser.number  # type: ignore[index]
+        elif token not in _DOUBLED:
+            token = token[0]
+        elif text[start : start + 3] in ("===", "!=="):
+            token += "="
+        may_grow = token in _MAY_GROW or emit != self.parser.operator
+        if start + len(token) == len(text) and may_grow and not final:
+            return self._hold(text, start)
+        if token == "//":
+            self.skipping = True
+        else:
+            emit(token, self.length - len(text) + start)
+        return start + len(token)
+
     def _open_text(self, text: str, start: int, final: bool) -> int:
         quote = text[start]
+        if len(text) - start > 4 and (whole := _whole_text(text, start)):
+            self.parser.text(whole[1], self.length - len(text) + start)
+            return whole.end()
         if quote == '"' and text[start + 1 : start + 3] in ("", '"', '""'):
             if text.startswith('"""', start):
                 quote = '"""'

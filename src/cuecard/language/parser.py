@@ -54,6 +54,7 @@ class Parser:
             **dict.fromkeys(_OPENERS, self._closer),
         }
         self._heads = Heads(self)
+        self._statement = StatementFrame(scope, None, 0)
         self._callees = self.graph.vocabulary.callees
         self._depth = self._indent = 0
         self._text_at = 0
@@ -67,7 +68,8 @@ class Parser:
 
     def start_statement(self, name: str, at: int) -> None:
         self._indent = at - self.line_start
-        self.frame = StatementFrame(self.scope, self.scope.define(name, at))
+        self._statement.start(self.scope.define(name, at))
+        self.frame = self._statement
         if self.graph.steps < 0:
             self._abandon(
                 at, "The program takes more work than the evaluation budget allows. Define each name once."
@@ -75,8 +77,7 @@ class Parser:
             self._heads.halted = True
 
     def _end_statement(self, end: int, cut: bool = False) -> None:
-        frame = self.frame
-        assert isinstance(frame, StatementFrame)
+        frame = self._statement
         statement = frame.statement
         statement.end = end
         if frame.operand is None and not frame.waiting:

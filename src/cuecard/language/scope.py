@@ -142,8 +142,7 @@ class Scope:
         cell.publish(PENDING)
         graph.steps -= _REDEFINITION_COST * (graph.settle() + len(cell.readers)) + len(self.states)
 
-    def close_element(self, element: LiveElement, cut: bool) -> None:
-        element.close(cut)
+    def follow_up(self, element: LiveElement) -> None:
         spec = element.spec
         if spec.acts or spec.check:
             self.reviewed.append(element)

@@ -99,7 +99,7 @@ class Growing:
 
     def __init__(self) -> None:
         self.pieces: list[str] = []
-        self.sinks: list[Callable[[str], None]] = []
+        self.sinks: dict[Callable[[str], None], None] = {}
 
     def __str__(self) -> str:
         return "".join(self.pieces)
@@ -111,7 +111,7 @@ class Growing:
 
     def close(self) -> str:
         text = "".join(self.pieces)
-        self.pieces, self.sinks = [text], []
+        self.pieces, self.sinks = [text], {}
         return text
 
 

@@ -89,6 +89,8 @@ class Component(Callee):
         self.check = check
         self.part = part
         self.acts = any(isinstance(param.type, ActionType) for param in params)
+        self.followed_up = bool(self.acts or binding or check)
+        """Whether there is more to do when a call of it has closed."""
         self.block_keys = [param.key for param in params if param.type.holds_blocks]
         required = [param for param in params if param.required]
         self.required_bits = sum(param.bit for param in required)

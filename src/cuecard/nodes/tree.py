@@ -10,7 +10,10 @@ from cuecard.nodes.patches import Append, Insert, Move, Patch, Remove, Replace, 
 
 
 class Branch:
-    """A node in a `Tree`. Renderers keep work in `cache`, which a change at or below the node empties."""
+    """A node in a `Tree`. Renderers keep work in `cache`, which a change at or below the node empties.
+
+    It is always emptied by `clear()`, so a renderer may put a subclass there to learn of changes.
+    """
 
     __slots__ = ("cache", "children", "id", "kind", "parent", "props")
 

@@ -1,0 +1,79 @@
+"""Past a limit a card refuses, names the limit, and keeps the rest. The work is counted, never timed."""
+
+import pytest
+from rigs.cards import card_of, codes, texts
+
+from cuecard.card import Card
+from cuecard.card.drawn import Drawn
+
+
+def doubling(step, last, count=60):
+    return [f"v{n} = " + step.replace("@", f"v{n + 1}") for n in range(count)] + [f"v{count} = {last}"]
+
+
+TOO_LARGE = {
+    "text": ("Text(v0)", doubling("@ + @", '"ab"')),
+    "values": ("Tree(v0)", doubling("[@, @]", "1")),
+    "joined lists": ("Text(count(v0))", doubling("@ + @", "[1]")),
+    "blocks": ("v0", doubling("Columns([@, @])", 'Text("x")', 30)),
+    "lists of blocks": ("v0", doubling("[@, @]", 'Text("x")', 30)),
+    "drawn text": ("v0", doubling("Columns([@, @])", f'Text("{"x" * 100_000}")', 10)),
+    "deep values": ("Tree(v0)", doubling("[@]", "1", 500)),
+    "deep blocks": ("v0", doubling("Columns([@])", 'Text("x")', 500)),
+    "range": ("Text(count(range(1e12)))", []),
+    "nested loops": ("Text(count(map(r, a => sum(map(r, b => sum(r))))))", ["r = range(1000)"]),
+    "brackets": ("v", ["v = " + "[" * 100_000]),
+    "calls": ("v", ["v = " + "Columns([" * 10_000]),
+    "operators": ("Text(v)", ["v = " + "!" * 10_000 + "1"]),
+}
+
+
+@pytest.mark.parametrize("size", [None, 4])
+@pytest.mark.parametrize("backwards", [False, True])
+@pytest.mark.parametrize("name", TOO_LARGE)
+def test_what_is_too_large_is_refused_alone(name, backwards, size, monkeypatch):
+    made = []
+    monkeypatch.setattr(Drawn, "__init__", lambda *args, init=Drawn.__init__: made.append(init(*args)))
+    block, statements = TOO_LARGE[name]
+    lines = [f'root = Surface([Text("kept"), {block}])', *statements]
+    card = card_of("\n".join(lines[::-1] if backwards else lines), size)
+    assert "limit" in codes(card)
+    assert texts(card)[0] == "kept"
+    assert len(made) < 30_000
+
+
+def test_a_program_may_be_a_megabyte():
+    program = 'root = Surface([Text("' + "x" * 999_970 + '")])'
+    assert codes(card_of(program, 5000)) == []
+    for size in (None, 5000):
+        card = card_of(program + "\n" * 100, size)
+        assert (texts(card), codes(card)) == ([], ["limit"])
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_a_chain_of_forty_thousand_references_follows_its_state(order):
+    lines = ["root = Surface([Text(v0)])", *doubling("@ + 1", "$n", 40_000), "$n = 0"]
+    card = card_of("\n".join(lines[::order]), 4096)
+    assert (texts(card), codes(card)) == (["40000"], [])
+    assert len(card.set("n", 5).patches) == 1
+    assert texts(card) == ["40005"]
+
+
+def test_a_long_sum_and_a_long_choice_need_no_depth():
+    choice = "".join(f"$n == {n} ? {n} : " for n in range(3000)) + "0"
+    card = card_of(f"$n = 2999\nroot = Surface([Text({'+'.join(['1'] * 20_000)}), Text({choice})])")
+    assert (texts(card), codes(card)) == (["20000", "2999"], [])
+
+
+def test_endless_redefinition_runs_out_of_budget():
+    readers = [f"r{n} = a + 1" for n in range(3000)]
+    card = card_of("\n".join(["root = Surface([Text(a)])", *readers, *["a = 1"] * 3000]))
+    assert "limit" in codes(card)
+
+
+def test_a_large_card_waits_for_its_end_and_is_then_drawn_whole():
+    card = Card()
+    card.feed("root = Surface(map(range(20000), i => Text(i)))\n")
+    assert len(texts(card)) < 20_000
+    card.close()
+    assert (len(texts(card)), codes(card)) == (20_000, [])
