@@ -149,3 +149,15 @@ def test_a_frame_of_growing_text_does_not_grow(kind, piece):
         session.apply([Append("card/0/0", "text", piece)])
         sizes.append(len(str(session.frame())))
     assert max(sizes) <= sizes[0] + 8
+
+
+def test_a_block_that_must_be_sent_whole_is_sent_less_often_as_it_grows():
+    session = Session(Still(card_of(node("md", text=""), phase="preview")))
+    session.frame()
+    sent = 0
+    for _ in range(250):
+        session.apply([Append("card/0/0", "text", f"- {'word ' * 30}\n")])
+        sent += len(str(session.frame()))
+    assert sent < 250 * 4500
+    session.apply([Append("card/0/0", "text", "- The end"), SetProps(ROOT, {"phase": "live"})])
+    assert "The end" in str(session.frame())

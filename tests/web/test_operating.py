@@ -5,7 +5,9 @@ from playwright.sync_api import expect
 from rigs.browser import serious_findings
 
 import cuecard
+from cuecard.card.scripted import ScriptedCard
 from cuecard.nodes import Open, Reply
+from cuecard.script import Kernel
 
 NOTE = 'root = Surface([Text("Said: " + $n), Input("n", "Note"), Button("Go", reply("Note: " + $n))])'
 ROWS = "root = Surface([Data(map(range(500), i => {id: i, name: 'row ' + i}), name='picked')])"
@@ -222,3 +224,70 @@ def test_the_bytes_for_a_click_do_not_grow_with_the_card(visit):
         expect(tab.page.get_by_text("Last")).to_be_attached()
         costs.append(tab.page.evaluate("wire.bytes") - before)
     assert costs[0] == costs[1] < 1500
+
+
+def script(code):
+    card = ScriptedCard(Kernel())
+    card.feed(code)
+    card.close()
+    assert card.problems == []
+    return card
+
+
+POSTING = """state.n = 0;
+ui.mount({describe: () => button("go", "Go"), onEvent: () => ui.post("Post " + ++state.n)})"""
+
+
+def test_a_scripts_message_waits_for_a_yes_that_was_given_after_it_showed(visit):
+    tab = visit(script(POSTING))
+    tab.keys("Tab", "Enter")
+    expect(message(tab)).to_have_text("Post 1")
+    tab.keys("Escape")
+    expect(tab.button("Go")).to_be_focused()
+    with tab.lagging():
+        tab.page.keyboard.press("Enter")
+        tab.page.keyboard.press("Enter")
+    expect(message(tab)).to_have_text("Post 2")
+    assert tab.effects == []
+    tab.keys("Enter")
+    assert tab.effects == [Reply("Post 2")]
+
+
+def test_a_question_in_one_tab_gives_way_to_a_newer_one_in_another(visit):
+    first = visit(script(POSTING))
+    second = visit(beside=first)
+    first.press("Go")
+    second.press("Go")
+    expect(first.button("Confirm")).to_have_count(0)
+    second.press("Confirm")
+    assert first.effects == [Reply("Post 2")]
+
+
+def test_a_scripts_list_and_input_take_their_keys(visit):
+    code = """state.log = [];
+    ui.mount({
+      describe: () => col([
+        list([item("main", {key: "main"}), item("next", {key: "next"})], {key: "branches"}),
+        input("say", {placeholder: "Say"}),
+        text("Log: " + state.log.join(", ")),
+      ]),
+      onEvent(ev) { if (ev.type === "activate" || ev.type === "send") state.log.push(ev.text ?? ev.type) },
+    })"""
+    tab = visit(script(code))
+    tab.keys("Tab", "End")
+    expect(tab.page.get_by_role("option", selected=True)).to_have_text("next")
+    tab.keys("Enter")
+    tab.click(tab.page.get_by_role("option", name="main"))
+    expect(tab.page.get_by_role("option", selected=True)).to_have_text("main")
+    tab.keys("Tab", "h", "i", "Enter")
+    expect(tab.page.get_by_text("Log: activate, hi")).to_be_visible()
+
+
+def test_a_card_that_fails_on_an_event_says_so_and_stays(visit, monkeypatch):
+    tab = visit(NOTE)
+    with monkeypatch.context() as broken:
+        broken.setattr(tab.card, "hold", lambda name, value: 1 / 0)
+        tab.page.get_by_label("Note").fill("first")
+        expect(tab.page.get_by_text("The card could not do that")).to_be_visible()
+    tab.page.get_by_label("Note").fill("again")
+    expect(tab.page.get_by_text("Said: again")).to_be_visible()

@@ -8,7 +8,7 @@ function mountCards(root, send, options = {}) {
   const cards = new Map();
   const template = page.createElement("template");
   const FIELD = "input,textarea,select";
-  const STOP = `:is(a[href],button,${FIELD},[tabindex]):not(:disabled,[tabindex="-1"])`;
+  const STOP = `:is(a[href],button,${FIELD},[tabindex]):not(:disabled,[tabindex="-1"],.cc-scroll)`;
   const TYPED = "input[type=text],textarea";
   const KEY_NAMES = { " ": "space", ArrowUp: "up", ArrowDown: "down", ArrowLeft: "left", ArrowRight: "right" };
   const NAMED_KEYS = /^(Home|End|PageUp|PageDown|Enter|Escape|Backspace|Delete)$/;

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 
 OnUpdate = Callable[[str, "BaseCard", Update], object]
 
-FRAME_SECONDS = 1 / 25
+FRAME_SECONDS = 1 / 20
 """How often a card that is arriving is fed and drawn."""
 
 log = logging.getLogger("cuecard.web")
@@ -84,8 +84,8 @@ class Page:
     def was_seen(self, key: str) -> bool:
         return key in self._seen
 
-    def show(self, key: str, card: BaseCard, *, dismissible: bool = True) -> None:
-        """Add a card at the end, or put it where the card of that key stands."""
+    def show(self, key: str, card: BaseCard, *, dismissible: bool = True, reveal: bool = True) -> None:
+        """Add a card at the end and, with `reveal`, scroll to it; or put it where that key's card stands."""
         is_new = key not in self.cards
         self._forget(key)
         self.cards[key] = card
@@ -93,7 +93,7 @@ class Page:
             self._dismissible.add(key)
         for tab in self._tabs:
             self._seat(tab, key)
-            if is_new:
+            if is_new and reveal:
                 tab.wake(reveal=True)
 
     def remove(self, key: str) -> None:
@@ -195,6 +195,9 @@ class Page:
             self.tell(key, "The card could not do that.", "error")
             return
         self._spread(key, update.patches, tab)
+        for other in self._tabs - {tab} if update.confirm else ():
+            other.sessions[key].withdraw_question()
+            other.wake(key)
         for effect in update.effects:
             if isinstance(effect, Open):
                 session.open(effect.url)

@@ -3,10 +3,7 @@
 from __future__ import annotations
 
 import asyncio
-import os
 import socket
-import subprocess
-import sys
 from collections.abc import AsyncIterator, Iterator
 from contextlib import asynccontextmanager, contextmanager
 
@@ -49,14 +46,11 @@ async def serve(app: ASGIApp, port: int = 0) -> AsyncIterator[str]:
 
 
 def open_browser(url: str) -> bool:
-    """Start the person's browser, unless it would be a text browser on the terminal that is in use."""
-    desktop = (
-        sys.platform in ("darwin", "win32") or os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY")
-    )
-    if not desktop and not os.environ.get("BROWSER"):
+    """Start the person's browser, and say whether there was one."""
+    from cuecard.hosts.tty.opening import open_address
+
+    try:
+        open_address(url)
+    except OSError:
         return False
-    # In a process of its own, since a browser writes to the standard output that it inherits.
-    quiet = subprocess.DEVNULL
-    command = [sys.executable, "-I", "-m", "webbrowser", "-t", url]
-    subprocess.Popen(command, stdin=quiet, stdout=quiet, stderr=quiet, start_new_session=True)
     return True

@@ -309,7 +309,8 @@ def _heatmap(node: Branch, whole: bool) -> list[str]:
         rows.append(f"<tr>{f'<th scope=row>{name}</th>' if name else '<td></td>'}{''.join(markup)}</tr>")
     key = f'{_shown(scale.low, format)}<span class="cc-ramp"></span>{_shown(scale.high, format)}'
     return [
-        f'<div class="cc-scroll" tabindex="-1"><table class="cc-heatmap{flag("crowded", not spelled)}">'
+        f'<div class="cc-scroll" tabindex="0"><table class="cc-heatmap{flag("crowded", not spelled)}">'
+        f'<col><col span="{columns or 1}" style="width:{percent(0.9 / (columns or 1))}">'
         f"{''.join(rows)}</table></div>",
         part("key", key if grid else "", "div"),
     ]

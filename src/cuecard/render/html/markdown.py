@@ -60,7 +60,7 @@ def _task(match: re.Match[str]) -> str:
 @cache
 def _parser() -> MarkdownIt:
     parser = MarkdownIt("js-default")
-    rules = {"link_open": _link, "image": _image, "fence": _fence, "code_block": _fence}
+    rules = {"link_open": _link, "image": _image, "fence": _fence, "code_block": _fence, "table_open": _table}
     for name, rule in rules.items():
         parser.add_render_rule(name, rule)
     return parser
@@ -69,6 +69,11 @@ def _parser() -> MarkdownIt:
 def _link(_renderer: Any, tokens: Sequence[Token], index: int, *_: Any) -> str:
     address = safe_href(tokens[index].attrGet("href"))
     return link_opening(address) if address else "<a>"
+
+
+def _table(*_: Any) -> str:
+    """A table may scroll sideways, which the keyboard can only do from inside it."""
+    return '<table tabindex="0">'
 
 
 def _image(_renderer: Any, tokens: Sequence[Token], index: int, *_: Any) -> str:

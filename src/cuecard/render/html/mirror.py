@@ -24,10 +24,12 @@ from cuecard.render.html.markup import Drawing, Pen, Setting
 Step = list[Any]
 
 _SENT = "html"
+# A node that is still arriving and has to be sent whole each time sits out a frame for each this many bytes.
+_FRAME_BYTES = 4000
 
 
 class _Shown:
-    __slots__ = ("children", "drawing", "kind", "pen", "props")
+    __slots__ = ("children", "drawing", "kind", "pen", "props", "rest")
 
     def __init__(self, node: Branch, pen: Pen, drawing: Drawing) -> None:
         self.kind = node.kind
@@ -35,6 +37,7 @@ class _Shown:
         self.drawing = drawing
         self.children: dict[str, _Shown] = {}
         self.props = node.props
+        self.rest = 0
 
 
 class Mirror:
@@ -45,6 +48,7 @@ class Mirror:
         self._root: _Shown | None = None
         self._removals: list[Step] = []
         self._steps: list[Step] = []
+        self._resting: list[Branch] = []
 
     def find(self, handle: object) -> Branch | None:
         """The node that the page calls `handle`, if it is still there."""
@@ -68,6 +72,8 @@ class Mirror:
         if self._note_phase():
             self._mark_sketches(root.id, self._root)
         self._update(root, self._root)
+        while self._resting:
+            _mark(self._resting.pop())
         # A node that moves to another parent keeps its handle, so its old element has to go first.
         steps = self._removals + self._steps
         self._removals, self._steps = [], []
@@ -81,10 +87,7 @@ class Mirror:
     def _mark_sketches(self, id: str, shown: _Shown) -> None:
         if shown.pen.sketched:
             shown.pen.sketched = False
-            node = self.tree.by_id.get(id)
-            while node is not None:
-                node.cache.clear()
-                node = node.parent
+            _mark(self.tree.by_id.get(id))
         for child in shown.children.items():
             self._mark_sketches(*child)
 
@@ -116,6 +119,10 @@ class Mirror:
         """Bring an element up to date; false if it has to be made anew."""
         if node.kind != shown.kind:
             return False
+        if shown.rest and self.setting.preview:
+            shown.rest -= 1
+            self._resting.append(node)
+            return True
         old, new = shown.drawing, draw(node, shown.pen)
         if type(old.body) is not type(new.body) or bool(old.foot) != bool(new.foot):
             return False
@@ -127,7 +134,11 @@ class Mirror:
         if new.body is None:
             self._update_children(node, shown)
         elif isinstance(new.body, list) and isinstance(old.body, list):
-            self._steps += (["parts", handle, *change] for change in _changed_parts(old.body, new.body))
+            changes = _changed_parts(old.body, new.body)
+            self._steps += (["parts", handle, *change] for change in changes)
+            # A table's page is operated while the rest arrives, and must answer at once.
+            if "total" not in node.props:
+                shown.rest = sum(len(markup) for _, _, markup in changes) // _FRAME_BYTES
         elif isinstance(new.body, str) and isinstance(old.body, str) and new.body != old.body:
             grew = new.body.startswith(old.body)
             self._steps.append(
@@ -176,6 +187,12 @@ class Mirror:
             if id not in self.tree.by_id:
                 self._ids.pop(shown.pen.handle, None)
             gone += shown.children.items()
+
+
+def _mark(node: Branch | None) -> None:
+    while node is not None:
+        node.cache.clear()
+        node = node.parent
 
 
 def _middle(old: list[str], new: list[str]) -> tuple[int, int, int]:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from itertools import groupby
+from itertools import groupby, zip_longest
 from typing import Any
 
 from cuecard.nodes import Branch, Props
@@ -33,6 +33,7 @@ _SPELLINGS = {"esc": "escape", "␣": "space", "⏎": "enter", "↵": "enter"}
 _CODE = ("line", "add", "del")
 _SIGNS = {"add": "+", "del": "−"}
 _WIDE_TABLE = 7
+_LONG_CELL = 28
 
 
 def _viewport(props: Props, role: str, name: str, pen: Pen) -> str:
@@ -120,7 +121,7 @@ def table(node: Branch, pen: Pen) -> Drawing:
         _table_row(row, *context, cursor_id) if row["id"] == cursor else drawn[id(row)][1] for row in rows
     ]
     classes = " cc-paged" + flag("wide", len(columns) >= _WIDE_TABLE)
-    scrolls = "" if props.get("focusable") else ' tabindex="-1"'
+    scrolls = "" if props.get("focusable") else ' tabindex="0"'
     return Drawing(
         f'{opening(node, pen, "div", classes)}{_caption(props)}<div class="cc-frame">'
         f'<div class="cc-scroll"{scrolls}><table{more}>{head}<tbody{SLOT}>',
@@ -168,13 +169,16 @@ def _table_row(row: Row, aligns: list[str], focusable: bool, cursor_id: str = ""
     if len(texts) == 1 and len(aligns) > 1:
         markup = f'<td class="cc-across" colspan="{len(aligns)}">{texts[0]}</td>'
     else:
-        texts += [""] * (len(aligns) - len(texts))
-        kinds = [*aligns, *[""] * (len(texts) - len(aligns))]
         markup = "".join(
-            f"<td{attr('class', (align + flag('long', len(text) > 28 and ' ' in text)).strip())}>{text}</td>"
-            for text, align in zip(texts, kinds, strict=True)
+            f"<td{attr('class', (align + flag('long', _may_wrap(cell))).strip())}>{text}</td>"
+            for cell, text, align in zip_longest(cells, texts, aligns, fillvalue="")
         )
     return f"<tr{tone(row.get('tone'))}{more}>{markup}</tr>"
+
+
+def _may_wrap(cell: Any) -> bool:
+    words = plain(cell) if isinstance(cell, list) else str(cell)
+    return len(words) > _LONG_CELL and " " in words
 
 
 def listing(node: Branch, pen: Pen) -> Drawing:

@@ -76,6 +76,10 @@ class Session:
         """Show a button that sends a message of the type `dismiss`, which is the host's to act on."""
         self._dismissal = _DISMISS if allowed else ""
 
+    def withdraw_question(self) -> None:
+        """Stop asking for a confirmation, since another viewer has answered or replaced it."""
+        self._asking = None
+
     def open(self, url: str) -> None:
         """Have the page open an address, if it is one on the web."""
         if safe_href(url):
@@ -201,7 +205,9 @@ class Session:
         if asking is None or (agreed and seen < asking.since):
             return Update([], [])
         self._focus(asking.id)
-        return self._handle(Event(ROOT, "confirm" if agreed else "cancel"))
+        update = self._handle(Event(ROOT, "confirm" if agreed else "cancel"))
+        # Another viewer may have made the card ask something else in the meantime.
+        return update._replace(effects=[effect for effect in update.effects if effect in asking.effects])
 
     def _focus(self, id: str) -> None:
         self._queued.append(["focus", self._mirror.setting.handle(id)])

@@ -41,7 +41,7 @@ def donut_arcs(props: Props, palette: Palette) -> list[str]:
 
 def donut_center(props: Props, palette: Palette) -> str:
     words = str(props.get("center", ""))
-    size = 20 if len(words) <= 8 else 14
+    size = 20 if len(words) <= 7 else 14
     middle = DONUT_SIZE / 2
     return (
         label(f'x="{middle}"', middle, fitted(words, 108, size), "middle", palette.ink, size) if words else ""
