@@ -33,7 +33,7 @@ ui.mount({
         button("down", { text: "Easier", disabled: state.gear === 1 }),
         button("up", { text: "Harder", disabled: state.gear === COGS.length }),
         text([span(`Gear ${state.gear}`, "strong"), `: ${((44 / COGS[state.gear - 1]) * 2.1).toFixed(1)} m a turn`]),
-      ], { gap: "md" }),
+      ], { role: "actions", gap: "md" }),
     ], { gap: "sm" }),
   onEvent(ev) {
     if (ev.type === "select") state.part = ev.item;
