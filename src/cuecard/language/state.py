@@ -51,7 +51,7 @@ class State(Computed):
 
     def bind(self, spec: Component, fixed: dict[Param, Any], cells: dict[Param, Cell], at: int) -> None:
         """The first field of a name binds it, and the others share it."""
-        if self.binding is None:
+        if self.binding is None or self._maker is not None:
             self.binding, self._fixed = spec.binding, fixed
             self._cells = {param: cell for param, cell in cells.items() if cell is not self}
             self._maker, self.bound_at = None, at
