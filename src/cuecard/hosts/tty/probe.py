@@ -24,13 +24,14 @@ class Link:
     def __init__(self, console: Console, record: str | None) -> None:
         self.console = console
         self.limit = 65536
+        self.through_tmux = False
         self._record = record
 
-    def send(self, verb: str, body: Any, **params: str) -> None:
+    def send(self, verb: str, body: Any, params: Mapping[str, str] | None = None) -> None:
         """`body` is JSON data, or the text of a blob."""
         from cuecard.render.tsp.wire import encode
 
-        self._log("out", verb, params, body)
+        self._log("out", verb, dict(params or {}), body)
         self.console.write(encode(verb, body, params, self.limit))
 
     def receive(self, item: Input) -> dict[str, Any] | None:
@@ -79,7 +80,7 @@ class Probe:
             if "TMUX_PANE" not in environ or not _tmux("show-options", "-qv", "@tern-tsp"):
                 return None
             # tmux would take each message for the pane's title.
-            self._pane = environ["TMUX_PANE"]
+            self._pane, self.link.through_tmux = environ["TMUX_PANE"], True
             _tmux("set-option", "-p", "-t", self._pane, "allow-set-title", "off")
         elif environ.get("TERM_PROGRAM") != "tern" and environ.get("TERN_TSP") != "1":
             return None

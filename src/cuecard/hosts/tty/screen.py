@@ -28,8 +28,12 @@ _MOST_KEPT_ROWS = 200
 
 
 class Screen(Protocol):
-    failed: bool
-    """Whether the card cannot be drawn this way after all."""
+    @property
+    def failed(self) -> bool:
+        """Whether the card cannot be drawn this way after all."""
+
+    @property
+    def visible(self) -> bool: ...
 
     @property
     def viewer(self) -> BaseViewer: ...
@@ -50,7 +54,7 @@ class Screen(Protocol):
 class LineScreen:
     def __init__(self, console: Console, viewer: Viewer) -> None:
         self.viewer = viewer
-        self.failed = False
+        self.failed, self.visible = False, True
         self._console = console
         self._full = False
         self._size = console.size

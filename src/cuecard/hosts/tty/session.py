@@ -184,7 +184,7 @@ class Session:
         if due is not None and due <= now and (patches := self._card.tick().patches):
             self._viewer.apply(patches)
             self._changed = True
-        interval = self._card.interval
+        interval = self._card.interval if self._screen.visible else None
         if interval is None:
             self._tick_at = None
         elif due is None or due <= now:

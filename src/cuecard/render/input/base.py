@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 
-from cuecard.nodes import Effect, Patch, Tree
+from cuecard.nodes import Effect, Patch
 from cuecard.render.input.controller import Controller
 from cuecard.render.input.decoder import Decoder, Input, Key, Mouse, Paste
 
@@ -52,10 +52,6 @@ class BaseViewer(Receiver):
         self.leaving = "leave"
         self.wants_full = False
         self.note = ""
-
-    @property
-    def tree(self) -> Tree:
-        return self.controller.tree
 
     @property
     def focused(self) -> bool:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from contextlib import suppress
 
-from cuecard.nodes import ROOT, Branch, Effect, Event, Operable
+from cuecard.nodes import ROOT, Branch, Effect, Event, Operable, Tree
 from cuecard.render.input import Controller, key_name
 from cuecard.render.input.base import FULL_SCREEN_KEY, BaseViewer
 from cuecard.render.input.hints import Hint, card_hints, control_hints, takes_arrows
@@ -44,6 +44,10 @@ class Viewer(BaseViewer):
         self._page = 0
         self._paged_for: object = None
         self._pages_fit = False
+
+    @property
+    def tree(self) -> Tree:
+        return self.controller.tree
 
     # Input
 
@@ -230,7 +234,7 @@ class Viewer(BaseViewer):
         if not buttons or not at_end:
             return [], []
         state = self._state(now, buttons)
-        lines = [line for branch in buttons for line in self._painter.draw(branch, width, state).rows()]
+        lines = self._painter.draw_buttons(buttons, width, state).rows()
         if not lines or (room is not None and len(lines) > room // 3):
             return [], []
         return buttons, [BLANK, *lines]

@@ -1,0 +1,201 @@
+"""Layout, text and facts."""
+
+from __future__ import annotations
+
+import re
+
+from cuecard.nodes.kinds import KINDS
+from cuecard.nodes.sanitise.markup import element_attrs, element_class, element_tag
+from cuecard.nodes.text import clean
+from cuecard.render import markdown as blocks
+from cuecard.render.charts import number
+from cuecard.render.readings import arguments_of, data_text, value_text
+from cuecard.render.symbols import TONE_MARKS
+from cuecard.render.tsp.hello import Wire
+from cuecard.render.tsp.parts import Job, el, optional, part, rich, safe, text, tone_of
+
+# With these, Tern's own Markdown fetches pictures, opens files, or offers to run a shell command.
+_REACHES_OUT = re.compile(r"!\[|\]\(|\]:|```|~~~|<\w[\w+.-]*:|\bfile:|\[\[", re.IGNORECASE)
+_STEP_STATES = {"done": "done", "current": "active", "failed": "blocked", "dropped": "dropped"}
+_LONGEST_ARGUMENT = 20_000
+
+
+def same(job: Job) -> Wire:
+    """A kind that Tern has under the same name, with the same props."""
+    kind = job.branch.kind
+    return part(kind, **{name: safe(job.props.get(name)) for name in KINDS[kind].props})
+
+
+def ansi(job: Job) -> Wire:
+    from cuecard.nodes.sanitise.ansi import safe_ansi
+
+    return part("ansi", text=safe_ansi(job.props.get("text", "")))
+
+
+def code(job: Job) -> Wire:
+    node = same(job)
+    props = node.get("p", {})
+    if path := props.pop("path", None):  # Tern would link it to the file.
+        props.setdefault("lang", path.rpartition(".")[2])
+    return node
+
+
+def stack(job: Job) -> Wire:
+    props, kind = job.props, job.branch.kind
+    gap = {"auto": "md"}.get(props.get("gap", ""), props.get("gap", "sm" if kind == "row" else None))
+    layout = {name: props.get(name) for name in ("align", "justify", "wrap")}
+    return part(kind, job.children(), gap=gap, **layout)
+
+
+def grid(job: Job) -> Wire:
+    least = {"w": f"{int(number(job.props.get('min')) or 20)}ch"}
+    cells = [part("col", [child], part=child["id"], grow=1, basis=0, min=least) for child in job.children()]
+    return part("row", cells, gap="lg", wrap=True, align="start")
+
+
+def fold(job: Job) -> Wire:
+    props, kind = job.props, job.branch.kind
+    inside = [optional(props.get("description"), "muted", part="about"), *job.children()]
+    names = (
+        "collapsible",
+        "collapsed",
+        *(("status", "meta", "selected", "variant") if kind == "card" else ()),
+    )
+    body = part("col", inside, gap="xs" if props.get("dense") else "md")
+    return part(kind, [body], head=rich(props.get("head")) or None, **{n: safe(props.get(n)) for n in names})
+
+
+def element(job: Job) -> Wire:
+    props = job.props
+    own = {
+        "class": element_class(props.get("class", "")) or None,
+        "text": clean(props.get("text", "")) or None,
+    }
+    tag = element_tag(props.get("tag"))
+    attrs = safe(element_attrs(props.get("attrs", {}))) or None
+    return part("el", () if tag == "hr" else job.children(), tag=tag, attrs=attrs, **own)
+
+
+def skeleton(job: Job) -> Wire:
+    return part("skeleton", lines=1) if job.has("skeleton") else part("shimmer", text="…")
+
+
+def box(job: Job) -> Wire:
+    arguments = arguments_of(job.props)
+    items = [{"k": clean(name), "v": clean(data_text(value, _LONGEST_ARGUMENT))} for name, value in arguments]
+    inside = [part("kv", items=items) if items else None, *job.children()]
+    return part("card", [part("col", inside, gap="sm")], head=rich(job.props.get("component")))
+
+
+def paragraph(job: Job) -> Wire:
+    props = job.props
+    fit = {name: safe(props.get(name)) for name in ("wrap", "truncate", "lines")}
+    return text(props.get("spans") or props.get("text"), **fit)
+
+
+def markdown(job: Job) -> Wire:
+    source = clean(job.props.get("text", ""))
+    if not _REACHES_OUT.search(source):
+        return part("md", text=source)
+    return part("col", _blocks(blocks.parse_markdown(source)), gap="md")
+
+
+def _blocks(found: list[blocks.Part]) -> list[Wire]:
+    return [node for block in found for node in _block(block)]
+
+
+def _block(block: blocks.Part) -> list[Wire]:
+    # Nesting shows as a margin, and adds nothing to the depth of the tree.
+    match block:
+        case blocks.Paragraph(spans, level):
+            node = text(spans, "title strong" if level else "")
+        case blocks.Fence(source, lang):
+            node = part("code", text=source, lang=lang or None)
+        case blocks.Quote(inside):
+            return [_indented(node, "▎") for node in _blocks(inside)]
+        case blocks.Items(items, start):
+            return [
+                _indented(node, "" if at else "•" if start is None else f"{start + index}.")
+                for index, item in enumerate(items)
+                for at, node in enumerate(_blocks(item))
+            ]
+        case blocks.Grid(rows, aligns):
+            cols = [{"id": str(x), "head": rich(head), "align": aligns[x]} for x, head in enumerate(rows[0])]
+            cells = [{str(x): rich(cell) for x, cell in enumerate(row)} for row in rows[1:]]
+            node = part(
+                "table", cols=cols, rows=[{"id": str(y), "cells": row} for y, row in enumerate(cells)]
+            )
+        case _:
+            node = part("rule")
+    return [node]
+
+
+def _indented(node: Wire, marker: str) -> Wire:
+    rest = node["c"] if node["k"] == "row" else [node]
+    return part("row", [text(marker, "muted", min={"w": "2ch"}), *rest], gap="sm", align="start")
+
+
+def notice(job: Job) -> Wire:
+    props = job.props
+    mark = TONE_MARKS.get(props.get("tone", "info"), "")
+    head = rich(f"{mark} {props['head']}".strip()) if props.get("head") else None
+    return part("card", [optional(props.get("text"))], head=head, tone=tone_of(props) or "info")
+
+
+def items(job: Job) -> Wire:
+    children = job.children()
+    ids = [child.id for child in job.branch.children if not child.props.get("hidden")]
+    selected = dict(zip(ids, children, strict=False)).get(job.props.get("selected", ""))
+    return part("list", children, selected=selected and selected["id"], empty=safe(job.props.get("empty")))
+
+
+def item(job: Job) -> Wire:
+    props, parent = job.props, job.branch.parent
+    if parent is not None and parent.kind == "list":
+        return part(
+            "item", **{name: safe(props.get(name)) for name in ("label", "detail", "value", "icon", "hint")}
+        )
+    cells = [
+        text("●", tone_of(props) or "muted") if props.get("dot") else None,
+        part("icon", name=clean(props["icon"])) if props.get("icon") else None,
+        text(props.get("label")),
+        text(props.get("detail"), "muted", grow=1),
+        optional(props.get("value")),
+        part("kbd", keys=safe(props["hint"])) if props.get("hint") else None,
+        text("✓ sent" if props.get("sent") else "›", "muted") if props.get("pressable") else None,
+    ]
+    return part("row", cells, gap="sm", align="baseline")
+
+
+def steps(job: Job) -> Wire:
+    listed = [
+        {
+            "id": str(at),
+            "text": step.get("title", ""),
+            "status": _STEP_STATES.get(step.get("state"), "pending"),
+        }
+        | ({"note": step["detail"]} if step.get("detail") else {})
+        for at, step in enumerate(job.props.get("items", []))
+    ]
+    return part(
+        "checklist", phases=safe([{"id": "steps", "title": job.props.get("label", ""), "items": listed}])
+    )
+
+
+def stat(job: Job) -> Wire:
+    props = job.props
+    delta = number(props.get("delta"))
+    tone = None if not delta else "success" if (delta > 0) != bool(props.get("inverse")) else "error"
+    change = "" if delta is None else value_text(delta, "change")
+    trend = [{"value": value} for value in map(number, props.get("trend", [])) if value is not None]
+    spark = part("chart", kind="spark", size="sm", series=trend) if trend else None
+    if job.has("stats"):
+        sub = " ".join(filter(None, (change, props.get("detail"))))
+        tile = {"label": props.get("label", ""), "value": props.get("value", ""), "sub": sub, "tone": tone}
+        return part("col", [part("stats", items=[safe(tile)]), spark], gap="xs")
+    below = [
+        {"t": f"{change} " if change else "", "s": tone or "muted"},
+        {"t": props.get("detail", ""), "s": "muted"},
+    ]
+    value = el("div", "figure", text=clean(props.get("value", "")))
+    return part("col", [text(props.get("label"), "muted"), value, text(below), spark], gap="xs")

@@ -1,0 +1,171 @@
+"""Pages of a table or a listing. Tern's own kinds have no cursor, ticks or folds, so these are composed."""
+
+from __future__ import annotations
+
+from itertools import groupby, pairwise
+
+from cuecard.nodes import Props
+from cuecard.nodes.text import Span, clean
+from cuecard.render.highlight import Run, highlight
+from cuecard.render.readings import page_text
+from cuecard.render.symbols import FOLDS
+from cuecard.render.tsp.hello import Wire
+from cuecard.render.tsp.parts import Job, button, el, on_click, optional, part, rich, text, tone_of
+
+_TICKS = {"on": "☑", "off": "☐", "some": "⊟"}
+_ORDERS = {"asc": " ↑", "desc": " ↓"}
+_SIGNS = {"add": "+", "del": "−"}
+_VERDICTS = {"accepted": "success", "rejected": "error", "undecided": "muted"}
+_TOKENS = {
+    "keyword": "accent",
+    "string": "success",
+    "number": "num",
+    "comment": "muted",
+    "function": "info",
+    "type": "warning",
+    "added": "ins",
+    "removed": "del",
+}
+
+
+def table(job: Job) -> Wire:
+    props = job.props
+    cols, rows = props.get("cols", []), props.get("rows", [])
+    plain = all(len(row["cells"]) == len(cols) and row.keys() <= {"id", "cells"} for row in rows)
+    if plain and props.get("head") and not (props.get("focusable") or props.get("sortable")):
+        heads = [
+            {"id": str(x), "head": rich(col.get("head")), "align": col.get("align", "start")}
+            for x, col in enumerate(cols)
+        ]
+        lines = [
+            {"id": str(y), "cells": {str(x): rich(cell) for x, cell in enumerate(row["cells"])}}
+            for y, row in enumerate(rows)
+        ]
+        return _page(job, part("table", cols=heads, rows=lines, part="rows"))
+    head = (
+        el("tr", "", [_heading(job, x) for x in range(len(cols))], part="head") if props.get("head") else None
+    )
+    body = [_table_row(job, row) for row in rows]
+    return _page(job, el("table", "table", [head, *body], part="rows"))
+
+
+def _heading(job: Job, index: int) -> Wire:
+    props = job.props
+    col, sort = props["cols"][index], props.get("sort", {})
+    arrow = _ORDERS.get(sort.get("order"), "") if sort.get("column") == index else ""
+    classes = col.get("align", "") + " current" * (job.focused and props.get("column") == index)
+    actions = on_click(("sort", index)) if props.get("sortable") else None
+    return el("th", classes, text=clean(col.get("head", "")) + arrow, actions=actions)
+
+
+def _table_row(job: Job, row: Props) -> Wire:
+    cols, id = job.props.get("cols", []), row["id"]
+    marks = [
+        el("span", "handle", text=symbols[row[name]], part=name, actions=on_click((name, id)))
+        for name, symbols in (("fold", FOLDS), ("tick", _TICKS))
+        if row.get(name) in symbols
+    ]
+    if row.get("depth"):
+        marks.insert(0, el("span", "", text="\u2003" * min(32, int(row["depth"])), part="indent"))
+    cells = []
+    for x, cell in enumerate(row["cells"]):
+        content = text(cell, part="text")
+        inside = part("row", [*marks, content], gap="sm", align="baseline") if marks and not x else content
+        span = {"colspan": len(cols)} if len(row["cells"]) == 1 < len(cols) else None
+        cells.append(
+            el("td", cols[x].get("align", "") if x < len(cols) and not span else "", [inside], attrs=span)
+        )
+    return el(
+        "tr", _row_classes(job, row), cells, part=f":{id}", tone=tone_of(row), actions=_selects(job, row)
+    )
+
+
+def listing(job: Job) -> Wire:
+    rows = job.props.get("rows", [])
+    sides = [side for side in ("old", "new") if any(side in row for row in rows)]
+    lines: list[Wire] = []
+    for (is_code, lang), grouped in groupby(
+        rows, lambda row: (row.get("type") in (*_SIGNS, "line"), row.get("lang"))
+    ):
+        run = list(grouped)
+        if is_code:
+            source = "\n".join(
+                clean(row.get("text", "").removesuffix("\r")).replace("\n", " ") for row in run
+            )
+            lines += [_code_row(job, *pair, sides) for pair in zip(run, highlight(source, lang), strict=True)]
+        else:
+            lines += [_heading_row(job, row) for row in run]
+    return _page(job, el("div", "listing", lines, part="rows"))
+
+
+def _code_row(job: Job, row: Props, runs: list[Run], sides: list[str]) -> Wire:
+    cells = [el("span", "gutter", text=str(row.get(side, ""))) for side in sides]
+    cells.append(el("span", "sign", text=_SIGNS.get(row["type"], " ")))
+    cells.append(part("text", spans=_coloured(runs, row.get("words", ())), wrap="char", grow=1))
+    classes = f"line {row['type'] if row['type'] in _SIGNS else ''} {_row_classes(job, row)}"
+    return el("div", classes, cells, part=f":{row['id']}", tone=tone_of(row), actions=_selects(job, row))
+
+
+def _coloured(runs: list[Run], words: list[list[int]]) -> list[Span]:
+    """The runs as spans, cut where the changed words start and end."""
+    spans: list[Span] = []
+    start = 0
+    for content, name in runs:
+        end = start + len(content)
+        edges = sorted({start, end, *(edge for word in words for edge in word if start < edge < end)})
+        for low, high in pairwise(edges):
+            changed = any(first <= low < last for first, last in words)
+            style = f"mono {_TOKENS.get(name, '')} {'mark' * changed}"
+            spans.append({"t": content[low - start : high - start], "s": " ".join(style.split())})
+        start = end
+    return spans or [{"t": " ", "s": "mono"}]
+
+
+def _heading_row(job: Job, row: Props) -> Wire:
+    kind, verdict = row.get("type", "note"), row.get("verdict")
+    cells = [
+        text(row.get("text"), {"file": "strong", "comment": "", "hunk": "info"}.get(kind, "muted")),
+        text(row.get("detail"), "muted", grow=1),
+        *(
+            button(
+                job.hello, label, "quiet", small=True, actions=on_click(("select", row["id"]), ("key", key))
+            )
+            for key, label in row.get("keys", [])
+        ),
+        part("badge", text=verdict, tone=_VERDICTS[verdict]) if verdict in _VERDICTS else None,
+    ]
+    classes = f"line heading {'comment' * (kind == 'comment')} {_row_classes(job, row)}"
+    return el("div", classes, cells, part=f":{row['id']}", tone=tone_of(row), actions=_selects(job, row))
+
+
+def _row_classes(job: Job, row: Props) -> str:
+    at_cursor = row["id"] == job.props.get("cursor") and job.props.get("focusable")
+    return "current " * bool(at_cursor) + "held" * bool(row.get("selected") or row.get("current"))
+
+
+def _selects(job: Job, row: Props) -> dict[str, str] | None:
+    return on_click(("select", row["id"])) if job.props.get("focusable") else None
+
+
+def _page(job: Job, rows: Wire) -> Wire:
+    """Tern reports no wheel, so a page has buttons that turn it."""
+    props = job.props
+    shown, above = len(props.get("rows", [])), props.get("offset", 0)
+    foot = [text(props.get("status"), "muted", grow=1)]
+    if place := page_text(props):
+        turns = (("↑", -shown, above), ("↓", shown, props["total"] - above - shown))
+        foot.append(text(place, "muted"))
+        foot += [
+            button(job.hello, sign, None, small=True, disabled=left <= 0, actions=on_click(("scroll", by)))
+            for sign, by, left in turns
+        ]
+    return part(
+        "col",
+        [
+            optional(props.get("label"), "strong", part="label"),
+            rows,
+            None if shown else optional(props.get("empty"), "muted", part="empty"),
+            part("row", foot, gap="sm", part="foot") if place or props.get("status") else None,
+        ],
+        gap="xs",
+    )
