@@ -1,11 +1,14 @@
 """`install`, `uninstall` and `doctor` on a home folder of the test's own, without any agent."""
 
 import os
+import re
 import sys
 import tomllib
+from pathlib import Path
 
 import pytest
 
+from cuecard import hosts
 from cuecard.hosts.cli import main
 
 CODEX_SETTINGS = """\
@@ -165,3 +168,10 @@ def test_doctor_finds_agents_and_knows_a_version_that_is_too_old(cuecard, home):
     assert "found, without Cuecard; run `cuecard install opencode`" in cuecard("doctor")[1]
     assert "upgrade to version 2" in cuecard("install", "opencode")[1]
     assert cuecard("doctor")[0] == 1
+
+
+def test_the_loader_names_the_same_host_modules_as_the_extension(cuecard, home):
+    cuecard("install", "omp")
+    files = (home / ".omp/agent/extensions/cuecard.js", Path(hosts.__path__[0], "extension/index.mjs"))
+    ours, theirs = (re.findall(r'(\w+): \(\) => import\("(.+?)"\)', file.read_text()) for file in files)
+    assert ours == theirs != []

@@ -118,7 +118,18 @@ def test_a_script_card_runs_inline(page, client):
     host = AppHost(page, client)
     host.finish(
         "ui",
-        code='ui.mount({describe: () => Surface([Input("a", "Word"), Text(`${(state.a ?? "").length} letters`)])})',
+        code='ui.mount({describe: () => Surface([Input("a", "Word"),'
+        ' Text(`${(state.a ?? "").length} letters`)])})',
     )
     host.view.get_by_label("Word").fill("four")
     expect(host.view.get_by_text("4 letters")).to_be_visible()
+
+
+def test_a_scripts_failure_reaches_the_model_with_its_next_result(page, client):
+    host = AppHost(page, client)
+    code = 'ui.mount({describe: () => button("go", "Go"), onEvent() { throw new Error("out of cheese") }})'
+    host.finish("ui", code=code)
+    for _ in range(5):
+        host.view.get_by_role("button", name="Go").click()
+    expect(host.view.get_by_text("disabled after five")).to_be_visible()
+    assert "out of cheese" in client.render(YES)["content"][-1]["text"]

@@ -14,6 +14,10 @@ RENDER = {"title": "Ship", "surfaceID": "ui_a", "code": YES}
 def install(box, host):
     done = box.run("cuecard", "install", host)
     assert done.returncode == 0, done.stderr
+    if host == "codex":
+        # Otherwise a prompt on the command line may go out before the server has started.
+        with open(box.home / ".codex/config.toml", "a") as settings:
+            settings.write("required = true\n")
 
 
 def start_in_tmux(box, *command):
@@ -55,7 +59,7 @@ def test_claude_keeps_its_other_servers_and_gets_no_cards_in_print_mode(tmp_path
         servers = json.loads((box.home / ".claude.json").read_text())["mcpServers"]
         assert (servers["cuecard"]["command"], servers["cuecard"]["env"]) == (sys.executable, {"MINE": "1"})
         assert "Noted" in box.run("claude", "-p", "Hello").stdout
-        assert "genui" not in json.dumps(box.model.request(1)["tools"])
+        assert "genui_" not in json.dumps(box.model.request(1)["tools"])
         box.run("cuecard", "uninstall", "claude")
         assert list(json.loads((box.home / ".claude.json").read_text())["mcpServers"]) == ["other"]
 

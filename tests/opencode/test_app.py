@@ -53,7 +53,7 @@ def test_cards_are_operated_in_the_side_panel_and_keep_in_step_with_a_tui(app):
 def test_the_latest_prompts_metadata_decides_without_a_viewer(app):
     session = app.session()
     for number, metadata in enumerate(({"genui": True}, {"genui": True}, {}), 1):
-        app.api("post", f"/api/session/{session}/prompt", text="Hello", metadata=metadata, delivery="queue")
+        app.api("post", f"/api/session/{session}/prompt", text="Hello", metadata=metadata)
         assert ("genui_render" in app.model.tools(number)) == bool(metadata)
     reminders = [text for text in app.model.said("user") if "system-reminder" in text]
     assert ["Nobody can see" in text for text in reminders] == [False, True]

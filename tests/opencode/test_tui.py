@@ -54,19 +54,25 @@ def test_a_tools_card_is_docked_keeps_its_state_after_resume_and_resends_nothing
     assert "root = Surface" in model.said("tool")[0]
     screen = terminal.see("to operate")
     assert screen.index("Shown.") < screen.rindex("0 of 4")
+    terminal.resize(80, 24)
+    terminal.until(lambda: re.search(r"╭─ Review ─{60,66}╮", terminal.screen()))
+    terminal.resize(100, 40)
     terminal.keys("M-g")
     terminal.keys("Enter", "Enter", "Tab")
     terminal.see("Apply 2 changes")
     terminal.keys("Enter")
     terminal.see("Noted 4.")
+    terminal.keys("Escape")
     terminal.see("alt+g opens it")
     opencode.quit()
 
     terminal = opencode.start("--continue")
     terminal.see("2 of 4")
     terminal.keys("M-g")
-    terminal.keys("Tab", "Enter", "Escape")
-    terminal.see("to operate")
+    terminal.keys("Tab", "Enter")
+    terminal.see("esc leave")
+    terminal.keys("Escape")
+    terminal.lose("esc leave")
     opencode.ask("Anything else")
     terminal.see("Noted 5.")
     assert model.said("user").count("Apply 2 changes") == 1
@@ -129,6 +135,48 @@ def test_the_same_fence_twice_is_two_cards_and_a_fork_has_its_own(opencode):
     opencode.quit()
     terminal = opencode.start("--session", original, rows=60)
     terminal.until(lambda: re.findall(r"(\d) of 4", terminal.screen()) == ["1", "0"])
+
+
+def test_a_card_that_has_scrolled_away_is_shown_again_before_it_sends(opencode):
+    model, terminal = opencode.model, opencode.start()
+    model.script(Say(fence(APPROVALS) + "\n\nMore." * 40 + " The end.", pause_after="Over to you."))
+    opencode.ask("Review")
+    terminal.see("to operate")
+    terminal.click("Apply")
+    terminal.see("Apply 0 changes")
+    model.resume()
+    terminal.see("The end.")
+    terminal.lose("Apply 0 changes")
+    terminal.keys("Enter")
+    assert "✓ sent" not in terminal.see("Apply 0 changes")
+    terminal.keys("Enter")
+    assert model.said("user", 2)[-1] == "Apply 0 changes"
+
+
+def test_a_question_takes_the_keys_back_and_each_session_has_its_own_dock(opencode):
+    model, terminal = opencode.model, opencode.start()
+    options = [{"label": label, "description": label} for label in ("Red", "Blue")]
+    question = Call(
+        "question", {"questions": [{"question": "Which?", "header": "Colour", "options": options}]}
+    )
+    model.script(render(YES), [Say("Thinking.", pause_after="Thinking."), question], Say("Painted."))
+    opencode.ask("Review")
+    terminal.see("to operate")
+    terminal.keys("M-g")
+    terminal.see("esc leave")
+    model.resume()
+    terminal.see("Blue")
+    terminal.keys("Enter")
+    terminal.see("Painted.")
+    assert "Red" in model.said("tool")[-1]
+    assert "Yes, ship" not in model.said("user")
+
+    opencode.ask("/new")
+    terminal.lose("Painted.")
+    opencode.ask("Another")
+    assert "╭" not in terminal.see("Noted 4.")
+    terminal.type("\x1b[<0;6;1M\x1b[<0;6;1m")  # A click on the first tab.
+    terminal.see("╭─ Review")
 
 
 def test_a_subagent_gets_no_card_tools(opencode):

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import subprocess
 import time
 from collections.abc import Iterable
 from typing import Any
@@ -71,13 +70,13 @@ def open_places(effects: Iterable[Effect], folder: str) -> str | None:
     """Open each `path:line` in the editor. Gives what to tell the person if that could not be done."""
     for effect in effects:
         if isinstance(effect, Open) and not effect.url.lower().startswith(("http://", "https://")):
-            from cuecard.hosts.tty.opening import editor_command
+            from cuecard.hosts.tty.opening import editor_command, launch
 
             try:
                 command, needs_terminal = editor_command(effect.url)
                 if needs_terminal:
                     return f"Your editor needs a terminal. Open {effect.url} there."
-                subprocess.Popen(command, cwd=folder, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+                launch(command, folder)
             except OSError as error:
                 return f"Could not open {effect.url}: {error.strerror or error}"
     return None

@@ -121,24 +121,24 @@ class Handlers:
         seen = self._cards and not (isinstance(turn, dict) and turn.get("turn_trigger") == "exec")
         if tool in CARD_TOOLS and not seen:
             return _outcome(Result(UNSEEN, is_error=True))
+        conversation, call = self._conversation(id), secrets.token_hex(20)
         if tool is WAIT:
             surface = str(arguments.get("surfaceID"))
-            return _outcome(
-                await self._desk(id).wait(surface, self._options.wait, ctx.session.report_progress)
-            )
-
-        conversation, call = self._conversation(id), secrets.token_hex(20)
-        if tool.run:
+            result = await self._desk(id).wait(surface, self._options.wait, ctx.session.report_progress)
+        elif tool.run:
             result = conversation.present(call, tool.name, await asyncio.to_thread(tool.run, arguments, seen))
         else:
             conversation.sync()
             result = conversation.run(call, tool.name, arguments)
-        entry = conversation.entries.get(call)
-        if entry is None or result.is_error:
-            return _outcome(result)
-        if inline:
-            return _outcome(result, {"cuecard": self._views.ticket(id, entry)})
-        return _outcome(result._replace(text=f"{result.text}\n{await self._desk(id).show(entry)}"))
+
+        entry = None if result.is_error else conversation.entries.get(call)
+        if entry and not inline:
+            result = result._replace(text=f"{result.text}\n{await self._desk(id).show(entry)}")
+        outcome = _outcome(result, {"cuecard": self._views.ticket(id, entry)} if entry and inline else None)
+        # MCP has no hidden messages, so what has gone wrong in a card since travels with the next result.
+        if notes := conversation.take_notes():
+            outcome.content.append(types.TextContent(text=notes))
+        return outcome
 
     def _conversation(self, id: str) -> Conversation:
         if id not in self._conversations:

@@ -3,7 +3,7 @@
 
 // A viewer that we know of but that stays silent this long has gone.
 const PATIENCE = 3000;
-// After the server restarts it knows no viewer, and each gets this long to speak up.
+// One that we have yet to hear of gets this long to speak up.
 const MOMENT = 250;
 
 export class Audience {
@@ -24,19 +24,24 @@ export class Audience {
 
   sees(session) {
     const [roll, silent] = [++this.#count, new Set(this.#known)];
-    const strangers = silent.size === 0;
     return new Promise((resolve) => {
+      let early = true;
       const end = () => {
-        clearTimeout(timer);
+        timers.forEach(clearTimeout);
         this.#rolls.delete(roll);
         for (const viewer of silent) if (this.#known.delete(viewer)) this.#gone(viewer);
         resolve(false);
       };
-      const timer = setTimeout(end, strangers ? MOMENT : PATIENCE);
+      const endIfComplete = () => early || silent.size > 0 || end();
+      const stopWaitingForStrangers = () => {
+        early = false;
+        endIfComplete();
+      };
+      const timers = [setTimeout(end, PATIENCE), setTimeout(stopWaitingForStrangers, MOMENT)];
       this.#rolls.set(roll, (viewer, showing) => {
         silent.delete(viewer);
         if (showing) resolve(true);
-        if (!strangers && silent.size === 0) end();
+        endIfComplete();
       });
       this.#tell({ method: "roll", roll, session });
     });

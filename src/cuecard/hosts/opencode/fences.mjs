@@ -34,7 +34,7 @@ export class Fences {
 
   #around(block, session) {
     for (let box = block.parent; box; box = box.parent) {
-      const id = box.id.match(/^msg_[a-z0-9]+/i)?.[0];
+      const id = box.id.match(/^msg_\w+/)?.[0];
       if (id) return this.#ctx.data.session.message.get(session, id);
     }
   }

@@ -84,6 +84,8 @@ export class Link {
     if (method === "roll") {
       const answer = { viewer: this.#id, roll: params.roll, showing: this.#options.showing(session) };
       this.#rpc.present(answer, { location }).catch(() => {});
+      // The server drops a viewer that has missed a roll call, and says so in its answer to any message.
+      if (session === this.session) this.send("ping");
     } else if (method === "restart") this.#reattach();
     else if ((viewer ?? this.#id) === this.#id && (session ?? this.session) === this.session) {
       this.#options.onNotice(method, params);

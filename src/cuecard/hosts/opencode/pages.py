@@ -7,20 +7,16 @@ from typing import Any
 from cuecard.agent.conversation import Conversation
 from cuecard.hosts.relay import Relay
 from cuecard.hosts.rpc.peer import Peer
-from cuecard.hosts.rpc.session import Session
-from cuecard.hosts.rpc.stage import Stage
-from cuecard.hosts.settings import Settings
+from cuecard.hosts.rpc.session import deliver
 
 _MOST_CARDS = 12
 
 
-class Pages(Session):
+class Pages:
     """A card's key on the page is its surface, so a later version takes the place of the earlier."""
 
-    def __init__(self, conversation: Conversation, peer: Peer, settings: Settings) -> None:
-        super().__init__(peer, settings)
-        self._stage = Stage(conversation, peer.notify)
-        self._conversation = conversation
+    def __init__(self, conversation: Conversation, peer: Peer) -> None:
+        self._conversation, self._peer = conversation, peer
         self._relays: dict[str, Relay] = {}
         self._visible = False
         self._keys: list[str] = []
@@ -32,7 +28,7 @@ class Pages(Session):
             self._visible = bool(given.get("visible"))
         elif relay := self._relays.get(str(given.get("card"))):
             relay.receive(given)
-            self._deliver()
+            deliver(self._peer, self._conversation)
 
     def show(self, call: str) -> None:
         before = set(self._relays)

@@ -14,18 +14,23 @@ export class Painter {
     [this.#ctx, this.#core, this.#handlers] = [ctx, core, handlers];
   }
 
-  /** A renderable for `place`. `source` is shown where Python says that there is no card. */
-  block(place, source = "") {
+  /** A renderable for `place`. A fence's `source` is shown where Python says that there is no card. */
+  block(place, source) {
     const { renderer, theme } = this.#ctx;
-    const options = { width: "100%", flexShrink: 0, wrapMode: "none", selectable: false, fg: theme.text.base };
-    const block = new this.#core.TextRenderable(renderer, options);
+    // Only a box tells of a change in its size.
+    const block = new this.#core.BoxRenderable(renderer, { width: "100%", flexShrink: 0, marginTop: source === undefined ? 0 : 1 });
+    const text = new this.#core.TextRenderable(renderer, { wrapMode: "none", selectable: false, fg: theme.text.base });
+    block.add(text);
     block.onSizeChange = () => this.#measure(block);
     block.onMouse = (event) => {
       const { place } = this.#blocks.get(block) ?? {};
       if (place) this.#handlers.onMouse(place, event, block);
     };
-    block.once("destroyed", () => this.#blocks.delete(block));
-    this.#blocks.set(block, { source });
+    block.once("destroyed", () => {
+      this.#blocks.delete(block);
+      if (!text.isDestroyed) text.destroy();
+    });
+    this.#blocks.set(block, { source, text });
     this.put(block, place);
     return block;
   }
@@ -43,8 +48,8 @@ export class Painter {
     for (const [block, { place }] of this.#blocks) if (place in frames) this.#paint(block);
   }
 
-  shows(place) {
-    return [...this.#blocks.values()].some((block) => block.place === place);
+  at(place) {
+    return [...this.#blocks].findLast(([, block]) => block.place === place)?.[0];
   }
 
   widths() {
@@ -65,12 +70,14 @@ export class Painter {
   }
 
   #paint(block) {
-    const { place, source } = this.#blocks.get(block);
+    const { place, source, text } = this.#blocks.get(block);
     let lines = place === null ? null : this.#frames.get(place);
     if (lines === null && source) lines = source.split("\n").map((text) => [{ text, dim: true }]);
-    const chunks = (lines ?? []).flatMap((line, row) => [...(row ? [{ text: "\n" }] : []), ...line]);
-    block.content = new this.#core.StyledText(chunks.map((span) => this.#chunk(span)));
-    block.height = lines?.length ?? 0;
+    // The line that reports a fault in drawing comes with escape codes.
+    const spans = (line) => (typeof line === "string" ? [{ text: this.#core.stripAnsiSequences(line) }] : line);
+    const chunks = (lines ?? []).flatMap((line, row) => [...(row ? [{ text: "\n" }] : []), ...spans(line)]);
+    text.content = new this.#core.StyledText(chunks.map((span) => this.#chunk(span)));
+    block.height = text.height = lines?.length ?? 0;
   }
 
   #chunk(span) {

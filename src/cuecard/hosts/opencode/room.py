@@ -104,5 +104,5 @@ class Room:
     def _attach(self, viewer: str, kind: str, screen: dict[str, Any]) -> Terminal | Pages:
         peer = cast(Peer, _Addressed(self._peer, session=self.conversation.id, viewer=viewer))
         if kind == "pages":
-            return Pages(self.conversation, peer, self._settings)
+            return Pages(self.conversation, peer)
         return Terminal(self.conversation, peer, self._settings, self._passed, screen)

@@ -25,11 +25,14 @@ class Plugin {
   #audience;
   #offer = { tools: [] };
   #ready;
+  /** Notices go out one after another, since frames must keep their order. */
+  #told = Promise.resolve();
   #startedAt = 0;
   #stopping = new AbortController();
   /** By session: whether its latest prompt came while someone could see a card. */
   #seen = new Map();
   #opened = new Map();
+  #busy = new Set();
   /** By session: the answer that is being written. */
   #answers = new Map();
 
@@ -87,7 +90,7 @@ class Plugin {
   }
 
   #tell(notice) {
-    this.#rpc.events.emit("notice", notice).catch(() => {});
+    this.#told = this.#told.then(() => this.#rpc.events.emit("notice", notice)).catch(() => {});
   }
 
   async #ask(method, session, params = {}) {
@@ -147,7 +150,9 @@ class Plugin {
   }
 
   async #reply({ session, letter, text }) {
-    const prompt = this.#ctx.session.prompt({ sessionID: session, text, delivery: "queue" });
+    // Queued in an idle session, it would reach the model a step later than the reminder that goes with it.
+    const delivery = this.#busy.has(session) ? "queue" : "steer";
+    const prompt = this.#ctx.session.prompt({ sessionID: session, text, delivery });
     const sent = await prompt.then(() => true, () => false);
     await this.#ask("settle", session, { letter, sent }).catch(() => {});
   }
@@ -156,6 +161,7 @@ class Plugin {
     for await (const { type, data } of this.#ctx.event.subscribe({ signal: this.#stopping.signal })) {
       const session = data?.sessionID;
       const answer = this.#answers.get(session);
+      if (type.startsWith("session.execution.")) this.#busy[type.endsWith(".started") ? "add" : "delete"](session);
       if (type === "session.forked" && this.#opened.has(data.parentID)) this.#open(session);
       else if (type === "session.deleted") [this.#seen, this.#answers].forEach((map) => map.delete(session));
       else if (type === "session.step.started" && this.#seen.get(session)) {

@@ -8,6 +8,8 @@ const DOCK = "dock";
 const FULL = "full";
 // How much narrower than the terminal a block in the transcript is likely to be.
 const MARGIN = 7;
+// A button and its message stand in this many rows at the foot of a card.
+const FOOT_ROWS = 8;
 const MOUSE = { down: "press", drag: "drag", move: "move", over: "move", out: "move" };
 
 export function setup(ctx, core) {
@@ -23,6 +25,7 @@ class Tui {
   #cleanups;
   #inputs = 0;
   #focused = false;
+  #place;
   #composer;
   #full;
   /** Keys that Python has yet to take. Those typed right after Esc come back, and belong to the composer. */
@@ -36,17 +39,17 @@ class Tui {
       onMouse: (place, event, block) => this.#mouse(place, event, block),
     });
     this.#link = new Link(ctx.client, {
-      greeting: () => [["terminal", this.#screen()], ...this.#painter.widths().map((size) => ["size", size])],
+      greeting: () => [["terminal", this.#screen()], ...this.#sizes()],
       showing: (session) => session === this.#routed() || ctx.ui.tabs.list().some((tab) => tab.sessionID === session),
       onNotice: (method, params) => this.#notice(method, params),
     });
-    this.#link.announce(ctx.location);
+    this.#link.announce(this.#home());
     const fences = new Fences(ctx, this.#painter, (fence) => this.#link.locate(fence));
     const listen = (emitter, name, listener) => {
       emitter.prependListener(name, listener);
       return () => emitter.off(name, listener);
     };
-    const resend = () => this.#link.send("screen", this.#screen());
+    const resend = () => [["screen", this.#screen()], ...this.#sizes()].forEach((message) => this.#link.send(...message));
     this.#cleanups = [
       listen(renderer.keyInput, "keypress", (key) => this.#key(key)),
       listen(renderer.keyInput, "paste", (paste) => this.#paste(paste)),
@@ -66,6 +69,10 @@ class Tui {
     this.#link.close();
   }
 
+  #home() {
+    return this.#ctx.location ?? this.#ctx.data.location.default();
+  }
+
   #routed() {
     return this.#ctx.ui.router.current().sessionID;
   }
@@ -75,7 +82,7 @@ class Tui {
     if (session !== this.#link.session) {
       this.#arrange({ focus: false, full: false });
       this.#painter.forget();
-      this.#link.attach(session, (session && this.#ctx.data.session.get(session)?.location) ?? this.#ctx.location);
+      this.#link.attach(session, (session && this.#ctx.data.session.get(session)?.location) ?? this.#home());
     }
     return session;
   }
@@ -83,6 +90,10 @@ class Tui {
   #screen() {
     const { width, height } = this.#ctx.renderer;
     return { columns: width, rows: height, margin: MARGIN, background: this.#ctx.themeMode };
+  }
+
+  #sizes() {
+    return this.#painter.widths().map((size) => ["size", size]);
   }
 
   #dock(input) {
@@ -109,8 +120,13 @@ class Tui {
   #key(key) {
     if (!this.#focused || key.replayed) return;
     // Ctrl+C stays the host's, and so does a dialog or a question that it has opened meanwhile.
-    if ((key.ctrl && key.name === "c") || this.#ctx.keymap.mode.current() !== "base" || !this.#painter.shows(DOCK)) {
+    if ((key.ctrl && key.name === "c") || this.#ctx.keymap.mode.current() !== "base" || !this.#painter.at(DOCK)) {
       return this.#leave();
+    }
+    if (this.#scrolledAway()) {
+      // A press must wait until the card, and so its message, can be read again.
+      this.#input("dock");
+      if (["return", "space"].includes(key.name)) return this.#take(key);
     }
     this.#keys.push({ ...key });
     this.#take(key, key.raw);
@@ -123,7 +139,13 @@ class Tui {
   #take(event, data) {
     event.preventDefault();
     event.stopPropagation();
-    this.#input("keys", { data });
+    if (data) this.#input("keys", { data });
+  }
+
+  #scrolledAway() {
+    const block = !this.#full && this.#place !== DOCK && this.#place && this.#painter.at(this.#place);
+    const foot = block && block.y + block.height;
+    return block && (foot < Math.min(block.height, FOOT_ROWS) || foot > this.#painter.at(DOCK).y);
   }
 
   #leave() {
@@ -161,7 +183,7 @@ class Tui {
 
   #arrange({ focus, full }) {
     const { renderer, theme } = this.#ctx;
-    [this.#focused, this.#keys] = [focus || full, []];
+    [this.#focused, this.#place, this.#keys] = [Boolean(focus || full), focus, []];
     if (!this.#focused) this.#returnKeyboard();
     else if (!this.#composer && (this.#composer = renderer.currentFocusedRenderable)) {
       // Otherwise its cursor would blink on, as if typing went there.
