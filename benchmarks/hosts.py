@@ -1,18 +1,18 @@
 """What the extension adds to a host's start, and what saved cards cost.
 
-A start is timed on the wall clock, from the new process to the first screen that takes input, with the
-extension and without it in turns. The rest is CPU time.
+A start is the host's CPU time until every extension has begun its session, with ours and without it in
+turns. Python starts later, in the background.
 """
 
 import os
 import pty
+import re
 import select
 import statistics
 import subprocess
 import sys
 import tempfile
 import termios
-import time
 from pathlib import Path
 
 from harness import Figure, cpu_ms, main
@@ -29,25 +29,25 @@ from cuecard.hosts.rpc.view import View
 from cuecard.render.terminal import Theme
 from cuecard.store import Store
 
-# Loads last. The host takes input once every extension's `session_start` has returned.
-MARKER = 'export default (pi) => pi.on("session_start", () => void process.stdout.write("STARTED"));'
+MARKER = """export default (pi) => pi.on("session_start", () => {
+  const { user, system } = process.cpuUsage();
+  process.stdout.write(`STARTED ${user + system};`);
+});"""
 
 
 def start_ms(host, *extensions):
     ours, theirs = pty.openpty()
     termios.tcsetwinsize(theirs, (30, 90))
     options = [word for path in (*extensions, host.home / "marker.mjs") for word in ("-e", path)]
-    begun, seen = time.perf_counter(), b""
-    streams = dict.fromkeys(("stdin", "stdout", "stderr"), theirs)
+    streams, seen = dict.fromkeys(("stdin", "stdout", "stderr"), theirs), b""
     with subprocess.Popen(host.command(*host.program, *options), cwd=host.work, **streams) as agent:
-        while b"STARTED" not in seen:
+        while not (started := re.search(rb"STARTED (\d+);", seen)):
             assert select.select([ours], [], [], 60)[0], seen
             seen += os.read(ours, 65536)
-        elapsed = time.perf_counter() - begun
         agent.kill()
     os.close(ours)
     os.close(theirs)
-    return elapsed * 1000
+    return int(started[1]) / 1000
 
 
 def starts(kind, folder, runs):

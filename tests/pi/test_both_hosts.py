@@ -125,6 +125,14 @@ def test_print_mode_has_no_card_tools_but_keeps_vmarks(host, mode):
     assert "VMark" in host.model.said("tool")[0]
 
 
+def test_a_session_that_began_in_print_mode_gets_cards_in_the_terminal(host):
+    host.print("Hello")
+    host.model.script(card())
+    pane = host.start("-c")
+    host.ask("Show me")
+    assert "0 of 4" in pane.see("Noted 3.") and "genui_render" in host.model.tools(2)
+
+
 def test_rpc_mode_has_no_card_tools(host):
     command = host.command(*host.program, *host.extension, "--mode", "rpc")
     with subprocess.Popen(command, cwd=host.work, stdin=subprocess.PIPE, stdout=subprocess.DEVNULL) as agent:

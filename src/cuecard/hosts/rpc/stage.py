@@ -69,8 +69,8 @@ class Stage:
         if hello is not None:
             from cuecard.render.tsp import NEWEST
 
-            offered = {name: frozenset(hello[name]) for name in ("kinds", "features") if name in hello}
-            self._hello = NEWEST._replace(**offered, cols=columns, dark=background != "light")
+            kinds, features = frozenset(hello.get("kinds", NEWEST.kinds)), frozenset(hello["features"])
+            self._hello = NEWEST._replace(kinds=kinds, features=features, dark=background != "light")
         for view in self._views.values():
             view.viewer.theme = self._theme
         self._dirty.update(self.conversation.entries, (DOCK, FULL))

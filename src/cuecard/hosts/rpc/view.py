@@ -98,7 +98,7 @@ class View:
 
 
 def _sheets(css: str, card: str) -> dict[str, str]:
-    """TSP messages by sheet name. All cards share omp's surface and its limit, so the base sheet goes once."""
+    """TSP messages by sheet name. Cards share one surface's limit, so the base sheet goes once."""
     from cuecard.render.tsp.sheet import BASE
     from cuecard.render.tsp.wire import encode
 
