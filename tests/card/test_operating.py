@@ -211,3 +211,10 @@ def test_a_restored_card_has_its_state_and_never_sends_again():
     card.press("Apply")
     restored = Card.restore(json.loads(json.dumps(card.save())))
     assert (restored.tree(), restored.press("Apply").effects) == (card.tree(), [])
+
+
+def test_a_button_that_changes_its_own_label_and_sends_comes_to_rest():
+    card = card_of('$n = 0\nroot = Surface([Button("Go " + $n, [set($n, $n + 1), reply("Same")])])')
+    assert replies(card.press("Go 0")) == ["Same"]
+    assert (nodes(card, "button")[0].props["sent"], card.press("Go 1").effects) == (True, [])
+    assert card.state == {"n": 1}

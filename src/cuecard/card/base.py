@@ -11,7 +11,7 @@ from cuecard.card.view import Reader
 from cuecard.catalog.actions import is_web_address, message
 from cuecard.language import limits
 from cuecard.language.problems import Problem
-from cuecard.language.terms import Element, fields_in
+from cuecard.language.terms import Action, Element, fields_in
 from cuecard.nodes import ROOT, Effect, Event, Node, Open, Patch, Props, Reply, Update
 from cuecard.nodes.focus import takes_focus
 from cuecard.nodes.text import plain
@@ -28,6 +28,9 @@ class BaseCard:
         self.memory: dict[str, dict[str, Any]] = {}
         self.sent: dict[str, list[str]] = {}
         """What each button last sent, by node id."""
+        self.compared: dict[str, Action] = {}
+        """The buttons whose message has been compared with the one sent, since anything last changed."""
+        self._marked: set[str] = set()
         self.effects: list[Effect] = []
         self.focus: str | None = None
         self.director = Director(
@@ -76,6 +79,7 @@ class BaseCard:
 
     def hold(self, name: str, value: Any) -> None:
         self.values[name] = value
+        self.compared.clear()
         self.director.wake(name)
 
     def set(self, name: str, value: Any) -> Update:
@@ -106,6 +110,7 @@ class BaseCard:
     def show(self, items: Sequence[Any], keys: list[str] | None = None) -> None:
         """Make these nodes, elements and lists of them the card's body."""
         self._shown = (items, keys)
+        self.compared.clear()
         self.stage.show(items, keys)
 
     def set_root(self, **props: Any) -> None:
@@ -122,11 +127,18 @@ class BaseCard:
             button.changed()
 
     def flush(self) -> list[Patch]:
+        patches = self.stage.flush()
+        if not self.sent:
+            return patches
+        # Apart from the drawing, since working out a message may set state for a moment.
         for id in self.sent:
             button = self.stage.by_id.get(id)
-            if button is not None and button.action is not None:
-                button.changed()
-        return self.stage.flush()
+            if button and button.action and self.compared.get(id) is not button.action:
+                self.compared[id] = button.action
+                if self._has_sent(button) != (id in self._marked):
+                    self._marked ^= {id}
+                    button.changed()
+        return patches + self.stage.flush()
 
     def update(self) -> Update:
         """The outcome of all that has happened since the last one."""
@@ -143,7 +155,8 @@ class BaseCard:
     def button_props(self, button: Drawn) -> Props:
         if self.is_inert(button):
             return {"disabled": True}
-        return {"pressable": True, "sent": True} if self._has_sent(button) else {"pressable": True}
+        marked = button.id in self._marked and button.id in self.sent
+        return {"pressable": True, "sent": True} if marked else {"pressable": True}
 
     def effect_of(self, button: Drawn, step: Any) -> Effect:
         """The effect of a step that is one already, or of text, which a form adds its fields to."""
@@ -259,9 +272,11 @@ class BaseCard:
         if self.phase == "preview" and self.act(button, keep=False):
             return
         effects = self.act(button, keep=True)
+        self.compared.clear()
         self.effects += self.finish_effects(button, effects) if effects else []
         if _messages(effects):
             self.sent[button.id] = _messages(effects)
+            button.changed()
 
     def _allowed(self, effects: list[Effect]) -> list[Effect]:
         allowed: list[Effect] = []

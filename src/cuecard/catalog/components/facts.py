@@ -7,7 +7,7 @@ from cuecard.catalog.declare import STREAMS, Blocks, OnPress, Prose, Scalar, blo
 from cuecard.catalog.terms import TONE_SYNONYMS, TONES, Numbers, Tone, tone_of
 from cuecard.language.problems import WARNING
 from cuecard.language.types import EnumType
-from cuecard.language.values import is_number, to_text
+from cuecard.language.values import to_text
 from cuecard.language.vocabulary import Arguments
 from cuecard.nodes import Node, node
 from cuecard.nodes.formats import format_number
@@ -34,18 +34,15 @@ def Metrics(items: Annotated[Blocks, blocks_of("Metric")]) -> Node:
 @builtin()
 def Metric(
     label: Prose,
-    value: Scalar,
+    value: Prose,
     detail: Prose | None = None,
     delta: float | None = None,
     trend: Numbers | None = None,
     inverse: bool = False,
 ) -> Node:
     """delta in percent; inverse if up is bad"""
-    # A year or an id has no separators, and a mean needs no six decimals.
-    rounded = is_number(value) and (abs(value) >= 10_000 or value != int(value))
-    shown = format_number(value) if rounded else to_text(value)
     return node(
-        "stat", label=label, value=shown, detail=detail, delta=delta, trend=trend, inverse=inverse or None
+        "stat", label=label, value=value, detail=detail, delta=delta, trend=trend, inverse=inverse or None
     )
 
 
