@@ -84,7 +84,7 @@ class Stream:
         return messages
 
     def receive(self, event: Mapping[str, Any]) -> list[Effect]:
-        if event.get("sf", self.id) != self.id:
+        if event.get("sf") not in (None, self.id):
             return []
         surface, number = self.surface, event.get("s")
         match event.get("ev"):

@@ -276,14 +276,14 @@ class Viewer(BaseViewer):
         border, controller = self._border, self.controller
         self._hover_read = None
         if not controller.asking:
-            if self._in_edge(effects):
-                line = panel.one_line(effects, border.room)[0]
-                again = styled("click again", "muted")
-                return border.bottom(line, again if line.width + again.width + 3 <= border.room else BLANK)
             if self._hover != controller.focus and (hovered := controller.preview(self._hover)):
                 line, whole = panel.one_line(hovered, border.room)
                 self._hover_read = hovered if whole else None
                 return border.bottom(line)
+            if self._in_edge(effects):
+                line = panel.one_line(effects, border.room)[0]
+                again = styled("click again", "muted")
+                return border.bottom(line, again if line.width + again.width + 3 <= border.room else BLANK)
         window = self._scrolled()
         below = window.hidden - window.start
         more = styled(f"↓ {below:,} more", "muted") if below and not controller.asking else BLANK
