@@ -19,6 +19,9 @@ OnUpdate = Callable[[str, "BaseCard", Update], object]
 FRAME_SECONDS = 1 / 20
 """How often a card that is arriving is fed and drawn."""
 
+_FRAMES_A_SECOND = 1000
+"""For all the cards of a process together: past that, each gets fewer frames and none falls behind."""
+
 log = logging.getLogger("cuecard.web")
 
 
@@ -57,6 +60,8 @@ class Page:
     `on_update(key, card, update)` follows each event that changed a card or has effects. Web addresses
     among those are opened by the tab itself. `on_dismiss(key)` gives each card a Dismiss button.
     """
+
+    _streams = 0
 
     def __init__(
         self, title: str, on_update: OnUpdate | None = None, on_dismiss: Callable[[str], object] | None = None
@@ -119,12 +124,14 @@ class Page:
             if text and self.cards.get(key) is card:
                 self.publish(key, card.feed(text))
 
+        Page._streams += 1
         try:
             async for chunk in chunks:
                 if not waiting:
-                    timer = loop.call_later(FRAME_SECONDS, feed)
+                    timer = loop.call_later(max(FRAME_SECONDS, Page._streams / _FRAMES_A_SECOND), feed)
                 waiting.append(chunk)
         finally:
+            Page._streams -= 1
             if timer is not None:
                 timer.cancel()
             feed()

@@ -54,7 +54,7 @@ def chart(node: Branch, pen: Pen) -> Drawing:
     props = node.props
     kind = props.get("kind", "bar")
     # Hover values would more than double each frame of a chart that is still arriving.
-    pen.sketched = pen.card.preview
+    pen.sketched = pen.arriving
     parts = [piece for piece in _BY_KIND.get(kind, _plot)(node, not pen.sketched) if piece]
     if props.get("summary"):
         parts.append(part("description", escape(props["summary"]), "p"))

@@ -58,10 +58,10 @@ def code(node: Branch, pen: Pen) -> Drawing:
     props = node.props
     text, lang = props.get("text", ""), props.get("lang") or props.get("path")
     # While code arrives, its finished lines keep the colours that they had without what followed.
-    settled, done = pen.memo if pen.card.preview and pen.memo and text.startswith(pen.memo[0]) else ("", [])
+    settled, done = pen.memo if pen.arriving and pen.memo and text.startswith(pen.memo[0]) else ("", [])
     fresh = highlighted_lines(text[len(settled) :].split("\n"), lang)
     lines = done + [f"<div>{line}</div>" for line in fresh]
-    pen.sketched = pen.card.preview
+    pen.sketched = pen.arriving
     pen.memo = (text[: text.rfind("\n") + 1], lines[:-1]) if pen.sketched else None
     if len(lines) > 1 and not fresh[-1]:
         lines.pop()

@@ -95,7 +95,8 @@ def checkbox(node: Branch, pen: Pen) -> Drawing:
         f'<input {look} type="checkbox"{attr("checked", bool(props.get("checked")))}{_control(node, pen)}>'
     )
     label = part("label", escape(props.get("label", "")))
-    return _field(node, pen, "", f'<label class="cc-choice">{control}{label}</label>')
+    choice = f'<label class="cc-choice">{control}{label}</label>'
+    return _field(node, pen, "", choice, option("variant", props.get("variant")))
 
 
 def select(node: Branch, pen: Pen) -> Drawing:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+from itertools import pairwise
 
 from cuecard.nodes import Branch
 from cuecard.nodes.sanitise.markup import element_attrs, element_class, element_tag
@@ -54,6 +55,8 @@ def line(node: Branch, pen: Pen) -> Drawing:
     """A `col` or a `row`."""
     props = node.props
     classes = "".join(option(name, props[name]) for name in ("gap", "align", "justify") if name in props)
+    if props.get("gap") == "auto":
+        classes += flag("joins", any(a.kind == "button" == b.kind for a, b in pairwise(node.children)))
     return Drawing(opening(node, pen, "div", classes + flag("wrap", props.get("wrap")), SLOT), None, "</div>")
 
 

@@ -28,6 +28,8 @@ from cuecard.nodes.text import Span, clean
 
 SLOT = " data-cc-slot"
 
+_compact_json = json.JSONEncoder(separators=(",", ":")).encode
+
 # These give their `aria` to the element that takes the focus.
 _NAMED_INSIDE = frozenset(("root", "input", "checkbox", "select", "slider", "list", "table", "listing"))
 
@@ -47,15 +49,17 @@ class Drawing(NamedTuple):
 class Pen:
     """What a node is drawn with. It lasts as long as the node is on the page."""
 
-    __slots__ = ("card", "handle", "memo", "sketched")
+    __slots__ = ("arriving", "card", "handle", "memo", "sketched")
 
     def __init__(self, card: Setting, id: str) -> None:
         self.card = card
         self.handle = card.handle(id)
         self.memo: Any = None
         """Work that a drawing keeps for the next one, while its text grows."""
+        self.arriving = False
+        """Whether the node is likely to change again in the next frame."""
         self.sketched = False
-        """Set by a drawing that cut a corner in a preview, to be drawn again once the card is whole."""
+        """Set by a drawing that cut a corner for that reason, to be drawn again in full."""
 
 
 class Setting:
@@ -64,7 +68,6 @@ class Setting:
     def __init__(self, key: str = "", *, inert: bool = False) -> None:
         self.key = key
         self.inert = inert
-        self.preview = False
 
     def handle(self, id: str) -> str:
         """A short name for a node that is safe in markup, and the same after a reconnection."""
@@ -87,7 +90,7 @@ def attr(name: str, value: object) -> str:
 
 def data(name: str, value: Any) -> str:
     """An attribute holding JSON, from which the page gives back any text exactly."""
-    text = json.dumps(value, separators=(",", ":"))
+    text = _compact_json(value)
     return f" {name}='" + text.replace("&", "&amp;").replace("'", "&#39;").replace("<", "&lt;") + "'"
 
 

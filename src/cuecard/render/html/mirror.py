@@ -49,6 +49,8 @@ class Mirror:
         self._removals: list[Step] = []
         self._steps: list[Step] = []
         self._resting: list[Branch] = []
+        self._sketches: list[str] = []
+        self._finished: set[str] = set()
 
     def find(self, handle: object) -> Branch | None:
         """The node that the page calls `handle`, if it is still there."""
@@ -56,21 +58,18 @@ class Mirror:
 
     def markup(self) -> str:
         """The whole card, for a document that gets no steps."""
-        self._note_phase()
         return self._write(self.tree.root, None)[1]
 
     def steps(self) -> list[Step]:
         """What has changed since the last call. The first call starts with `["card", html]`."""
         root = self.tree.root
         if self._root is None:
-            self._note_phase()
             later: list[Step] = []
             self._root, markup = self._write(root, later)
             return [["card", markup], *later]
         if _SENT in root.cache:
             return []
-        if self._note_phase():
-            self._mark_sketches(root.id, self._root)
+        self._finish_sketches()
         self._update(root, self._root)
         while self._resting:
             _mark(self._resting.pop())
@@ -79,23 +78,30 @@ class Mirror:
         self._removals, self._steps = [], []
         return steps
 
-    def _note_phase(self) -> bool:
-        """Whether the preview has just ended."""
-        was, self.setting.preview = self.setting.preview, self.tree.root.props.get("phase") == "preview"
-        return was and not self.setting.preview
+    @property
+    def preview(self) -> bool:
+        return self.tree.root.props.get("phase") == "preview"
 
-    def _mark_sketches(self, id: str, shown: _Shown) -> None:
-        if shown.pen.sketched:
-            shown.pen.sketched = False
-            _mark(self.tree.by_id.get(id))
-        for child in shown.children.items():
-            self._mark_sketches(*child)
+    def _finish_sketches(self) -> None:
+        """Have each sketch drawn in full, once the text that arrives has moved on from it."""
+        nodes = filter(None, map(self.tree.by_id.get, self._sketches))
+        self._finished = {node.id for node in nodes if _SENT in node.cache}
+        self._sketches.clear()
+        for id in self._finished:
+            _mark(self.tree.by_id[id])
+
+    def _draw(self, node: Branch, pen: Pen) -> Drawing:
+        pen.arriving, pen.sketched = self.preview and node.id not in self._finished, False
+        drawing = draw(node, pen)
+        if pen.sketched:
+            self._sketches.append(node.id)
+        node.cache[_SENT] = True
+        return drawing
 
     def _write(self, node: Branch, later: list[Step] | None) -> tuple[_Shown, str]:
         pen = Pen(self.setting, node.id)
-        head, body, foot = drawing = draw(node, pen)
+        head, body, foot = drawing = self._draw(node, pen)
         shown = _Shown(node, pen, drawing)
-        node.cache[_SENT] = True
         self._ids[pen.handle] = node.id
         if body is not None:
             return shown, head + "".join(body) + foot if isinstance(body, list) else head + body + foot
@@ -119,16 +125,15 @@ class Mirror:
         """Bring an element up to date; false if it has to be made anew."""
         if node.kind != shown.kind:
             return False
-        if shown.rest and self.setting.preview:
+        if shown.rest and self.preview:
             shown.rest -= 1
             self._resting.append(node)
             return True
-        old, new = shown.drawing, draw(node, shown.pen)
+        old, new = shown.drawing, self._draw(node, shown.pen)
         if type(old.body) is not type(new.body) or bool(old.foot) != bool(new.foot):
             return False
         handle = shown.pen.handle
         shown.drawing = new
-        node.cache[_SENT] = True
         if old.head != new.head or old.foot != new.foot:
             self._steps.append(["shell", handle, new.head + new.foot])
         if new.body is None:

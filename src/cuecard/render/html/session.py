@@ -54,6 +54,7 @@ class Session:
         self.key = key
         self._mirror = Mirror(card.tree(), Setting(key, inert=inert))
         self._frames = 0
+        self._was_preview = False
         self._ack: int | None = None
         self._queued: list[Step] = []
         self._pointed: str | None = None
@@ -87,11 +88,11 @@ class Session:
 
     def frame(self) -> dict[str, Any] | None:
         """What the page has yet to be sent. Frames must all arrive, in order."""
-        was_preview = self._mirror.setting.preview
         steps = self._mirror.steps()
-        if was_preview and not self._mirror.setting.preview:
+        if self._was_preview and not self._mirror.preview:
             # How many rows fit depends on what the card turned out to hold.
             steps.append(["measure"])
+        self._was_preview = self._mirror.preview
         if (panel := self._draw_panel()) != self._panel:
             self._panel = panel
             steps.append(panel)

@@ -7,6 +7,7 @@ text and strokes keep their size.
 from __future__ import annotations
 
 from collections.abc import Sequence
+from functools import lru_cache
 from unicodedata import east_asian_width
 
 from cuecard.nodes.text import clean
@@ -101,6 +102,7 @@ def label(place: str, middle: float, words: str, anchor: str, color: str, size: 
     )
 
 
+@lru_cache(maxsize=2048)
 def text_width(words: str, size: int = FONT_SIZE) -> float:
     """About how wide words are in a sans-serif face, erring on the wide side."""
     return size * sum(
