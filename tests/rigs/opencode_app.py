@@ -36,7 +36,9 @@ class OpenCodeApp(OpenCode):
         self.origin = f"http://127.0.0.1:{port}"
         self.pane(self.program, "serve", "--hostname", "127.0.0.1", "--port", port).see("listening")
         launcher = folder / "chromium"
-        launcher.write_text(f'#!/bin/sh\nexec {shlex.join(self.command(shutil.which("chromium")))} "$@"\n')
+        # Chromium keeps a socket in its temporary folder, and the sandbox's has too long a path for one.
+        command = self.command("env", "-u", "TMPDIR", shutil.which("chromium"))
+        launcher.write_text(f'#!/bin/sh\nexec {shlex.join(command)} "$@"\n')
         launcher.chmod(0o755)
         playwright = self.enter_context(sync_playwright())
         self.browser = self.enter_context(closing(playwright.chromium.launch(executable_path=launcher)))

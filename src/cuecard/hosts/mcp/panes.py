@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import subprocess
 import sys
+import time
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
@@ -14,21 +15,19 @@ from cuecard.agent.entry import Entry
 # Below this many columns a pane is split across, so that both halves keep their width.
 _WIDE = 160
 _FEWEST_ROWS = 20
+# Asking tmux costs a process, so a wait does it only this often.
+_ASK_EVERY = 0.5
+_ID = "#{pane_id}"
 
 
 class _Pane(NamedTuple):
     id: str
-    pid: int
     status: Path
     asking: bool
 
     @property
     def alive(self) -> bool:
-        try:
-            os.kill(self.pid, 0)
-        except OSError:
-            return False
-        return True
+        return self.id in (_tmux("list-panes", "-a", "-F", _ID) or "").split()
 
 
 class Panes:
@@ -36,6 +35,7 @@ class Panes:
         self._home = home
         self._statuses = TemporaryDirectory(prefix="cuecard-")
         self._panes: dict[str, _Pane] = {}
+        self._open_until: dict[str, float] = {}
 
     def show(self, entry: Entry, asking: bool) -> bool:
         """False if tmux does not answer or has no room. The new pane never takes focus."""
@@ -52,28 +52,29 @@ class Panes:
         # tmux would expand a `#` in the folder's name.
         folder = ["-c", entry.record.folder.replace("#", "##")]
         if old := self._spare(entry.surface):
-            facts = _tmux("respawn-pane", "-k", "-t", old.id, *folder, *program, ";", *_describe(old.id))
+            id = _tmux("respawn-pane", "-k", "-t", old.id, *folder, *program, ";", *_describe(old.id))
         else:
-            facts = _split(*folder, *program)
-        if not facts:
+            id = _split(*folder, *program)
+        if not id:
             return False
-        id, pid = facts.split()
         _tmux("set", "-p", "-t", id, "remain-on-exit", "off")
-        self._panes[entry.surface] = _Pane(id, int(pid), status, asking)
+        self._panes[entry.surface] = _Pane(id, status, asking)
         return True
 
     def state(self, surface: str) -> str:
         pane = self._panes.get(surface)
         if pane is None:
             return "absent"
+        if time.monotonic() < self._open_until.get(surface, 0):
+            return "open"
         if pane.alive:
+            self._open_until[surface] = time.monotonic() + _ASK_EVERY
             return "open"
         return (pane.status.read_text() or "dismissed") if pane.status.exists() else "not_shown"
 
     def close(self) -> None:
         for pane in self._panes.values():
-            if pane.alive:
-                _tmux("kill-pane", "-t", pane.id)
+            _tmux("kill-pane", "-t", pane.id)
         self._statuses.cleanup()
 
     def _spare(self, surface: str) -> _Pane | None:
@@ -84,10 +85,7 @@ class Panes:
         return None
 
 
-_FACTS = "#{pane_id} #{pane_pid}"
-
-
-def _describe(pane: str, facts: str = _FACTS) -> list[str]:
+def _describe(pane: str, facts: str = _ID) -> list[str]:
     return ["display", "-p", "-t", pane, facts]
 
 
@@ -97,7 +95,7 @@ def _split(*words: str) -> str | None:
     if not size or (int(size[0]) < _WIDE and int(size[1]) < _FEWEST_ROWS):
         return None
     direction = "-h" if int(size[0]) >= _WIDE else "-v"
-    return _tmux("split-window", "-d", direction, "-t", own, "-P", "-F", _FACTS, *words)
+    return _tmux("split-window", "-d", direction, "-t", own, "-P", "-F", _ID, *words)
 
 
 def _tmux(*words: str) -> str | None:
@@ -107,4 +105,4 @@ def _tmux(*words: str) -> str | None:
         )
     except (OSError, subprocess.TimeoutExpired):
         return None
-    return None if done.returncode else done.stdout
+    return None if done.returncode else done.stdout.strip()
