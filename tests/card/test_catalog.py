@@ -140,3 +140,9 @@ def test_a_users_component_is_checked_streamed_and_pressed_like_any_other():
     assert codes(card) == ["bad-choice", "draw-failed"]
     assert replies(card.press("Close")) == ["Closed"]
     assert "Ticket" not in BUILT_IN.components
+
+
+@pytest.mark.parametrize("projected", ["[null, 2, 3]", "[2, 3]"])
+def test_a_projection_stands_at_the_end_with_or_without_its_nulls(projected):
+    card = card_of(f'root = Surface([ProjectionChart(["a", "b", "c"], [1, 2], {projected})])', 1)
+    assert (nodes(card, "series")[1].props["values"], codes(card)) == ([None, 2, 3], [])

@@ -38,17 +38,19 @@ One `name = value` per line, `root = Surface([...])` first; use every name that 
 line, \\n for a break), numbers, true, false, null, [lists], {{key: value}}. Arguments are positional or named; \
 null skips one. Operators: + - * / % == != < > <= >= && || ! and `a ? b : c`; + also joins text or lists. \
 `row.name`, `row["p99 ms"]`, `xs[0]`, `xs[-1]`; `rows.ms` collects a field. There are no methods, loops or \
-templates. Among children, lists are flattened and null draws nothing.
+templates. Among children, lists are flattened and null draws nothing, so `map` and `?:` can give blocks.
 
 `$x = 0` declares state. A field (a component given a `name`) declares and binds `$name` itself. All that reads \
-state follows it at once.
+state follows it at once. A hidden field keeps its value; an unanswered choice is null. For a field per record, \
+map to fields with computed names in a Form, whose button sends them all.
 
-Actions run on a press: {verbs}; a list runs several. reply sends text, then data as JSON: you see nothing else, \
+Actions run on a press: {verbs}; a list runs several in order. reset restores first values. reply sends text, then data as JSON: you see nothing else, \
 so put the user's choices in it. Plain text as an action (default: the label) is sent too, in a Form with every \
 field. open takes an http(s) URL or path:line.
 
 Functions: {functions}. f is `x => …`, `(x, i) => …` or a field name. sum, avg, min and max take a list or \
-numbers. group gives [{{key, items}}]. range leaves out end.
+numbers. count and contains also take text. group gives [{{key, items}}]. range leaves out end. find gives null for no match, as do \
+avg, min and max of nothing. Guard division by zero. Numbers print raw, so use format or round.
 
 ## Components
 Untyped arguments are text (numbers may stand for it); ? is optional. Any block may stand in any children list.
@@ -61,7 +63,7 @@ Progress, Meter, Gauge, Pips and RadarChart run 0-100. Give charts raw numbers, 
 Never retype a file or diff. `x = read(path, as?, watch?)` and `x = gitDiff(ref?, paths?)` are whole statements \
 with literal arguments, for files in the working folder. By extension or `as`: csv, tsv, json, jsonl give records; \
 junit (.xml) [{{id, suite, name, status: passed|failed|skipped, ms, message, output, at}}]; diff (.patch) and gitDiff \
-[{{id, file, added, removed, text}}]; anything else text. watch=true follows the file. You get their shape, never \
+(all uncommitted work) a record per hunk, [{{id, file, added, removed, text}}], added and removed being counts; anything else text. watch=true follows the file. You get their shape, never \
 their values.
 
 ```

@@ -48,9 +48,15 @@ def _one_value_per_label(args: Arguments) -> Iterator[tuple[str, str, str]]:
     for number, series in enumerate(blocks_in([args.get(key) for key in ("series", "bars", "line")]), 1):
         if "values" in series.args and not series.lacking:
             yield from _mismatch(f"Series {number}", series.args["values"], labels, "labels")
-    for key in ("actual", "projected"):
-        if key in args:
-            yield from _mismatch(key, args[key], labels, "labels")
+    if "actual" in args and not _continues(labels, args["actual"], args["projected"]):
+        yield from _mismatch("projected", args["projected"], labels, "labels")
+
+
+def _continues(labels: Any, actual: Any, projected: Any) -> bool:
+    """Whether a projection is written from the last actual value on, or from the next, without nulls before."""
+    return bool(actual and projected and projected[0] is not None) and len(actual) + len(projected) - len(
+        labels
+    ) in (0, 1)
 
 
 def _one_value_per_cell(args: Arguments) -> Iterator[tuple[str, str, str]]:
@@ -95,12 +101,15 @@ def ComboChart(
 @builtin(check=_one_value_per_label)
 def ProjectionChart(
     labels: Labels,
-    actual: Numbers,
-    projected: Numbers,
+    actual: list[float | None],
+    projected: list[float | None],
     target: float | None = None,
     format: Format | None = None,
     target_label: str = "Target",
 ) -> Node:
+    """projected has null before it starts"""
+    if _continues(labels, actual, projected):
+        projected = [*[None] * (len(labels) - len(projected)), *projected]
     series = [
         node("series", name="Actual", values=actual),
         node("series", name="Projected", values=projected),

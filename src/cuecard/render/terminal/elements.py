@@ -72,7 +72,8 @@ def draw_el(job: Job) -> Drawing:
     if tag in ("hr", "br"):
         return [ink("─" * job.width, "border") if tag == "hr" else BLANK]
     if is_tile(job):
-        return [tile(job, _square(job), style)]
+        pattern = _pattern(job)
+        return [tile(job, pattern, "") if pattern else tile(job, _square(job), style)]
     if tag == "button" and not job.branch.children:
         return button(job, styled(props.get("text")), "default")
     block = _content(job, display)
@@ -86,18 +87,22 @@ def draw_el(job: Job) -> Drawing:
 
 
 def _square(job: Job) -> Line:
-    """What a square of a board holds. Without colour, an empty square's own colour picks a pattern."""
-    text, background = styled(job.props.get("text")), job.props.get("layout", {}).get("background")
-    if text.width or not background:
-        return text
-    if job.theme.colors:
-        return ink(" ")
+    text = styled(job.props.get("text"))
+    return text if text.width or not job.props.get("layout", {}).get("background") else ink(" ")
+
+
+def _pattern(job: Job) -> Line | None:
+    """Without colour, what stands for an empty square's own. It takes no style: reversed, █ is a blank."""
+    background = job.props.get("layout", {}).get("background")
+    if job.theme.colors or not background or styled(job.props.get("text")).width:
+        return None
     shade = _TONE_SHADES.get(background) or "·░▒▓█"[int(_lightness(background) * 5)]
-    return ink(shade * job.width)
+    return ink(shade if shade == "·" else shade * job.width)
 
 
 def _lightness(color: str) -> float:
-    return max(bytes.fromhex(color[1:])) / 256 if _COLOR.fullmatch(color) else 0.0
+    """By its strongest channel, squared so that a dark ground stays faint."""
+    return (max(bytes.fromhex(color[1:])) / 256) ** 2 if _COLOR.fullmatch(color) else 0.0
 
 
 def _content(job: Job, display: str) -> Block:
@@ -157,9 +162,14 @@ def _board(painter: Painter, branch: Branch) -> tuple[int | None, bool]:
     labels = [styled(child.props.get("text")).width for child in branch.children]
     plain = all(child.kind in ("el", "button") and not child.children for child in branch.children)
     if not plain or max(labels) > WIDEST_TILE:
-        return widest, False
+        # Only tiles touch. Text of two cells would run into its neighbour's.
+        return max(widest, 3), False
     widest = max(1, *labels)
     ruled = len(widths) <= _MOST_RULED and any(child.props.get("pressable") for child in branch.children)
+    if not ruled and any(
+        len(text := child.props.get("text", "")) == 2 and text.isalnum() for child in branch.children
+    ):
+        widest = max(widest, 3)
     return (widest + 2 if ruled else max(2, widest)), ruled
 
 

@@ -208,7 +208,7 @@ def _common(branch: Branch, focused: bool) -> dict[str, object]:
     if tone := tone_of(props):
         common["tone"] = tone
     if props.get("grow"):
-        common["grow"] = min(1000, max(0, props["grow"]))
+        common["grow"] = min(1000, max(0, float(props["grow"])))
     if props.get("pressable") and not props.get("disabled"):
         common["actions"] = on_click(("press", None))
     if focused:

@@ -13,7 +13,7 @@ COMMON = {
     "key": "string",
     "tone": "Tone",
     "hidden": "boolean",
-    "grow": "number",
+    "grow": "number | boolean",
     "title": "string",
     "aria": "string",
     "role": "string",
