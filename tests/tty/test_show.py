@@ -147,6 +147,23 @@ def test_ctrl_z_and_the_mouse_below_a_shells_output(tmp_path):
         assert "\n1\n2\n" in terminal.scrollback
 
 
+def test_ctrl_z_in_the_editor_stops_the_whole_job(tmp_path):
+    (tmp_path / "a.genui").write_text('root = Surface([Button("Edit", open("a.genui:1"))])')
+    env = {"PS1": "ready> ", "EDITOR": script(tmp_path / "tool", "echo editing; read line")}
+    with Pty("bash", "--norc", cwd=tmp_path, piped=False, env=env) as terminal:
+        terminal.see("ready>")
+        terminal.send(f"{' '.join(CUECARD)} show a.genui\r")
+        for sight, keys in [
+            ("Opens", "enter"),
+            ("editing", "ctrl+z"),
+            ("Stopped", "fg\r\r"),
+            ("Opens", "escape"),
+        ]:
+            terminal.see(sight)
+            terminal.keys(keys)
+        terminal.see('"dismissed"')
+
+
 def test_a_tall_card_follows_the_size_and_is_whole_in_scrollback(show):
     texts = ", ".join(f'Text("line {n}.")' for n in range(30))
     with show(f'root = Surface([{texts}, Button("Go")])') as terminal:

@@ -8,6 +8,9 @@ import pytest
 from rigs.pty import CUECARD, Pty
 from rigs.tern import PROFILES, TernPty
 
+from cuecard.agent.conversation import Conversation
+from cuecard.store import Store
+
 ASK = """root = Surface([Input("n", "Name"), chart, Button("Go", reply("Hi " + $n))])
 chart = BarChart(["a"], [Series("s", [1])])"""
 
@@ -84,6 +87,18 @@ def test_a_card_that_tern_keeps_rejecting_is_drawn_as_lines_and_the_verdict_is_g
         outcome = terminal.outcome()
         assert outcome["status"] == "answered" and terminal.tern.live is None
         assert outcome["problems"][0] == "Tern rejected part of the card: unknown kind card"
+
+
+def test_a_verdict_on_a_saved_card_waits_for_the_models_next_turn(tmp_path):
+    conversation = Conversation(Store(tmp_path / ".cuecard"), "talk", str(tmp_path))
+    conversation.run("call", "genui_render", {"title": "Saved", "code": ASK})
+    with TernPty(*CUECARD, "show", conversation.entries["call"].id, cwd=tmp_path) as terminal:
+        refusals = iter(["unknown op X"])
+        terminal.tern.refuse = lambda op: next(refusals, None)
+        terminal.shows("Name")
+        terminal.keys("escape")
+        terminal.wait()
+    assert "Tern rejected part of the card: unknown op X" in conversation.take_notes()
 
 
 def test_a_pasted_event_is_only_text_and_sigterm_closes_the_surface(show):

@@ -6,7 +6,8 @@ from pathlib import Path
 import pytest
 
 from cuecard.card import Card
-from cuecard.nodes import Open, Reply
+from cuecard.nodes import Open, Reply, Tree
+from cuecard.render.input.ring import Ring
 from cuecard.render.viewer import Gallery, Viewer, card_rows
 from cuecard.sources import Files
 
@@ -39,6 +40,10 @@ class Person:
 
     def point(self, action, text):
         return self.viewer.mouse(action, *self.find(text))
+
+
+def ids(ring):
+    return [branch.id for branch in (*ring.controls, *ring.pages)]
 
 
 def example(name, **options):
@@ -241,6 +246,7 @@ def test_any_input_at_any_size_keeps_the_frame_whole_and_the_tree_true(path):
         width, rows = chance.choice([(80, 18), (80, 18), (20, 6), (33, 10), (200, 50), (5, 2)])
         lines = person.viewer.draw(width, rows).lines
         assert len(lines) <= rows and {line.width for line in lines} == {width}
+        assert ids(person.viewer.controller.ring) == ids(Ring(Tree(person.card.tree())))
         if chance.random() < 0.7:
             person.viewer.key(chance.choice(names))
         else:

@@ -7,7 +7,7 @@ import json
 import math
 import os
 import signal
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
 from cuecard.card import Card
@@ -21,6 +21,7 @@ from cuecard.hosts.tty.outcome import INTERRUPTED
 if TYPE_CHECKING:
     from cuecard.agent.entry import Entry
     from cuecard.card.base import BaseCard
+    from cuecard.store import Store
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -35,31 +36,32 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     chunks: Iterable[str] | None = None
-    save: Callable[[], object] | None = None
+    entry = None
     card: BaseCard
     if args.file == "-":
         if os.isatty(0):
             raise UsageError("- reads a program from a pipe, and standard input is the terminal.")
         card, chunks = Card(reader=working_folder()), standard_input()
     elif args.file.isalnum() and not os.path.lexists(args.file):
-        entry = _saved(args.file)
-        card, save = entry.card, entry.save
+        store, entry = _saved(args.file)
+        card = entry.card
     else:
         card = load_card(args.file)
+    save = entry.save if entry else None
     stopped: list[int] = []
     try:
         if args.web:
             from cuecard.hosts.web.show import show_in_browser
 
-            outcome = show_in_browser(card, chunks, args.timeout)
-            if save:
-                save()
+            outcome = show_in_browser(card, chunks, args.timeout, on_change=save)
         else:
             outcome = show(
                 card, chunks=chunks, timeout=args.timeout, on_change=save, on_signal=stopped.append
             )
     finally:
         card.release()
+    if entry and (verdicts := outcome.problems[len(card.problems) :]):
+        store.outbox.add_note(entry.record.conversation, f"Card {entry.surface}: {' '.join(verdicts)}")
     # All ASCII, so that nothing in a reply can act on the terminal that it is printed to.
     print(json.dumps(outcome.to_json(), default=str))
     if stopped or outcome.reason == INTERRUPTED:
@@ -67,7 +69,7 @@ def run(args: argparse.Namespace) -> int:
     return int(outcome.status == "not_shown")
 
 
-def _saved(id: str) -> Entry:
+def _saved(id: str) -> tuple[Store, Entry]:
     from cuecard.agent.conversation import reopen
     from cuecard.hosts import settings
     from cuecard.store import Store
@@ -76,7 +78,7 @@ def _saved(id: str) -> Entry:
     entry = reopen(store, id)
     if entry is None:
         raise UsageError(store.trouble or f"{id} is neither a file nor a saved card. See `cuecard list`.")
-    return entry
+    return store, entry
 
 
 def _seconds(text: str) -> float:

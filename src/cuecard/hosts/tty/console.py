@@ -7,7 +7,8 @@ import signal
 import sys
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from types import FrameType
 from typing import Any
 
@@ -33,6 +34,7 @@ class Console:
         self._decoder = Decoder()
         self._unread: list[Input] = []
         self._handlers: dict[int, Any] = {}
+        self._is_lent = False
 
     def __enter__(self) -> Console:
         if threading.current_thread() is threading.main_thread():
@@ -47,6 +49,22 @@ class Console:
         for number, handler in self._handlers.items():
             signal.signal(number, handler)
         self._close()
+
+    @contextmanager
+    def lent(self) -> Iterator[None]:
+        """Let another program have the terminal. Meanwhile Ctrl+Z stops us with it, and Ctrl+C is its own."""
+        stop = getattr(signal, "SIGTSTP", 0)
+        self.hand_back()
+        self._is_lent = True
+        if stop in self._handlers:
+            signal.signal(stop, signal.SIG_DFL)
+        try:
+            yield
+        finally:
+            if stop in self._handlers:
+                signal.signal(stop, self._note)
+            self.take_over()
+            self._is_lent = False
 
     @property
     def ended_by(self) -> str | None:
@@ -108,7 +126,7 @@ class Console:
         raise NotImplementedError
 
     def suspend(self) -> None:
-        """Stop this job until the shell resumes it, where a shell can."""
+        """Stop until the shell resumes us. The terminal must be `lent`."""
 
     def _receive(self, timeout: float | None) -> bytes | str:
         raise NotImplementedError
@@ -118,6 +136,8 @@ class Console:
 
     def _note(self, number: int, frame: FrameType | None) -> None:
         name = signal.Signals(number).name
+        if self._is_lent and name not in ("SIGTERM", "SIGHUP"):
+            return
         if name == "SIGINT" and name in self.signals:
             raise KeyboardInterrupt  # The first went unanswered, so the loop is stuck.
         self.signals.append(name)

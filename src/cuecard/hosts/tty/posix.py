@@ -48,11 +48,7 @@ class PosixConsole(Console):
             self._waker.send(b".")
 
     def suspend(self) -> None:
-        handler = signal.getsignal(signal.SIGTSTP)
-        if self._controlling and handler == self._note:
-            signal.signal(signal.SIGTSTP, signal.SIG_DFL)
-            signal.raise_signal(signal.SIGTSTP)
-            signal.signal(signal.SIGTSTP, handler)
+        signal.raise_signal(signal.SIGTSTP)
 
     def _set(self, settings: list[object]) -> None:
         with suppress(termios.error):  # The terminal is gone, which the next read reports.

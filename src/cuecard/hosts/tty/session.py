@@ -158,8 +158,6 @@ class Session:
         if "SIGTSTP" in arrived:
             with self._away():
                 console.suspend()
-            with suppress(ValueError):
-                console.signals.remove("SIGCONT")
         elif arrived:
             if "SIGCONT" in arrived:
                 console.take_over()
@@ -247,8 +245,6 @@ class Session:
             keys, screen = self._console.input_fd, self._console.output_fd
             with self._away():
                 subprocess.run(command, cwd=folder, stdin=keys, stdout=screen, stderr=screen, check=False)
-            # Those were pressed in the editor.
-            self._console.signals[:] = [name for name in self._console.signals if name != "SIGINT"]
         except OSError as error:
             self._screen.viewer.say(f"Could not open {target}: {error.strerror or error}")
         return None
@@ -257,11 +253,10 @@ class Session:
     def _away(self) -> Iterator[None]:
         """Lend the terminal to another program."""
         self._close(keep=False)
-        self._console.hand_back()
         try:
-            yield
+            with self._console.lent():
+                yield
         finally:
-            self._console.take_over()
             self._open()
 
     def _open(self) -> None:

@@ -10,7 +10,7 @@ from cuecard.render.input.editor import Editor
 from cuecard.render.input.focus import Focus
 from cuecard.render.input.keys import typed
 from cuecard.render.input.messages import legible
-from cuecard.render.input.ring import is_hidden, is_over, neighbour, role_of
+from cuecard.render.input.ring import Ring, is_hidden, is_over, neighbour, role_of
 
 _STEPS = {"left": -1, "up": -1, "right": 1, "down": 1}
 _SLIDER_STEPS = {"left": -1, "down": -1, "right": 1, "up": 1, "shift+left": -10, "shift+right": 10}
@@ -34,11 +34,12 @@ class Controller:
     def __init__(self, card: Operable) -> None:
         self.card = card
         self.tree = Tree(card.tree())
+        self.ring = Ring(self.tree)
         self.asking: Asking | None = None
         self.fits: Callable[[Sequence[Effect]], bool] = lambda effects: True
         self.spare_key: Callable[[str], object] = lambda name: None
         self.watchers: list[Callable[[Sequence[Patch] | None], object]] = []
-        self._focus = Focus()
+        self._focus = Focus(self.ring)
         self._editors: dict[str, tuple[Editor, str]] = {}  # With the node's text when they last agreed.
         self._previews: dict[str, list[Effect]] = {}
         self._passing: dict[tuple[str, str], Any] = {}  # What a control forgets when focus leaves it.
@@ -52,7 +53,7 @@ class Controller:
 
     @property
     def control(self) -> Branch | None:
-        return self._focus.current(self.tree)
+        return self._focus.current()
 
     @property
     def focus(self) -> str | None:
@@ -96,10 +97,12 @@ class Controller:
     def apply(self, patches: Iterable[Patch]) -> None:
         if patches := list(patches):
             self.tree.apply(patches)
+            self.ring.follow(patches)
             self._changed(patches)
 
     def reload(self) -> None:
         self.tree = Tree(self.card.tree())
+        self.ring = self._focus.ring = Ring(self.tree)
         self._changed(None)
 
     def enter(self) -> None:
@@ -113,7 +116,7 @@ class Controller:
     def go_to(self, id: str) -> None:
         if id != self.focus:
             self._passing.clear()
-        self._focus.put(self.tree, id)
+        self._focus.put(id)
 
     # Input
 
@@ -124,7 +127,7 @@ class Controller:
             self.spare_key(name)
             return []
         self._focus.active = True
-        branch = self._focus.settle(self.tree)
+        branch = self._focus.settle()
         usable = branch is not None and not branch.props.get("disabled")
         if name in ("tab", "shift+tab"):
             self._move_on(name == "tab")
@@ -142,7 +145,7 @@ class Controller:
 
     def paste(self, text: str) -> list[Effect]:
         """Put text into the focused field. Anywhere else it does nothing."""
-        branch = self._focus.settle(self.tree)
+        branch = self._focus.settle()
         if branch is None or branch.kind != "input":
             return []
         return self.edit(branch, lambda editor: editor.insert(text))
@@ -318,7 +321,7 @@ class Controller:
 
     def _move_on(self, forward: bool = True) -> None:
         self._passing.clear()
-        self._focus.step(self.tree, forward)
+        self._focus.step(forward)
 
     def _tell(self, id: str, type: str, value: Any = None) -> None:
         update = self.card.handle(Event(id, type, value))

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from cuecard.nodes import Branch, Tree
-from cuecard.render.input.ring import controls, enabled
+from cuecard.nodes import Branch
+from cuecard.render.input.ring import Ring, first_enabled
 
 
 class Focus:
@@ -12,50 +12,47 @@ class Focus:
     `placed` is false while it stands in: the person did not choose it, and may not have noticed.
     """
 
-    def __init__(self) -> None:
+    def __init__(self, ring: Ring) -> None:
+        self.ring = ring
         self.active = False
         self.placed = True
         self._id: str | None = None
         self._index = 0
 
-    def current(self, tree: Tree) -> Branch | None:
+    def current(self) -> Branch | None:
         if not self.active:
             return None
-        ring = controls(tree.root)
-        if self._index < len(ring) and ring[self._index].id == self._id:
-            return ring[self._index]
-        chosen = tree.by_id.get(self._id or "")
-        if chosen is not None and chosen in ring:
-            self._index = ring.index(chosen)
+        controls = self.ring.controls
+        if self._index < len(controls) and controls[self._index].id == self._id:
+            return controls[self._index]
+        chosen = self.ring.tree.by_id.get(self._id or "")
+        if chosen is not None and chosen in controls:
+            self._index = controls.index(chosen)
             return chosen
-        nearest = enabled(ring[self._index :]) or enabled(ring)[::-1]
-        return nearest[0] if nearest else None
+        return first_enabled(controls[self._index :]) or first_enabled(reversed(controls))
 
-    def settle(self, tree: Tree) -> Branch | None:
+    def settle(self) -> Branch | None:
         """The focused control, which from now on keeps the focus even if it only stood in."""
-        branch = self.current(tree)
+        branch = self.current()
         if branch is not None and branch.id != self._id:
-            placed = self._id is None
-            self.put(tree, branch.id)
-            self.placed = placed
+            self.placed, self._id = self._id is None, branch.id
+            self.current()
         return branch
 
     def restart(self) -> None:
         """Be on the first control, whichever that is by the time of the first key."""
         self.active, self.placed, self._id, self._index = True, True, None, 0
 
-    def put(self, tree: Tree, id: str) -> None:
-        """Go to a node, or to the first control inside it."""
-        branch = tree.by_id.get(id)
-        if branch is not None and (inside := controls(branch)):
-            chosen = branch if inside[0] is branch else (enabled(inside) or inside)[0]
-            self.active, self.placed, self._id = True, True, chosen.id
-            self.current(tree)
+    def put(self, id: str) -> None:
+        """Go to a node, if it is a control."""
+        if self.ring.tree.by_id.get(id) in self.ring.controls:
+            self.active, self.placed, self._id = True, True, id
+            self.current()
 
-    def step(self, tree: Tree, forward: bool) -> None:
-        branch = self.current(tree)
+    def step(self, forward: bool) -> None:
+        branch = self.current()
         if branch is not None:
-            ring = controls(tree.root)
-            at = ring.index(branch)
-            others = enabled(ring[at + 1 :] + ring[:at])
-            self.put(tree, (others[0 if forward else -1] if others else branch).id)
+            controls = self.ring.controls
+            at = controls.index(branch)
+            others = controls[at + 1 :] + controls[:at]
+            self.put((first_enabled(others if forward else reversed(others)) or branch).id)

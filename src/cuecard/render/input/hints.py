@@ -5,7 +5,7 @@ from __future__ import annotations
 from cuecard.nodes import Branch
 from cuecard.render.input.controller import Controller
 from cuecard.render.input.messages import verb
-from cuecard.render.input.ring import controls, role_of
+from cuecard.render.input.ring import role_of
 
 Hint = tuple[str, str]
 
@@ -54,7 +54,7 @@ def card_hints(controller: Controller, leaving: str) -> list[Hint]:
     escape = leaving
     if branch is not None and branch.props.get("escapable"):
         escape = "cancel" if branch.kind == "input" else "back"
-    return [*([("tab", "next")] if len(controls(controller.tree.root)) > 1 else []), ("esc", escape)]
+    return [*([("tab", "next")] if len(controller.ring.controls) > 1 else []), ("esc", escape)]
 
 
 def takes_arrows(branch: Branch | None) -> bool:

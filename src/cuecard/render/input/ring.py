@@ -2,15 +2,19 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Sequence
 
-from cuecard.nodes import Branch
+from cuecard.nodes import Branch, Insert, Move, Node, Patch, Remove, Replace, SetProps, Tree
 
 PAGED = frozenset({"table", "listing"})
 _FIELDS = frozenset({"input", "checkbox", "select", "slider", "tabs"})
+# The props that decide whether a node is a control, and whether it and those below it are visible.
+_DECISIVE = frozenset(
+    {"pressable", "disabled", "collapsible", "collapsed", "focusable", "keys", "hidden", "layout"}
+)
 
 
-def role_of(branch: Branch) -> str | None:
+def role_of(branch: Branch | Node) -> str | None:
     """How a node is operated: as a field of its kind, or as a `button`, `fold`, `list`, `page` or `root`."""
     kind, props = branch.kind, branch.props
     if kind in _FIELDS:
@@ -36,35 +40,79 @@ def is_over(root: Branch) -> bool:
     return root.props.get("phase") in ("superseded", "disabled")
 
 
-def controls(branch: Branch) -> list[Branch]:
-    """The visible controls at and below `branch` in reading order, disabled ones too."""
-    return [] if is_over(branch) else _visible(branch, role_of)
-
-
-def pages(branch: Branch) -> list[Branch]:
-    """The visible nodes that hold a page of rows."""
-    return _visible(branch, _is_paged)
-
-
-def _is_paged(branch: Branch) -> bool:
+def is_paged(branch: Branch | Node) -> bool:
     return branch.kind in PAGED
 
 
-def _visible(branch: Branch, wanted: Callable[[Branch], object]) -> list[Branch]:
-    found: list[Branch] | None = branch.cache.get(wanted)
-    if found is None:
-        found = branch.cache[wanted] = []
-        if not is_hidden(branch):
-            if wanted(branch):
-                found.append(branch)
-            if branch.children and not branch.props.get("collapsed") and role_of(branch) != "list":
-                for child in branch.children:
-                    found += _visible(child, wanted)
-    return found
+class Watchlist:
+    """The visible nodes that `wanted` picks, in reading order. Patches that touch none cost it nothing."""
+
+    def __init__(self, tree: Tree, wanted: Callable[[Branch | Node], object]) -> None:
+        self._tree, self._wanted = tree, wanted
+        self._found: list[Branch] | None = None
+        self._involved: set[str] = set()  # Those found, and all that hold them.
+
+    @property
+    def found(self) -> list[Branch]:
+        if self._found is None:
+            self._involved = set()
+            self._found = self._below(self._tree.root)
+            for member in self._found:
+                branch: Branch | None = member
+                while branch is not None and branch.id not in self._involved:
+                    self._involved.add(branch.id)
+                    branch = branch.parent
+        return self._found
+
+    def follow(self, patches: Iterable[Patch]) -> None:
+        if self._found is not None and any(map(self._is_touched, patches)):
+            self._found = None
+
+    def _is_touched(self, patch: Patch) -> bool:
+        match patch:
+            case SetProps(_, props):
+                return not _DECISIVE.isdisjoint(props)
+            case Remove(id) | Move(id) | Replace(id) if id in self._involved:
+                return True
+            case Insert(node=node) | Replace(node=node):
+                return any(map(self._wanted, node.walk()))
+        return False
+
+    def _below(self, branch: Branch) -> list[Branch]:
+        found: list[Branch] | None = branch.cache.get(self._wanted)
+        if found is None:
+            found = branch.cache[self._wanted] = []
+            if not is_hidden(branch):
+                if self._wanted(branch):
+                    found.append(branch)
+                if branch.children and not branch.props.get("collapsed") and role_of(branch) != "list":
+                    for child in branch.children:
+                        found += self._below(child)
+        return found
 
 
-def enabled(branches: list[Branch]) -> list[Branch]:
-    return [branch for branch in branches if not branch.props.get("disabled")]
+class Ring:
+    """A tree's controls, disabled ones too, and its pages of rows."""
+
+    def __init__(self, tree: Tree) -> None:
+        self.tree = tree
+        self._controls, self._pages = Watchlist(tree, role_of), Watchlist(tree, is_paged)
+
+    @property
+    def controls(self) -> list[Branch]:
+        return [] if is_over(self.tree.root) else self._controls.found
+
+    @property
+    def pages(self) -> list[Branch]:
+        return self._pages.found
+
+    def follow(self, patches: Sequence[Patch]) -> None:
+        self._controls.follow(patches)
+        self._pages.follow(patches)
+
+
+def first_enabled(branches: Iterable[Branch]) -> Branch | None:
+    return next((branch for branch in branches if not branch.props.get("disabled")), None)
 
 
 def neighbour(branch: Branch, key: str) -> Branch | None:

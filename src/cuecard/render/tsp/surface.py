@@ -12,7 +12,6 @@ from cuecard.render.input import Controller, key_name
 from cuecard.render.input.base import FULL_SCREEN_KEY, BaseViewer
 from cuecard.render.input.hints import card_hints, control_hints
 from cuecard.render.input.messages import heading, paragraphs, verb
-from cuecard.render.input.ring import controls
 from cuecard.render.tsp import events
 from cuecard.render.tsp.composer import OWN_ROLE, Composer, name, owner_of
 from cuecard.render.tsp.hello import NEWEST, Hello, Wire
@@ -140,7 +139,7 @@ class Surface(BaseViewer):
         controller = self.controller
         if self.focused:
             hints = [*control_hints(controller), *card_hints(controller, self.leaving)]
-        elif self.invite and controls(controller.tree.root):
+        elif self.invite and controller.ring.controls:
             hints = [(self.invite, "to operate")]
         else:
             return None

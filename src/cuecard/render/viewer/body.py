@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from itertools import islice
 
 from cuecard.nodes import Branch
-from cuecard.render.input.ring import controls, is_hidden
+from cuecard.render.input.ring import is_hidden
 
 _LOOK_AHEAD = 4  # Rows kept in view below a field, since that is where its result tends to be.
 _LAST_BLOCKS = 8
@@ -57,13 +57,13 @@ class Window:
 
 
 def last_buttons(root: Branch) -> tuple[list[Branch], bool]:
-    """The run of buttons that no other control follows, and whether nothing at all follows it."""
+    """The last run of buttons near the end of the card, and whether nothing follows it."""
     found: list[Branch] = []
     at_end = True
     for block in islice(_blocks_backwards(root), _LAST_BLOCKS):
         if block.kind == "button" or (block.kind == "row" and block.props.get("role") == "actions"):
             found.insert(0, block)
-        elif found or controls(block):
+        elif found:
             break
         else:
             at_end = False

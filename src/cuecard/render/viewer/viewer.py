@@ -9,7 +9,7 @@ from cuecard.nodes import ROOT, Branch, Effect, Event, Operable, Tree
 from cuecard.render.input import Controller, key_name
 from cuecard.render.input.base import FULL_SCREEN_KEY, BaseViewer
 from cuecard.render.input.hints import Hint, card_hints, control_hints, takes_arrows
-from cuecard.render.input.ring import PAGED, controls, pages
+from cuecard.render.input.ring import PAGED
 from cuecard.render.terminal import BLANK, Hit, Line, Painter, Theme, ViewState, crop, hit_at, styled, wrap
 from cuecard.render.viewer import panel
 from cuecard.render.viewer.body import Window, largest_page, last_buttons
@@ -48,6 +48,10 @@ class Viewer(BaseViewer):
     @property
     def tree(self) -> Tree:
         return self.controller.tree
+
+    @property
+    def _is_preview(self) -> bool:
+        return self.tree.root.props.get("phase") == "preview"
 
     # Input
 
@@ -229,19 +233,23 @@ class Viewer(BaseViewer):
         """The buttons that stay below the body, and their lines after a gap."""
         root, width = self.tree.root, self._border.inner
         buttons, at_end = last_buttons(root)
-        if buttons and not at_end:
-            at_end = room is not None and self._painter.draw(root, width, self._state(now)).height > room
+        if buttons and not at_end and room is not None and not self._is_preview:
+            # What only reads may go before them, in a card that scrolls.
+            last = self.controller.ring.controls[-1:]
+            if all(control in buttons or control.parent in buttons for control in last):
+                at_end = self._painter.draw(root, width, self._state(now)).height > room
         if not buttons or not at_end:
             return [], []
         state = self._state(now, buttons)
-        lines = self._painter.draw_buttons(buttons, width, state).rows()
-        if not lines or (room is not None and len(lines) > room // 3):
+        block = self._painter.draw_buttons(buttons, width, state)
+        if not block.height or (room is not None and block.height > room // 3):
             return [], []
-        return buttons, [BLANK, *lines]
+        return buttons, [BLANK, *block.rows()]
 
     def _fit_pages(self, room: int, buttons: Sequence[Branch], now: float) -> None:
-        root = self.tree.root
-        if not pages(root):
+        root, ring = self.tree.root, self.controller.ring
+        # A card that is arriving only grows, so once it overflows, no size of page will help.
+        if (self._is_preview and self._page and not self._pages_fit) or not ring.pages:
             return
 
         def height_with(page: int) -> int:
@@ -251,7 +259,7 @@ class Viewer(BaseViewer):
             return self._painter.draw(root, self._border.inner, self._state(now, buttons)).height
 
         def situation() -> object:
-            return room, self._border.inner, len(controls(root)), [page.id for page in pages(root)]
+            return room, self._border.inner, self._is_preview or len(ring.controls), list(ring.pages)
 
         # While nothing else changes, a page only shrinks, so that it does not twitch as the cursor moves.
         if situation() != self._paged_for or (self._pages_fit and height_with(self._page) > room):
@@ -289,7 +297,7 @@ class Viewer(BaseViewer):
         more = styled(f"↓ {below:,} more", "muted") if below and not controller.asking else BLANK
         if self.focused:
             return border.keys(self._hints(), card_hints(controller, self.leaving), more)
-        operable = controls(self.tree.root) and self.tree.root.props.get("phase") != "preview"
+        operable = not self._is_preview and controller.ring.controls
         if self.invite and (operable or window.hidden):
             return border.keys([], [(self.invite, "to operate" if operable else "to scroll")], more)
         return border.bottom(BLANK, more)
@@ -300,6 +308,6 @@ class Viewer(BaseViewer):
         if self._scrolled().hidden:
             shifted = not controller.asking and takes_arrows(controller.control)
             hints.append(("shift+↑↓" if shifted else "↑↓", "scroll"))
-        if self.invite and not controller.asking and (self._window.hidden or pages(self.tree.root)):
+        if self.invite and not controller.asking and (self._window.hidden or controller.ring.pages):
             hints.append((FULL_SCREEN_KEY, "full screen"))
         return hints
