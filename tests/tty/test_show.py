@@ -156,7 +156,7 @@ def test_ctrl_z_in_the_editor_stops_the_whole_job(tmp_path):
         for sight, keys in [
             ("Opens", "enter"),
             ("editing", "ctrl+z"),
-            ("Stopped", "fg\r\r"),
+            ("Stopped", "fg\r\n"),
             ("Opens", "escape"),
         ]:
             terminal.see(sight)
