@@ -31,6 +31,10 @@ _UNNAMED = "diff"
 _NO_HEADER = re.compile(
     r"^(?:Binary files? (?![^\t\n]* differ$)|diff --git (?=.{2000}|(?>.*?://){3})).*", re.MULTILINE
 )
+_GIT_HEADER = re.compile(r"^diff --git (.* .* .*)\n((?:(?!@@|diff -).*\n)*)", re.MULTILINE)
+_MOVED = re.compile(r"^(?:rename|copy) from (.*)\n(?:rename|copy) to (.*)", re.MULTILINE)
+_SPACE = "\0"
+"""Stands for a space in a path while the parser reads it. No path can hold it."""
 _FILE_START = re.compile(r"^(?=diff -|--- .*\n\+\+\+ .*\n@@|@@)", re.MULTILINE)
 
 
@@ -48,7 +52,8 @@ def read_hunks(text: str) -> list[Hunk]:
         # Saved with CRLF. A diff of files that have CRLF keeps it, as its headers end in LF.
         text = text.replace("\r\n", "\n")
     taken = count(1)
-    lines = re.findall(r"[^\n]*\n", _NO_HEADER.sub("", text.removesuffix("\n")) + "\n")
+    whole = _GIT_HEADER.sub(_unspaced, _NO_HEADER.sub("", text.removesuffix("\n")) + "\n")
+    lines = re.findall(r"[^\n]*\n", whole)
     try:
         files = PatchSet(map(itemgetter(0), zip(lines, taken, strict=False)))
     except (UnidiffParseError, ValueError):
@@ -66,6 +71,18 @@ def read_hunks(text: str) -> list[Hunk]:
         if seen[hunk["id"]] > 1:
             hunk["id"] += f"#{seen[hunk['id']]}"
     return hunks
+
+
+def _unspaced(header: re.Match[str]) -> str:
+    """The parser cannot tell which space parts a header's two paths. Unless the file moved, the middle one."""
+    both, rest = header.groups()
+    middle, moved = len(both) // 2, _MOVED.search(rest)
+    names = moved.groups() if moved else (both[:middle], both[middle + 1 :])
+    if both != " ".join(names) or not (moved or names[0].partition("/")[2] == names[1].partition("/")[2]):
+        return header[0]
+    old, new = (name.replace(" ", _SPACE) for name in names)
+    rest = rest.replace(f"+++ {names[1]}", f"+++ {new}")
+    return f"diff --git {old} {new}\n{rest}"
 
 
 def whole_file(path: str, text: str, added: int = 0, removed: int = 0) -> Hunk:
@@ -156,7 +173,7 @@ def _path(name: str, other: str) -> str:
 
 def _unquoted(name: str) -> str:
     """A path that git has put in quotes, with C's escapes for its bytes."""
-    name = name.rstrip("\r ")
+    name = name.rstrip("\r ").replace(_SPACE, " ")
     if not re.fullmatch(r'"(?:[^\\"]|\\[abfnrtv\\"]|\\[0-3][0-7]{2})*"', name):
         return name
     escaped = name[1:-1].encode(errors="replace")

@@ -183,6 +183,21 @@ def test_a_filter_leads_to_a_line_deep_in_a_tree():
     assert "▸ inner" in person.keys("left", "left")
 
 
+def test_a_trees_filter_keeps_each_match_under_its_ancestors():
+    value = '{a: [1.5, {src: ["x.py", null]}, {n: 15, ok: true}], b: {}, c: "Py"}'
+
+    def lines(query):
+        person = Operator.of(surface(f"Tree({value})"))
+        person.type(f"/{query}")
+        person.keys("enter")
+        return [row["id"] for row in person.focused["rows"]]
+
+    assert lines("py") == ["/a", "/a/1/src", "/a/1/src/0", "/c"]
+    assert lines("py !x") == ["/c"]
+    assert lines("5") == ["/a", "/a/0", "/a/2", "/a/2/n"]
+    assert lines("ok: true") == ["/a", "/a/2", "/a/2/ok"]
+
+
 def test_a_log_filters_with_line_numbers():
     person = Operator.of(surface('Log("ok\\nERROR: disk\\nok")'))
     person.type("/error")

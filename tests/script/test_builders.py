@@ -1,16 +1,19 @@
 import base64
 import json
 import random
+import re
 from pathlib import Path
 
 import pytest
 from PIL import Image
 from rigs.scripts import drawn, find, mount, words
+from rigs.tern import PROFILES
 
 from cuecard.card import Card
 from cuecard.nodes.kinds import COMMON_PROPS, KINDS
 from cuecard.render.html import export_html
 from cuecard.script.builders import BUILDERS
+from cuecard.script.kernel import global_names
 from cuecard.sources import Files
 
 EVERY_BUILDER = (Path(__file__).parent / "every-builder.ts").read_text(encoding="utf-8")
@@ -195,3 +198,36 @@ def test_a_figure_that_cannot_be_drawn_shows_its_alt_and_is_an_error(source, fil
     card = figure(source, files)
     assert "Side view" in words(card) and not {"svg", "data"} & set(find(card, "image").props)
     assert [problem.severity for problem in card.problems] == ["error"]
+
+
+@pytest.mark.parametrize("tree", ["%s", "col([%s])", "card([[%s]])", 'Section("A", [row([%s])])'])
+def test_a_series_outside_a_chart_is_a_problem(tree):
+    (problem,) = drawn(tree % 'Series("a", [1])').problems
+    assert problem.code == "wrong-child"
+    assert "Series(…) draws nothing by itself" in problem.message
+    assert "BarChart" in problem.message
+
+
+def test_a_series_in_a_chart_is_drawn():
+    card = drawn('BarChart(["x"], [Series("Sales", [41]), Series("Cost", [7])])')
+    assert not card.problems
+    assert "Sales" in words(card)
+
+
+def test_every_kind_of_terns_is_drawn_or_told_what_to_use():
+    missing = [kind for kind in PROFILES["0.9.10"]["kinds"] if kind not in (*BUILDERS, "image")]
+    for kind in missing:
+        (problem,) = drawn(f'n("{kind}")').problems
+        assert f'"{kind}" is a Tern kind that cards do not have' in problem.message
+        assert set(re.findall(r"(\w+)\(", problem.message)) <= set(global_names())
+
+
+def test_a_record_may_have_a_column_named_cells():
+    card = drawn('table([{name: "grid", cells: 12}, {name: "sheet", cells: "many"}])')
+    assert not card.problems
+    assert "many" in words(card)
+
+
+def test_a_field_that_cannot_start_at_its_value_is_a_problem():
+    card = drawn('Checklist("pick", "Pick", ["a"], [{b: 1}])')
+    assert [one.message for one in card.problems] == ["The field pick takes true, or a list of what to tick."]

@@ -3,6 +3,8 @@ from rigs.scripts import EXAMPLES, find, key, mount, press, send, tick, words
 
 from cuecard.card.scripted import ScriptedCard
 from cuecard.nodes import Reply
+from cuecard.render.terminal import Theme, ansi_text
+from cuecard.render.text import plain_text
 from cuecard.script import Kernel
 
 
@@ -124,3 +126,9 @@ def test_snake_eats_grows_and_bites_itself():
     for turn in ("right", "down", "left", "up"):
         key(card, turn), tick(card)
     assert "Game over" in words(card) and card.interval is None
+
+
+def test_snake_can_be_played_without_colour():
+    tree = example("snake").tree()
+    assert "· ██████· · · · ╳╳· " in ansi_text(tree, 60, Theme(colors=0))
+    assert ". # # # . . . . o ." in " ".join(plain_text(tree, 80).split())

@@ -367,3 +367,21 @@ def test_a_post_that_never_arrived_can_be_sent_again():
     card = resumed(card)
     card.unsend(ROOT)
     assert card.press("Send").effects == [Reply("n is 0")]
+
+
+def test_any_change_to_a_tree_draws_as_a_fresh_card_does():
+    card = mount("""
+let seed = 1
+const pick = (...all) => all[(seed = seed * 48271 % 2147483647) % all.length]
+const leaf = () => pick(text("a"), text("b"), text("a"), text("b", {key: "k"}),
+  text("c", {tone: "muted"}), "d", null, [text("e")], badge("f"), json(1), json(true), button("g", "G"),
+  input("h"), Text("i"))
+const box = () => row([leaf(), text(pick("x", "y"))])
+state.rows = [box(), box(), box()]
+ui.every(100)
+ui.mount({describe: () => col([...state.rows, state.rows[0]]),
+  onEvent() { state.rows[pick(0, 1, 2)] = box() }})
+""")
+    for _ in range(150):
+        tick(card)
+        assert card.tree() == resumed(card).tree()

@@ -183,3 +183,25 @@ def test_a_typed_diff_loses_no_line(typed, id):
 def test_repair_leaves_a_sound_diff_as_it_is(all_kinds):
     patch = all_kinds.git("diff", "HEAD").decode().replace("\r", "")
     assert read_hunks(repaired(patch)) == read_hunks(patch)
+
+
+@pytest.mark.parametrize("prefixes", [[], ["--no-prefix"]])
+def test_a_patch_may_have_spaces_in_its_paths(repository, prefixes):
+    kept = {"my notes.txt": "a\n", "a b/é c.txt": "b\n", "gone for good": "c\n", "a pic.bin": b"\0a"}
+    repository.commit(kept | {"old name": numbered(9), "same old": "d\n"})
+    repository.git("mv", "old name", "new longer name")
+    repository.git("mv", "same old", "moved")
+    repository.git("rm", "gone for good")
+    repository.write({"my notes.txt": "x\n", "a b/é c.txt": "y\n", "a pic.bin": b"\0b", "a new one": "z\n"})
+    repository.write({"new longer name": numbered(9, n4="x")})
+    repository.git("add", "--all")
+    hunks = read_hunks(repository.git("diff", "--cached", *prefixes).decode())
+    assert {hunk["file"]: hunk["text"].split("\n")[0] for hunk in hunks} == {
+        "a b/é c.txt": "@@ -1,1 +1,1 @@",
+        "a new one": "New file",
+        "a pic.bin": "Binary file",
+        "gone for good": "Deleted file",
+        "moved": "Renamed from same old",
+        "my notes.txt": "@@ -1,1 +1,1 @@",
+        "new longer name": "Renamed from old name",
+    }

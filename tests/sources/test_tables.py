@@ -1,6 +1,7 @@
 import csv
 import io
 import random
+import tracemalloc
 
 import pytest
 
@@ -122,3 +123,18 @@ def test_what_the_csv_module_writes_comes_back(read, seed):
     writer.writeheader()
     writer.writerows(rows)
     assert read("t.csv", file.getvalue()).value == rows
+
+
+def test_a_narrow_table_takes_at_most_fifteen_times_its_size(read):
+    pick = random.Random(1)
+    rows = [{"id": at, "ms": pick.randrange(990) / 10, "ok": pick.choice("yn")} for at in range(30_000)]
+    text = "id,ms,ok\n" + "".join(f"{row['id'] + 100_000},{row['ms']},{row['ok']}\n" for row in rows)
+    read("warm.csv", CLEAN)
+    tracemalloc.start()
+    try:
+        records = read("d.csv", text).value
+        peak = tracemalloc.get_traced_memory()[1]
+    finally:
+        tracemalloc.stop()
+    assert records == [row | {"id": row["id"] + 100_000} for row in rows]
+    assert peak < 15 * len(text)

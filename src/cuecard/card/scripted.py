@@ -221,7 +221,7 @@ class ScriptedCard(BaseCard):
                     self._bind(scene.fields)
         program, self._fault = self._program, scene.fault
         if self._resting and not resumed and program.state != self._shown_state:
-            self._resting = []
+            self._mark([])
         self._shown_state = program.state
         self.show([scene.blocks], [""])
         note = f"Failed: {_told(scene.fault)}" if scene.fault else None
@@ -239,7 +239,11 @@ class ScriptedCard(BaseCard):
         field = self._fields.get(name)
         if name in self.values or field is None or field.spec.binding is None:
             return self.values.get(name)
-        return field.spec.binding.start(field.args)
+        try:
+            return field.spec.binding.start(field.args)
+        except ValueError as wanted:
+            self._program.report("wrong-type", f"The field {name} {wanted}.")
+            return None
 
     def bound(self, name: str) -> Any:
         field = self._fields.get(name)
@@ -301,7 +305,12 @@ class ScriptedCard(BaseCard):
 
     def _rest(self, id: str) -> None:
         if id not in self._resting:
-            self._resting = [*self._resting, id]
+            self._mark([*self._resting, id])
+
+    def _mark(self, resting: list[str]) -> None:
+        for id in {*self._resting, *resting} & self.stage.by_id.keys():
+            self.stage.by_id[id].changed()
+        self._resting = resting
 
     # Saving
 

@@ -14,6 +14,7 @@ from cuecard.nodes import Node, Open
 from cuecard.script.shapes import as_text
 
 COMPONENTS = BUILT_IN.components
+PARTS = frozenset(name for name, component in COMPONENTS.items() if component.part)
 ACTIONS = ("reply", "open")
 
 # Components take only elements as blocks. `inside` is there for a form, which looks for its fields.
@@ -26,6 +27,16 @@ def element(name: str, args: list[Any]) -> tuple[Element, list[Note]]:
     if type(last) is dict and (not last or not last.keys().isdisjoint(COMPONENTS[name].by_name)):
         return BUILT_IN.element(name, args[:-1], last)
     return BUILT_IN.element(name, args, {})
+
+
+def misplaced(part: str) -> str:
+    """What to say of a part that stands where a block is wanted."""
+    parents = (
+        name
+        for name, component in COMPONENTS.items()
+        if any(isinstance(p.type, BlocksType) and part in p.type.item.names for p in component.params)
+    )
+    return f"{part}(…) draws nothing by itself, and was left out. Put it in one of: {', '.join(parents)}."
 
 
 def action(name: str, args: list[Any]) -> Action:

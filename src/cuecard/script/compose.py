@@ -13,7 +13,8 @@ from cuecard.nodes import Node
 from cuecard.script import components
 from cuecard.script.builders import BUILDERS, Builder, Parts
 from cuecard.script.events import VALUE_PROPS, Drafts, Wire
-from cuecard.script.shapes import as_text, described, is_call, suggestion
+from cuecard.script.kinds import no_such_kind
+from cuecard.script.shapes import as_text, described, is_call
 
 if TYPE_CHECKING:
     from cuecard.nodes.sanitise.cascade import Styled
@@ -32,6 +33,8 @@ class TooLargeError(Exception):
 class _Built:
     """What one call became. It is good again for the same call, under the same styles and drafts."""
 
+    text = b""
+    """The call as JSON, in which, unlike in Python, true is not 1."""
     block: Any = None
     name: str | None = None
     count = 1
@@ -40,9 +43,15 @@ class _Built:
     """The version of the drafts that it shows, if it holds a control."""
     fields: list[Element] | tuple[()] = ()
     by_text: dict[bytes, _Built]
-    """Its children by their calls as JSON, in which, unlike in Python, true is not 1."""
+    """Its children by the calls that they were first made for."""
     by_place: dict[object, _Built]
     """Its children by key or position: where a call has changed, most of what is inside may not have."""
+    shell: Parts | None = None
+    rest: list[Any]
+    """For a plain box or text: its checked props, and the arguments after the first, which they came from."""
+    texts: list[bytes]
+    slots: list[_Built | None]
+    """For a plain box: the call in each slot, and what it became."""
 
 
 def _parent(built: _Built) -> _Built:
@@ -109,16 +118,17 @@ class Composer:
                 if type(call) is list:
                     blocks.append(self._children(call, parent, old, styled, depth + 1, place))
                     continue
-                if call is None or type(call) is bool or call == "":
+                if _is_blank(call):
                     blocks.append(None)
                     continue
             text = dumps(call)
             built = known.get(text) or by_text.get(text)
-            if built and built.styled is styled and (built.drafts is None or built.drafts == version):
+            if built and built.text == text and built.styled is styled and built.drafts in (None, version):
                 self._left -= built.count
             else:
                 self._left -= 1
                 built = self._build(call, place, old, styled, depth)
+                built.text = text
             if self._left < 0:
                 raise TooLargeError(f"its tree is past the limit of {NODES:,} nodes")
             by_text[text] = by_place[built.name or place] = built
@@ -131,7 +141,15 @@ class Composer:
             blocks.append(built.block)
         return blocks
 
-    def _build(self, call: Any, place: object, siblings: _Built, styled: Styled | None, depth: int) -> _Built:
+    def _build(
+        self,
+        call: Any,
+        place: object,
+        siblings: _Built,
+        styled: Styled | None,
+        depth: int,
+        part: bool = False,
+    ) -> _Built:
         built = _Built()
         built.styled = styled
         name, args = _read(call)
@@ -145,11 +163,18 @@ class Composer:
             shell = self._shells.get(rest := (name, dumps(args[1:]))) or self._shell(rest, args)
             if shell:
                 built.name = key = shell.key
+                built.shell, built.rest = shell, args[1:]
                 if name == "text":
                     built.block = Node(name, {"text": args[0], **shell.props}, (), key)
                 else:
                     old = siblings.by_place.get(key or place, _NOTHING)
+                    usable = old.styled is styled and old.drafts in (None, self.drafts.version)
+                    if usable and old.shell is shell and self._amend(old, args[0], depth + 1):
+                        self._left -= old.count - 1
+                        return old
                     children = self._children(args[0], _parent(built), old, styled, depth + 1)
+                    built.texts = [*map(dumps, args[0])]
+                    built.slots = [*map(built.by_text.get, built.texts)]
                     built.block = Node(name, shell.props, children, key)
                 return built
         outer_line = self._line
@@ -157,15 +182,51 @@ class Composer:
             self._line = call["at"]
         if name in BUILDERS:
             self._node(BUILDERS[name], args, built, place, siblings, depth)
+        elif name in components.PARTS and not part:
+            self.report("wrong-child", components.misplaced(name))
         elif name in components.COMPONENTS:
             self._element(name, args, _parent(built), siblings.by_place.get(place, _NOTHING), depth)
         elif name == "?" or name in components.ACTIONS:
             self.report("wrong-child", f"{described(call)} cannot be drawn. A child is a node or text.")
         else:
-            hint = suggestion(name, BUILDERS) or f" The kinds are: {' '.join(BUILDERS)}."
-            self.report("unknown-kind", f'n: there is no kind "{name[:40]}".{hint}')
+            self.report("unknown-kind", no_such_kind(name))
         self._line = outer_line
         return built
+
+    def _amend(self, box: _Built, calls: list[Any], depth: int) -> bool:
+        """Give a plain box its new children, if only leaves have changed below it, as after most events."""
+        before, slots, node = box.texts, box.slots, box.block
+        if len(calls) != len(before):
+            return False
+        texts, blocks = [*map(dumps, calls)], node.children.copy()
+        for index, text in enumerate(texts):
+            if text == before[index]:
+                continue
+            built, call = slots[index], calls[index]
+            if built is None or type(call) is list:
+                return False
+            old = built.block
+            args = call.get("a") if built.shell and type(call) is dict and call.get("$") == old.kind else None
+            if type(args) is list and args and type(args[0]) is _SHELLS[old.kind] and args[1:] == built.rest:
+                if old.kind == "text":
+                    built.block = Node("text", {**old.props, "text": args[0]}, (), old.key)
+                elif not self._amend(built, args[0], depth + 1):
+                    return False
+            elif built := self._other_leaf(built, call, depth):
+                slots[index] = built
+            else:
+                return False
+            built.text, blocks[index] = text, built.block
+        box.texts, box.block = texts, Node(node.kind, node.props, blocks, node.key)
+        return True
+
+    def _other_leaf(self, old: _Built, call: Any, depth: int) -> _Built | None:
+        """What a call becomes, if it can stand where `old` did without its parent's totals changing."""
+        builder = None if _is_blank(call) else BUILDERS.get(_read(call)[0])
+        if builder is None or builder.container or old.count > 1 or old.fields or old.drafts is not None:
+            return None
+        built = self._build(call, None, _NOTHING, old.styled, depth)
+        return built if built.drafts is None else None
 
     def _shell(self, rest: tuple[str, bytes], args: list[Any]) -> Parts | None:
         """The props and key of a call, if its first argument is all else that there is to it."""
@@ -221,6 +282,8 @@ class Composer:
                 return {field: argument(item, (path, field), depth + 1) for field, item in value.items()}
             if value["$"] in components.ACTIONS:
                 return components.action(value["$"], value["a"])
+            if value["$"] in components.PARTS:
+                return self._build(value, path, _NOTHING, built.styled, depth, part=True).block
             before = len(built.fields)
             [block] = self._children([value], built, old, built.styled, depth, path)
             return components.as_block(block, list(built.fields[before:]))
@@ -231,6 +294,10 @@ class Composer:
         built.block = element
         if element.spec.binding and "name" in element.args and not element.lacking:
             built.fields = [element, *built.fields]
+
+
+def _is_blank(call: Any) -> bool:
+    return call is None or type(call) is bool or call == ""
 
 
 def _read(call: Any) -> tuple[str, list[Any]]:

@@ -23,6 +23,8 @@ _TOTALS = re.compile(r"\0(?:grand )?(?:totals?|sum):?\Z", re.IGNORECASE)
 _SAMPLE_ROWS = 50
 # Few enough that a batch's rows are freed before the garbage collector has to look at them.
 _BATCH_ROWS = 256
+_RECORD_BATCH = 1024
+_SHARING_SAMPLE = 4000
 _BLOCK_CHARACTERS = 1 << 16
 _LINE = re.compile(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+")
 
@@ -47,13 +49,34 @@ def read_table(text: str, separator: str, warnings: list[str]) -> list[dict[str,
     if columns and _TOTALS.search(columns[0][-20:]):
         warnings.append("its last row looks like totals, and is a record like the others")
     numbers = as_numbers(names, columns, separator, warnings)
-    values = [found or _as_text(column) for found, column in zip(numbers, columns, strict=True)]
-    del columns
-    records = list(map(dict.copy, repeat(_blank_record(names), len(values[0]) if values else 0)))
-    for name, cells in zip(names, values, strict=True):
-        for record, cell in zip(records, cells, strict=True):
-            record[name] = cell
+    values = []
+    while columns:
+        column = columns.pop()
+        values.append(_in_batches(numbers.pop() or _as_text(column)))
+        del column
+    return _records(names, values[::-1])
+
+
+def _records(names: list[str], values: list[list[list[Any]]]) -> list[dict[str, Any]]:
+    """Takes each column's batches out of `values`, so that the columns shrink as the records grow."""
+    blank = _blank_record(names)
+    records: list[dict[str, Any]] = []
+    while values and values[0]:
+        batch = list(map(dict.copy, repeat(blank, len(values[0][-1]))))
+        for name, batches in zip(names, values, strict=True):
+            for record, cell in zip(batch, batches.pop(), strict=True):
+                record[name] = cell
+        records += batch
     return records
+
+
+def _in_batches(cells: list[Any]) -> list[list[Any]]:
+    """The last batch comes first. A column of few distinct values holds each of them once."""
+    sample = cells[:_SHARING_SAMPLE]
+    # 1 and 1.0 are one key, and are the same number to a card.
+    if len(set(sample)) * 2 < len(sample):
+        cells = list(map({}.setdefault, cells, cells))
+    return [cells[at : at + _RECORD_BATCH] for at in reversed(range(0, len(cells), _RECORD_BATCH))]
 
 
 def _blank_record(names: list[str]) -> dict[str, Any]:
@@ -185,10 +208,4 @@ def _unique(names: list[str], columns: list[str]) -> list[str]:
 
 
 def _as_text(column: str) -> list[str | None]:
-    cells = column.split("\0")[1:]
-    sample = cells[:1000]
-    if len(set(sample)) * 2 > len(sample):
-        return [cell or None for cell in cells]
-    # A column of few distinct values holds each of them once.
-    shared = {cell: cell or None for cell in set(cells)}
-    return list(map(shared.__getitem__, cells))
+    return [cell or None for cell in islice(column.split("\0"), 1, None)]

@@ -4,32 +4,18 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from itertools import islice
-from typing import Any, NamedTuple
+from typing import Any
 
 from cuecard.card.view import Place
+from cuecard.card.views.outline import Index, Item, Matches, child
 from cuecard.card.views.paged import FilteredView, Hints, Kept, Row, Window, counted, shortened
-from cuecard.card.views.query import Term, cell_text, parse
-from cuecard.language.values import Opaque
+from cuecard.card.views.query import cell_text, parse
 from cuecard.nodes import Props
-from cuecard.nodes.text import Span, plain, spans
+from cuecard.nodes.text import Span
 
 _LINES_AT_FIRST = 40
 _LONGEST_VALUE = 500
 _LONGEST_GLIMPSE = 80
-
-
-class Item(NamedTuple):
-    """`label` is a field's name, a position in a list, or `None` for a plain member of a list."""
-
-    id: str
-    depth: int
-    label: Any
-    value: Any
-    starts_open: bool | None = None
-
-    @property
-    def folds(self) -> bool:
-        return isinstance(self.value, list | dict) and bool(self.value)
 
 
 def glimpse(value: Any, levels: int = 1) -> str:
@@ -54,7 +40,9 @@ class NestedView(FilteredView):
 
     def __init__(self, place: Place) -> None:
         super().__init__(place)
-        self.items: list[Item] = []
+        self.items: list[Item] | Matches = []
+        self._index = Kept[Index]()
+        self._matches = Kept[Matches]()
         self._items = Kept[list[Item]]()
         self._levels = Kept[int]()
 
@@ -64,11 +52,12 @@ class NestedView(FilteredView):
         if not top.folds:
             self.items = [] if value is None or "nodes" in self.props else [top._replace(id="/", depth=0)]
         elif query:
-            self.items = self._items.get(lambda: self._matching(top, parse(query)), value, query, None, None)
+            index = self._index.get(lambda: Index(top, "nodes" in self.props), value)
+            self.items = self._matches.get(lambda: Matches(index, parse(query)), index, query)
         else:
             folds, levels = self.place.memory.get("folds"), self._open_at_first(top)
             self.items = self._items.get(
-                lambda: self._unfolded(top, levels, folds or {}), value, "", folds, levels
+                lambda: self._unfolded(top, levels, folds or {}), value, folds, levels
             )
         return len(self.items)
 
@@ -83,38 +72,26 @@ class NestedView(FilteredView):
     def _fold(self, position: int) -> None:
         """Only the lines below this one are made anew, so a fold in a long list is quick."""
         items, item, top = self.items, self.items[position], self._top
+        assert isinstance(items, list)
         folds = self.place.memory["folds"] = self.place.memory.get("folds", {}) | {
             item.id: not self._is_open(position)
         }
         levels, after = self._open_at_first(top), position + 1
         end = next((at for at in range(after, len(items)) if items[at].depth <= item.depth), len(items))
         below = self._unfolded(item, levels, folds) if folds[item.id] and item.folds else []
-        self._items.put(items[:after] + below + items[end:], top.value, "", folds, levels)
+        self._items.put(items[:after] + below + items[end:], top.value, folds, levels)
 
     def _children(self, parent: Item) -> Iterator[Item]:
-        id, depth, value = parent.id, parent.depth + 1, parent.value
-        if isinstance(value, dict):
-            for name, item in value.items():
-                if not isinstance(item, Opaque):
-                    yield Item(f"{id}/{name.replace('~', '~0').replace('/', '~1')}", depth, name, item)
-            return
-        for at, item in enumerate(value):
-            child = Item(f"{id}/{at}", depth, None, item)
-            if "nodes" in self.props and isinstance(item, dict):
-                label, children = spans(item.get("label")), item.get("children") or []
-                yield child._replace(label=label, value=children, starts_open=item.get("open"))
-            elif isinstance(item, dict) and len(item) == 1:
-                # As in ["a.py", {src: [...]}], where the one name is the label.
-                yield from self._children(child._replace(depth=depth - 1))
-            elif not isinstance(item, Opaque):
-                yield child._replace(label=at) if child.folds else child
+        slots = parent.value if isinstance(parent.value, dict) else range(len(parent.value))
+        labelled = "nodes" in self.props
+        return filter(None, (child(parent, slot, labelled) for slot in slots))
 
     def _open_levels(self, top: Item) -> int:
         """As many as fit a first look, or a static drawing."""
         room = self.static_rows if self.place.static else _LINES_AT_FIRST
         level, levels = [top], -1
         while level and (room := room - sum(len(item.value) for item in level)) >= 0:
-            level = [child for item in level for child in self._children(item) if child.folds]
+            level = [inner for item in level for inner in self._children(item) if inner.folds]
             levels += 1
         return max(levels, 0)
 
@@ -127,20 +104,8 @@ class NestedView(FilteredView):
                 items += self._unfolded(item, levels, folds)
         return items
 
-    def _matching(self, parent: Item, terms: list[Term]) -> list[Item]:
-        """The lines that fit, under their ancestors, with whatever was unfolded below them left out."""
-        items = []
-        for item in self._children(parent):
-            below = self._matching(item, terms) if item.folds else []
-            label = item.label if isinstance(item.label, str | list) else ""
-            text = f"{plain(label)}: {'' if item.folds else cell_text(item.value)}".casefold()
-            if below or all((term.value in text) != bool(term.sign) for term in terms):
-                items += [item, *below]
-        return items
-
     def _is_open(self, position: int) -> bool:
-        following = self.items[position + 1 : position + 2]
-        return bool(following) and following[0].depth > self.items[position].depth
+        return position + 1 < len(self.items) and self.items[position + 1].depth > self.items[position].depth
 
     def _row(self, position: int) -> Row:
         id, depth, label, value, _ = item = self.items[position]
@@ -209,10 +174,13 @@ class NestedView(FilteredView):
         memory["folds"] = memory.get("folds", {}) | {self.items[at].id: True for at in way}
         self.on_prompt(None, window)
         whole = self.window()
-        position = next(at for at, item in enumerate(self.items) if item.id == id)
+        position = next(at for at in range(whole.total) if self.items[at].id == id)
         self.move(whole.at(position, position - whole.size // 2))
 
     def _ancestors(self, position: int) -> Iterator[int]:
+        if isinstance(self.items, Matches):
+            yield from self.items.ancestors(position)
+            return
         depth = self.items[position].depth
         while depth > 0:
             position -= 1

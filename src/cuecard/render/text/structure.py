@@ -132,10 +132,11 @@ def _element(node: Node, width: int) -> list[str]:
 
 
 def _squares(board: list[Node]) -> list[str]:
-    """A grid's cells. An empty one is `#` if it has any colour but the commonest, else `.`."""
+    """A grid's cells. An empty one has a mark for its colour, from `.` for the commonest."""
     colors = [square.props.get("layout", {}).get("background") for square in board]
-    ground = Counter(colors).most_common(1)[0][0] if board else None
-    marks = ("." if color in (None, ground) else "#" for color in colors)
+    by_use = (color for color, _ in Counter(colors).most_common())
+    mark_of = dict(zip(by_use, ".#o*+x@%", strict=False))
+    marks = ("." if color is None else mark_of.get(color, "?") for color in colors)
     return [_running(square) or mark for square, mark in zip(board, marks, strict=True)]
 
 

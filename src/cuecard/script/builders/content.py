@@ -204,7 +204,7 @@ _ROW = f"({_CELL})[] | {{id?: string, cells: Record<string, {_CELL}> | ({_CELL})
 def table(parts: Parts) -> Node:
     props = parts.props
     rows, cols = props.pop("rows", []), props.pop("cols", [])
-    rows = [row if isinstance(row, dict) and "cells" in row else _record_row(row) for row in rows]
+    rows = [row if _has_cells(row) else _record_row(row) for row in rows]
     cols = [{"id": col, "head": col} if isinstance(col, str) else col for col in cols]
     if not cols:
         names = (name for row in rows if isinstance(row["cells"], dict) for name in row["cells"])
@@ -237,6 +237,11 @@ def table(parts: Parts) -> Node:
         cursor=props.pop("selected", None),
         focusable=props.pop("selectable", None),
     )
+
+
+def _has_cells(row: Any) -> bool:
+    """Whether a row is in TSP's form, and no record with a column named `cells`."""
+    return isinstance(row, dict) and isinstance(row.get("cells"), dict | list)
 
 
 def _record_row(row: Any) -> Props:
