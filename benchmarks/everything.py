@@ -13,5 +13,7 @@ if __name__ == "__main__":
     failed = False
     for topic in TOPICS:
         print(f"\n## {topic}\n", flush=True)
-        failed |= subprocess.call([sys.executable, Path(__file__).with_name(f"{topic}.py"), *sys.argv[1:]]) != 0
+        failed |= (
+            subprocess.call([sys.executable, Path(__file__).with_name(f"{topic}.py"), *sys.argv[1:]]) != 0
+        )
     sys.exit(failed)

@@ -47,19 +47,25 @@ def streaming_figures(quick):
             small, large = shape(20_000), shape(60_000 if quick else 200_000)
             before, after = cpu_ms(stream(small, *how), runs=1), cpu_ms(stream(large, *how), runs=1)
             growth = math.log(after / before) / math.log(len(large) / len(small))
-            yield Figure(f"Growth exponent from 20 KB ({before:,.0f} ms): {name}", growth, 1.15, "", "the bound")
+            yield Figure(
+                f"Growth exponent from 20 KB ({before:,.0f} ms): {name}", growth, 1.15, "", "the bound"
+            )
 
 
 def key_figure():
     def key_ms(size):
         card = cuecard.Card()
-        card.feed(shapes.many_statements(size).replace("Surface([", 'Surface([Slider("n", "N", 0, 1e6), Text($n), '))
+        card.feed(
+            shapes.many_statements(size).replace("Surface([", 'Surface([Slider("n", "N", 0, 1e6), Text($n), ')
+        )
         card.close()
         viewer = Viewer(card)
         viewer.enter()
         return cpu_ms(lambda: [(viewer.key("right"), viewer.draw(80, 18).ansi()) for _ in range(100)]) / 100
 
-    return Figure("From key to terminal lines, 200 KB card", key_ms(200_000), key_ms(2_000), "ms", "a 2 KB card")
+    return Figure(
+        "From key to terminal lines, 200 KB card", key_ms(200_000), key_ms(2_000), "ms", "a 2 KB card"
+    )
 
 
 def command_figures():

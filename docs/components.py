@@ -11,9 +11,10 @@ HEAD = f"""\
 Generated from the catalog by `python docs/components.py`. The [gallery](gallery.md) shows them, and
 [Cards on data](data.md) has more on those for files.
 
-`?` marks an optional argument. A number may stand for text, and a scalar is either. Any block may stand in any
-list of children. A *field* binds `$name`, and a *part* belongs in its parent. `Progress`, `Meter`, `Gauge`, `Pips`
-and `RadarChart` run from 0 to 100. A `Tone` is {", ".join(f"`{tone}`" for tone in TONES)}; a `Format` is
+`?` marks an optional argument. A number may stand for text, and a scalar is either. Any block may stand in
+any list of children. A *field* binds `$name`, and a *part* belongs in its parent.
+`Progress`, `Meter`, `Gauge`, `Pips` and `RadarChart` run from 0 to 100.
+A `Tone` is {", ".join(f"`{tone}`" for tone in TONES)}; a `Format` is
 one of those of [`format`](language.md#functions).
 
 | Component | Arguments | Notes |

@@ -74,7 +74,8 @@ def test_open_takes_web_addresses_and_files_in_the_folder(tmp_path):
 
 
 def test_a_field_starts_from_a_statement_else_its_value_else_empty():
-    fields = 'Input("a", "", value="v"), Input("b", "", value="v"), Input("c", "", value=$c), Slider("d", "", 3, 9)'
+    fields = 'Input("a", "", value="v"), Input("b", "", value="v"), '
+    fields += 'Input("c", "", value=$c), Slider("d", "", 3, 9)'
     card = card_of(f'root = Surface([{fields}, false ? Toggle("e", "", true) : null])\n$a = "s"')
     assert (card.state, codes(card)) == ({"a": "s", "b": "v", "c": "", "d": 3, "e": True}, [])
 
@@ -133,7 +134,8 @@ def test_set_refuses_what_a_field_cannot_take():
 
 @pytest.mark.parametrize("value", [None, 7, "x", [], {}, float("nan"), True])
 def test_a_senseless_event_harms_nothing(value):
-    blocks = 'Slider("n", "", 0, 9), Toggle("t", ""), Select("s", "", ["a"]), Tabs([Section("A", [])]), Button("B")'
+    blocks = 'Slider("n", "", 0, 9), Toggle("t", ""), Select("s", "", ["a"]), '
+    blocks += 'Tabs([Section("A", [])]), Button("B")'
     card = card_of(f"root = Surface([{blocks}])")
     for node in [*card.tree().walk()]:
         for kind in ("change", "select", "resize", "key", "toggle"):

@@ -32,5 +32,7 @@ def test_the_component_reference_is_current():
 
 
 def test_the_python_examples_run():
-    examples = re.findall(r"```python\n(.*?)```", (ROOT / "docs/python.md").read_text(encoding="utf-8"), re.DOTALL)
+    examples = re.findall(
+        r"```python\n(.*?)```", (ROOT / "docs/python.md").read_text(encoding="utf-8"), re.DOTALL
+    )
     assert [subprocess.run([sys.executable, "-c", example]).returncode for example in examples] == [0, 0]

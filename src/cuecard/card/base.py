@@ -142,9 +142,11 @@ class BaseCard:
 
     def update(self) -> Update:
         """The outcome of all that has happened since the last one."""
-        effects, self.effects = self._allowed(self.effects), []
+        effects, self.effects = self._allowed(self.effects) if self.effects else [], []
         patches = self.flush()
-        target, self.focus = self.stage.by_id.get(self.focus or ""), None
+        if self.focus is None:
+            return Update(patches, effects)
+        target, self.focus = self.stage.by_id.get(self.focus), None
         controls = (
             (drawn.id for drawn in target.walk() if takes_focus(drawn.kind, drawn.props))
             if target

@@ -21,7 +21,7 @@ _UNWEIGHED_NODES = 2500
 
 
 class Director:
-    """`faults` holds what only drawing can find, as (element, code, message), by the node that it is about."""
+    """`faults` holds what only drawing can find, as (element, code, message), by its node."""
 
     def __init__(self, card: BaseCard, props: Props, static: bool = False) -> None:
         self.card = card

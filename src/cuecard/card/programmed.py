@@ -86,7 +86,7 @@ class Card(BaseCard):
         return self.flush()
 
     def revise(self, edit: bool = False) -> None:
-        """Start a new version, to be fed and closed. With `edit`, it only replaces the statements that it names."""
+        """Start a new version, to be fed and closed. An `edit` replaces only the statements in it."""
         earlier = self._program.statements() if edit else []
         known = {(cell.function, repr(cell.args)): loaded for cell, loaded in self._loaded.items()}
         if not edit:
@@ -101,7 +101,7 @@ class Card(BaseCard):
 
     def flush(self) -> list[Patch]:
         program, director = self._program, self.director
-        if self._restart or program.refused:
+        if self._restart or program.scope.refused:
             self._show()
         if self._touched:
             for name in self._touched:
@@ -266,7 +266,7 @@ class Card(BaseCard):
         return press.effects
 
     def finish_effects(self, button: Drawn, effects: list[Effect]) -> list[Effect]:
-        """A reply about files that have changed since they were read says so, to the person and to the model."""
+        """A reply about files changed since they were read says so, to the person and to the model."""
         graph = self._program.graph
         changed = [
             path

@@ -58,7 +58,7 @@ class Scales:
         if item is None or depth > 2 * NESTING:
             return (0, 0)
         self._known[id(item)] = (0, 0)  # What holds itself is drawn once.
-        nodes, chars = (0.25 if isinstance(item, list | tuple | Children) else 1.0), 0.0
+        nodes, chars = (0.25 if isinstance(item, (list, tuple, Children)) else 1.0), 0.0
         if isinstance(item, Element):
             chars = sum(self._chars(item.args.get(p.key)) for p in item.spec.params if p.streams)
         for part in _parts(item):
@@ -85,4 +85,4 @@ def _parts(item: Any) -> Any:
         return [item.args.get(key) for key in item.spec.block_keys]
     if type(item) is Node:
         return item.children if not isinstance(item.children, Children) else [item.children]
-    return item.items if type(item) is Children else item if isinstance(item, list | tuple) else ()
+    return item.items if type(item) is Children else item if isinstance(item, (list, tuple)) else ()

@@ -62,7 +62,7 @@ class Catalog(Vocabulary):
 
     @classmethod
     def load(cls, path: str | os.PathLike[str]) -> Catalog:
-        """The components of a JSON table of signatures, with the built-in functions and any one as the root."""
+        """The components of a JSON table of signatures, and the built-in functions. Any can be root."""
         import json
 
         from cuecard.catalog.loaded import components_of

@@ -28,7 +28,7 @@ def is_web_address(url: str) -> bool:
 
 
 def is_openable(url: str) -> bool:
-    """Whether this has the form of a web address or of `path:line`. A path must pass the path rule as well."""
+    """Whether this has the form of a web address or of `path:line`. A path must also pass the path rule."""
     return is_web_address(url) or re.fullmatch(r"[^:\x00-\x1f]+(:\d+){0,2}", url) is not None
 
 

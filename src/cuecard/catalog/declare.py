@@ -113,7 +113,7 @@ _known: dict[Any, tuple[types.Type, bool]] = {hint: (kind, False) for hint, kind
 
 
 def _type_of(hint: Any) -> tuple[types.Type, bool]:
-    """The type for an annotation, and whether it streams. Equal annotations share one, and so their checks."""
+    """The type for an annotation, and whether it streams. Equal annotations share one."""
     if hint not in _known:
         _known[hint] = _read_hint(hint)
     return _known[hint]

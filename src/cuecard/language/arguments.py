@@ -126,6 +126,8 @@ class Bound:
         return argument.fit(param, remarks), remarks
 
     def _fits_cleanly(self, argument: Given, param: Param) -> bool:
+        if type(argument.source) is LiveList:
+            return param.is_list
         if isinstance(param.type, BooleanType):
             return type(argument.value) is bool
         value, remarks = self._fit(argument, param)
@@ -176,7 +178,10 @@ class Bound:
                 self.notes.append(too_many(spec, argument.at))
         else:
             choice = bool(home.members) and type(argument.value) is str
-            message = f"{spec.name}'s {home.name} got {argument.found()}. Give it {home.type.wanted}: {spec.signature()}."
+            message = (
+                f"{spec.name}'s {home.name} got {argument.found()}. Give it {home.type.wanted}: "
+                f"{spec.signature()}."
+            )
             self.notes.append(
                 Note(*((WARNING, "bad-choice") if choice else (ERROR, "wrong-type")), argument.at, message)
             )

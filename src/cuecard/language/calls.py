@@ -119,7 +119,10 @@ class Call(Expr):
         for param, expr in arguments:
             value = _convert(param, expr.value) if isinstance(expr, Literal) else UNFIT
             if value is UNFIT:
-                message = f"{source.name}'s {param.name} must be written out as {param.type.wanted}: {source.signature()}."
+                message = (
+                    f"{source.name}'s {param.name} must be written out as {param.type.wanted}: "
+                    f"{source.signature()}."
+                )
                 linker.report(ERROR, "wrong-type", expr.at, message)
                 return Broken(self.at)
             if value is not None:

@@ -23,14 +23,18 @@ class Evaluation:
 
     def __init__(self, graph: Graph, owner: object) -> None:
         self.graph = graph
+        self.notes: dict[tuple[str, int], Note] = {}
+        self.found: set[int] = set()
+        self.missed: dict[int, tuple[str, dict[str, Any]]] = {}
+        self.start(owner)
+
+    def start(self, owner: object) -> None:
         self.owner = owner
         self.at = 0
         """Where the function that is running was called."""
         # One runaway formula leaves a quarter of the budget to the rest of the card.
-        self.floor = max(graph.steps // 4, 0)
-        self.notes: dict[tuple[str, int], Note] = {}
-        self.found: set[int] = set()
-        self.missed: dict[int, tuple[str, dict[str, Any]]] = {}
+        steps = self.graph.steps
+        self.floor = steps >> 2 if steps > 0 else 0
 
     def spend(self, steps: float) -> None:
         graph = self.graph

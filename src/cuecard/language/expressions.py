@@ -279,7 +279,10 @@ class PerItem(Expr):
         self.cost = 1
 
     def link(self, linker: Linker) -> Expr:
-        message = "x => … is only for a function's argument, as in map(xs, x => …). For a press, write the action alone."
+        message = (
+            "x => … is only for a function's argument, as in map(xs, x => …). For a press, "
+            "write the action alone."
+        )
         linker.report(ERROR, "syntax", self.at, message)
         return Broken(self.at)
 

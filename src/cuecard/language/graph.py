@@ -107,6 +107,8 @@ class Graph:
         self.remarks = Remarks()
         """Scratch for conversions; whoever finds it filled reports and clears it."""
         self.remarks.prose = vocabulary.prose
+        self.evaluation: Any = None
+        """The last formula's, which serves again if it found nothing."""
         self.source_bytes = 0
         self.steps = limits.STEPS
         self.syntax_notes: list[Note] = []

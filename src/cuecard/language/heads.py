@@ -24,8 +24,10 @@ class Heads:
 
     def name(self, name: str, at: int) -> None:
         if self.parser.lexer.skipping:
-            return None
+            return
         words = self._words
+        if self.parser.lexer.skipping:
+            return
         if words:
             if words[0][1] < self.parser.line_start:
                 self.finish()
@@ -40,9 +42,10 @@ class Heads:
         words = self._words
         if self.parser.lexer.skipping:
             return None
-        if len(words) == 1 and symbol == "=" and not self.halted:
+        if symbol == "=" and len(words) == 1 and not self.halted:
             self._quiet = False
-            return self.parser.start_statement(*words.pop())
+            name, start = words.pop()
+            return self.parser.start_statement(name, start)
         if words and words[0][1] < self.parser.line_start:
             self.finish()
         if symbol == "`" and not words:

@@ -7,6 +7,7 @@ length, so a chunk costs its own length. An open string is handed on piece by pi
 from __future__ import annotations
 
 import re
+from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from cuecard.language.limits import PROGRAM_CHARS
@@ -16,7 +17,7 @@ if TYPE_CHECKING:
     from cuecard.language.parser import Parser
 
 _LONGEST = 200
-_MARK, _SPACE, _NAME, _NUMBER, _NEWLINE, _QUOTE, _COMMENT, _OPERATOR = range(8)
+_NAME, _NUMBER, _MARK, _SPACE, _NEWLINE, _QUOTE, _OPERATOR = range(7)
 # A token's first character tells its kind, which is quicker than one pattern for them all.
 _KINDS = {
     **dict.fromkeys("(),[]{}", _MARK),
@@ -25,7 +26,6 @@ _KINDS = {
     **dict.fromkeys("0123456789", _NUMBER),
     **dict.fromkeys("\"'“”‘", _QUOTE),
     "\n": _NEWLINE,
-    "#": _COMMENT,
 }
 _name = re.compile(r".\w{0,199}").match
 _number = re.compile(r"[\w.]{1,100}(?:(?<=[eE])[-+]\w{0,99})?").match
@@ -110,13 +110,13 @@ class Lexer:
                 self.skipping = False
             token = text[position]
             kind = _KINDS.get(token, _OPERATOR)
-            if kind == _MARK:
+            if kind == _SPACE:
+                position += 1
+            elif kind == _MARK:
                 parser.marks[token](token, offset + position)
-            elif kind == _SPACE:
-                pass
-            elif kind == _NAME or kind == _NUMBER:
-                found = (_name if kind == _NAME else _number)(text, position)
-                token = found[0]  # type: ignore[index]
+                position += 1
+            elif kind <= _NUMBER:
+                token = (_name if kind == _NAME else _number)(text, position)[0]  # type: ignore[index]
                 end = position + len(token)
                 if end == size and not final:
                     self._held, self._in_name = token, kind == _NAME
@@ -125,27 +125,24 @@ class Lexer:
                 else:
                     parser.number(token, offset + position)
                 position = end
-                continue
             elif kind == _QUOTE:
                 position = self._open_text(text, position, final)
-                continue
             elif kind == _NEWLINE:
-                parser.line_start = offset + position + 1
-            elif kind == _COMMENT:
-                self.skipping = True
+                position += 1
+                parser.line_start = offset + position
             elif token == "=" and text[position + 1 : position + 2] == " ":
                 parser.operator(token, offset + position)
+                position += 2
             else:
                 position = self._other(text, position, final)
-                continue
-            position += 1
         graph = parser.graph
         if graph.heap or graph.stale:
             graph.settle()
 
     def _other(self, text: str, start: int, final: bool) -> int:
         """An operator, or what takes a second look: a comment, `.5`, or a name that is not in ASCII."""
-        token, emit = text[start : start + 2], self.parser.operator
+        emit: Callable[[str, int], None] = self.parser.operator
+        token = text[start : start + 2]
         if token[0].isalpha():
             token, emit = _name(text, start)[0], self.parser.name  # type: ignore[index]
         elif token[0] == "." and token[1:].isdigit():
@@ -157,7 +154,7 @@ class Lexer:
         may_grow = token in _MAY_GROW or emit != self.parser.operator
         if start + len(token) == len(text) and may_grow and not final:
             return self._hold(text, start)
-        if token == "//":
+        if token in ("#", "//"):
             self.skipping = True
         else:
             emit(token, self.length - len(text) + start)
@@ -193,11 +190,12 @@ class Lexer:
     def _scan_text(self, text: str, start: int, final: bool) -> int:
         """Hand on plain text up to the next backslash, newline or quote, and then deal with that."""
         found = self._find_stop(text, start)
-        stop = found.start() if found else len(text)
+        if found is None:
+            self._text.add(text[start:])
+            return len(text)
+        stop = found.start()
         if stop > start:
             self._text.add(text[start:stop])
-        if found is None:
-            return stop
         if text[stop] == "\\":
             return self._escape(text, stop, final)
         if text[stop] == "\n":

@@ -39,7 +39,11 @@ class Formula(Computed):
         graph, expr = self.graph, self.expr
         if type(expr) is Read:
             return expr.cell.value
-        run = Evaluation(graph, self)
+        run = graph.evaluation
+        if run is None or run.notes or run.missed or run.found:
+            run = graph.evaluation = Evaluation(graph, self)
+        else:
+            run.start(self)
         graph.steps -= self.cost
         try:
             value = expr.eval(run, ())

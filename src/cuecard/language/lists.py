@@ -16,7 +16,7 @@ from cuecard.language.values import FAULT, PENDING
 
 
 class LiveList(Computed):
-    """Its value as a cell is a copy, made when it is closed and has no holes, and only if someone reads it."""
+    """Its value as a cell is a copy, made when it is closed and has no holes, if someone reads it."""
 
     __slots__ = ("at", "cells", "feeds", "items", "places")
 

@@ -27,12 +27,15 @@ PRECEDENCE = {
 }
 SPELLINGS = {"===": "==", "!==": "!=", "&": "&&", "|": "||", "and": "&&", "or": "||"}
 
+_COLLECTIONS = (list, dict)
 _ORDER = {"<": operator.lt, ">": operator.gt, "<=": operator.le, ">=": operator.ge}
 ARITHMETIC = {"+": operator.add, "-": operator.sub, "*": operator.mul, "/": operator.truediv, "%": math.fmod}
 
 
 def apply(run: Evaluation, symbol: str, left: Any, right: Any, at: int) -> Any:
     """Any binary operator but `&&` and `||`. What cannot be worked out is reported and gives null."""
+    if type(left) is str and symbol == "+" and not isinstance(right, Opaque):
+        return _join(run, left, right)
     if symbol == "==" or symbol == "!=":
         if type(left) is str and type(right) is str:
             if len(left) > 1000:
@@ -46,7 +49,7 @@ def apply(run: Evaluation, symbol: str, left: Any, right: Any, at: int) -> Any:
             return _ORDER[symbol](left, right)
         return _arithmetic(run, symbol, float(left), float(right), at)
     if symbol == "+" and not isinstance(left, Opaque) and not isinstance(right, Opaque):
-        if type(left) is str or type(right) is str:
+        if type(right) is str:
             return _join(run, left, right)
         if isinstance(left, list) and isinstance(right, list):
             run.spend(len(left) + len(right))
@@ -76,9 +79,9 @@ def _arithmetic(run: Evaluation, symbol: str, left: float, right: float, at: int
 
 
 def _join(run: Evaluation, left: Any, right: Any) -> str:
-    if isinstance(left, list | dict) or isinstance(right, list | dict):
+    if isinstance(left, _COLLECTIONS) or isinstance(right, _COLLECTIONS):
         run.spend(size_of(left) + size_of(right))
-    left, right = to_text(left), to_text(right)
+    left, right = left if type(left) is str else to_text(left), to_text(right)
     if len(left) + len(right) > 64:
         run.make_text(len(left) + len(right))
     return left + right  # type: ignore[no-any-return]

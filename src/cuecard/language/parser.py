@@ -15,18 +15,20 @@ import math
 from collections.abc import Callable
 
 from cuecard.language import frames
+from cuecard.language.callees import mend_callee
 from cuecard.language.elements import LiveElement
 from cuecard.language.expressions import Broken, Expr, Literal, Names, Path, Ref
-from cuecard.language.frames import CONDITION, PER_ITEM, UNARY, Frame, StatementFrame
+from cuecard.language.frames import CONDITION, PER_ITEM, UNARY, Frame
 from cuecard.language.heads import Heads
 from cuecard.language.lexer import Lexer
 from cuecard.language.limits import NESTING
+from cuecard.language.live_frames import ElementFrame, LiveListFrame, StatementFrame
 from cuecard.language.operators import PRECEDENCE, SPELLINGS
-from cuecard.language.problems import ERROR, WARNING, suggest
+from cuecard.language.problems import ERROR, WARNING
 from cuecard.language.scope import Scope
 from cuecard.language.terms import Growing
 from cuecard.language.values import FAULT
-from cuecard.language.vocabulary import Callee, Component
+from cuecard.language.vocabulary import Component
 
 _KEYWORDS = {"true": True, "false": False, "null": None, "True": True, "False": False, "None": None}
 _KEYWORDS["undefined"] = None
@@ -84,7 +86,10 @@ class Parser:
             if not cut:
                 frame.fault("syntax", frame.at, f"{statement.cell.name} has no value. Write one after the =.")
             frame.operand = Literal(FAULT, frame.at)
-        self._end_item(frame, cut)
+        if frame.published and type(frame.operand) is Literal and not frame.waiting and not self._member_at:
+            frame.operand = None
+        else:
+            self._end_item(frame, cut)
         if frame.suspect:
             self.graph.suspect(statement.cell)
         self.frame = None
@@ -101,7 +106,10 @@ class Parser:
         frame = self.frame
         assert frame is not None
         if frame.closer and not frame.stray:
-            message = f"This {_OPENERS[frame.closer]} is never closed. Add {self._closers()} before the next statement."
+            message = (
+                f"This {_OPENERS[frame.closer]} is never closed. "
+                f"Add {self._closers()} before the next statement."
+            )
             self.graph.report(WARNING, "unclosed-bracket", frame.at, message)
         self._unwind(end, cut=False)
 
@@ -132,7 +140,10 @@ class Parser:
             if not any(
                 note.code == "cut-short" for note in self.graph.syntax_notes[-1:] if note.at > frame.at
             ):
-                message = f"The program ends inside this {_OPENERS[frame.closer]}. Send the rest, or add {self._closers()}."
+                message = (
+                    f"The program ends inside this {_OPENERS[frame.closer]}. Send the rest, "
+                    f"or add {self._closers()}."
+                )
                 self.graph.report(ERROR, "cut-short", frame.at, message)
             self._unwind(end, cut=True)
         else:
@@ -171,7 +182,10 @@ class Parser:
                 frame.operand = frames.step_into(frame.operand, name, self._member_at)
                 self._member_at = 0
                 return None
-            if name in ("and", "or") and frame.line == self.line_start:
+            if frame.line != self.line_start and not frame.closer:
+                self._end_statement(self.line_start)
+                return self._heads.name(name, at)
+            if name in ("and", "or"):
                 return self.operator(name, at)
             frame = self._make_room(frame, at)
         if frame is None:
@@ -256,11 +270,11 @@ class Parser:
             frame = self.frame
         if frame is not None and type(ref := frame.operand) is Ref and frame.line == self.line_start:
             frame.operand = None
-            callee = self._callees.get(ref.name) or self._unknown(frame, ref)
+            callee = self._callees.get(ref.name) or mend_callee(frame, ref)
             if frame.takes_call and not frame.waiting and type(callee) is Component:
                 element = LiveElement(self.graph, callee, ref.at)
                 frame.begin(element, ref.at)
-                return self._open(frames.ElementFrame(self.scope, frame, element, at))
+                return self._open(ElementFrame(self.scope, frame, element, at))
             return self._open(frames.CallFrame(self.scope, frame, callee, ref.at, at))
         if frame is not None and type(path := frame.operand) is Path and frame.line == self.line_start:
             frame.fault("syntax", at, "Values have no methods. Call a function, as in map(xs, x => …).")
@@ -271,30 +285,6 @@ class Parser:
         frame = self._frame_for_value(at)
         return self._open(frames.GroupFrame(self.scope, frame, at)) if frame else None
 
-    def _unknown(self, frame: Frame, ref: Ref) -> Callee | None:
-        vocabulary, name = self.graph.vocabulary, ref.name
-        callee = vocabulary.find(name)
-        if callee is not None:
-            return callee
-        known = next((other for other in vocabulary.callees if other.lower() == name.lower()), None)
-        if known is not None:
-            self.graph.report(WARNING, "letter-case", ref.at, f"{name} was taken as {known}. Write that.")
-            return vocabulary.callees[known]
-        if len(self.graph.syntax_notes) > 100:
-            fix = "See the guide."
-        else:
-            kin = [other for other in vocabulary.callees if other[0].isupper() == name[0].isupper()]
-            fix = suggest(name.lstrip("@"), kin, "Use one from the guide.")
-        if name[0].isupper():
-            frame.fault(
-                "unknown-component",
-                ref.at,
-                f"There is no component {name}; only its children were kept. {fix}",
-            )
-            return vocabulary.unknown
-        frame.fault("unknown-function", ref.at, f"There is no function {name}. {fix}")
-        return None
-
     def _square(self, mark: str, at: int) -> None:
         frame = self.frame
         if frame is not None and (base := frame.operand) is not None and frame.line == self.line_start:
@@ -304,7 +294,7 @@ class Parser:
         if frame is None:
             return None
         if frame.takes_list and not frame.waiting:
-            live = frames.LiveListFrame(self.scope, frame, at)
+            live = LiveListFrame(self.scope, frame, at)
             frame.begin(live.list, at)
             return self._open(live)
         return self._open(frames.ListFrame(self.scope, frame, at))

@@ -74,7 +74,7 @@ class Program:
     def review(
         self, parked: Collection[str] = (), appended: Collection[str] = ()
     ) -> tuple[list[str], list[str]]:
-        """Settle what is left. Returns the names of the unattached blocks that are drawn, and that are not."""
+        """Settle what is left. Returns the unattached names that are drawn, and those that are not."""
         review = Review(self.scope)
         review.resolve()
         drawn, undrawn = review.unattached(parked, appended)

@@ -19,18 +19,19 @@ class Review:
         self.scope = scope
         self.graph = scope.graph
         self.statements = [statement for statement in scope.statements if statement.current]
+        self._used = {use[0] for statement in self.statements for use in statement.uses}
         self._comparisons = 0
 
     def resolve(self) -> None:
         """Give every cell that is still pending its value."""
-        used = {cell for statement in self.statements for cell, _, _ in statement.uses}
-        unused = [s.cell.name for s in self.statements if s.cell not in used and s.cell.name != "root"]
-        self._undefined_names(unused)
+        if any(cell.statement is None for cell in self.scope.names.values()):
+            self._undefined_names()
         self.graph.settle()
         self.scope.bind_late_fields()
         self.graph.settle()
         self._cycles()
-        self._undefined_state()
+        if not all(state.defined for state in self.scope.states.values()):
+            self._undefined_state()
         for state in self.scope.states.values():
             if state.value is PENDING and state.defined:
                 self._cycle_through(state)
@@ -44,8 +45,9 @@ class Review:
                 return near
         return None
 
-    def _undefined_names(self, unused: list[str]) -> None:
+    def _undefined_names(self) -> None:
         scope = self.scope
+        unused = [s.cell.name for s in self.statements if s.cell not in self._used and s.cell.name != "root"]
         for statement in self.statements:
             for cell, at, _ in statement.uses:
                 if isinstance(cell, Name) and cell.statement is None and cell.value is PENDING:
@@ -118,11 +120,11 @@ class Review:
         self.graph.settle()
 
     def unattached(self, parked: Collection[str], appended: Collection[str]) -> tuple[list[Name], list[str]]:
-        """The blocks that nothing refers to and that are drawn all the same, and the names of those that are not.
+        """The blocks that nothing refers to: those drawn all the same, and the names of the others.
 
-        An edit may take a block out of its parent: that one is not drawn again, unless it was `appended` before.
+        A block that an edit takes out of its parent is not drawn, unless it was `appended` before.
         """
-        used = {cell for statement in self.statements for cell, _, _ in statement.uses}
+        used = self._used
         root = self.scope.names.get("root")
         has_root = root is not None and root.statement is not None
         drawn, undrawn = [], []
@@ -177,5 +179,8 @@ class Review:
         tainted = self.graph.tainted()
         for element in self.scope.reviewed:
             if element in tainted and element.spec.acts and not element.lacking:
-                message = f"This {element.spec.name} cannot be pressed, since it depends on a fault. Fix the other problems."
+                message = (
+                    f"This {element.spec.name} cannot be pressed, since it depends on a fault. "
+                    "Fix the other problems."
+                )
                 self.graph.report(ERROR, "inert-action", element.at, message)

@@ -117,7 +117,9 @@ class Scope:
         graph = self.graph
         if graph.heap or graph.stale:
             graph.settle()
-        cell = self.names.get(name) or self.name(name)
+        cell = self.names.get(name)
+        if cell is None:
+            cell = self.names[name] = Name(name)
         earlier, statement = cell.statement, Statement(cell, at)
         cell.statement = statement
         self.statements.append(statement)

@@ -56,7 +56,7 @@ def blocks_in(value: Any) -> Iterator[Element]:
         for item in stack[-1]:
             if isinstance(item, Element):
                 yield item
-            elif isinstance(item, list | tuple | dict | Blocks) and id(item) not in seen:
+            elif isinstance(item, (list, tuple, dict, Blocks)) and id(item) not in seen:
                 seen.add(id(item))
                 inner = item.items if isinstance(item, Blocks) else item
                 stack.append(iter(inner.values() if isinstance(inner, dict) else inner))

@@ -165,7 +165,7 @@ class ListType(Type):
         return self.convert_item(None, remarks)
 
     def _wrap(self, value: Any, remarks: Remarks) -> Any:
-        """A lone block or record where a list of them is wanted. Lone text is more likely in the wrong slot."""
+        """A lone block or record in place of a list. Lone text is more likely in the wrong slot."""
         single = self.item.convert(value, remarks) if isinstance(value, Element | dict) else UNFIT
         if single is UNFIT:
             return UNFIT

@@ -1,4 +1,4 @@
-"""Values: null, booleans, numbers, text, lists, records, blocks and actions, and how each reads as another."""
+"""Values, their sizes, and how each reads as text, as a number and as JSON data."""
 
 from __future__ import annotations
 
@@ -57,10 +57,10 @@ def measure(values: Any) -> tuple[int, int]:
         kind = type(value)
         if kind is str:
             size += 1 + len(value) // CHARS_PER_STEP
-        elif kind is float or not isinstance(value, list | dict):
+        elif kind is float or not isinstance(value, (list, dict)):
             size += 1
         else:
-            if isinstance(value, Items | Record):
+            if isinstance(value, (Items, Record)):
                 inner, below = value.size, value.depth
             else:
                 inner, below = measure(value.values() if isinstance(value, dict) else value)
@@ -79,7 +79,7 @@ def is_number(value: object) -> bool:
 
 
 def truthy(value: Any) -> bool:
-    return bool(value) or isinstance(value, list | dict)
+    return bool(value) or isinstance(value, (list, dict))
 
 
 def equal(left: Any, right: Any) -> bool:
@@ -97,6 +97,8 @@ def to_text(value: Any) -> str:
     kind = type(value)
     if kind is str:
         return value  # type: ignore[no-any-return]
+    if kind is int or (kind is float and value.is_integer() and abs(value) < 1e21):
+        return str(int(value))
     if kind is float:
         if abs(value) >= 1e21:
             return repr(value)

@@ -148,6 +148,3 @@ class Vocabulary:
 
     def add(self, component: Component) -> None:
         self.callees[component.name] = self.components[component.name] = component
-
-    def find(self, name: str) -> Callee | None:
-        return self.callees.get(name) or self.callees.get(self.spellings.get(name, ""))

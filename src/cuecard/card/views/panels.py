@@ -39,7 +39,7 @@ class PanelsView(View):
 
 
 class FoldView(View):
-    """A collapsible `card` or `section`, which the prop `as` names. It follows `collapsed` when that changes."""
+    """A collapsible `card` or `section`, as the prop `as` says. It follows a change of `collapsed`."""
 
     def draw(self, source: Node) -> Node:
         props = dict(source.props)

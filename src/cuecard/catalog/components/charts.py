@@ -53,7 +53,7 @@ def _one_value_per_label(args: Arguments) -> Iterator[tuple[str, str, str]]:
 
 
 def _continues(labels: Any, actual: Any, projected: Any) -> bool:
-    """Whether a projection is written from the last actual value on, or from the next, without nulls before."""
+    """Whether a projection starts at the last actual value, or the next, without nulls before."""
     return bool(actual and projected and projected[0] is not None) and len(actual) + len(projected) - len(
         labels
     ) in (0, 1)

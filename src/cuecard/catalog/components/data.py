@@ -139,7 +139,7 @@ def _is_a_diff(args: Arguments) -> Faults:
     check=_is_a_diff,
 )
 def Diff(hunks: Any, name: Name | None = None) -> Node:
-    """hunks or diff text; $name is {accepted, rejected, undecided, comments}, lists of hunk ids and of comments"""
+    """hunks or diff text; $name is {accepted, rejected, undecided, comments}, the first three hunk ids"""
     return node("hunks", hunks=hunks, name=name)
 
 
