@@ -10,11 +10,11 @@ const hostModules = {
 // omp inspects every file that an entry names, at each start. It cannot follow a computed name.
 const implementation = new URL("extension.mjs", import.meta.url).href;
 
-/** An extension that starts Cuecard with the words in `command`. */
-export function cuecard({ command } = {}) {
+/** An extension that starts Cuecard with the words in `command`. Another entry brings its own `modules`. */
+export function cuecard({ command, modules = hostModules } = {}) {
   return async (pi) => {
     const { Extension } = await import(implementation);
-    new Extension(pi, { command, hostModules });
+    new Extension(pi, { command, hostModules: modules });
   };
 }
 
