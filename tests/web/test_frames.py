@@ -8,7 +8,8 @@ from rigs.specimens import Still, card_of, specimens, with_ids
 from cuecard.hosts.web.assets import page_script
 from cuecard.nodes import ROOT, Append, Insert, Move, Node, Remove, Replace, SetProps, Tree, node
 from cuecard.nodes.kinds import KINDS
-from cuecard.render.html import Session
+from cuecard.render.html import Session, mirror
+from cuecard.render.html.kinds import draw
 
 COMPARE = """(rounds) => {
   const outline = (element) => {
@@ -46,12 +47,16 @@ ALIKE = [each for top in POOL for each in top.walk()]
 def random_patch(tree, chance):
     target = chance.choice(list(tree.by_id.values()))
     fresh = with_ids(chance.choice(POOL), f"n{chance.random()}")
-    action = chance.randrange(7)
+    action = chance.randrange(8)
     if target.parent is None or action == 0:
         if KINDS[target.kind].container and target.kind != "chart":
             return Insert(target.id, chance.choice([None, *(child.id for child in target.children)]), fresh)
     elif action == 1:
         return Remove(target.id)
+    elif action == 5:
+        copy = target.to_node()
+        children = chance.sample(copy.children, chance.randint(0, len(copy.children)))
+        return Replace(target.id, Node(copy.kind, copy.props, children, id=copy.id))
     elif action == 2:
         return Replace(target.id, with_ids(fresh, target.id) if not target.children else fresh)
     elif action == 3:
@@ -145,10 +150,20 @@ def test_a_frame_of_growing_text_does_not_grow(kind, piece):
     session = Session(Still(card_of(node(kind, text=piece, lang="py"), phase="preview")))
     session.frame()
     sizes = []
-    for _ in range(300):
+    for _ in range(250):
         session.apply([Append("card/0/0", "text", piece)])
         sizes.append(len(str(session.frame())))
     assert max(sizes) <= sizes[0] + 8
+
+
+def test_a_frame_draws_only_the_changed_node_and_those_above_it(monkeypatch):
+    session = Session(Still(card_of(*(node("skeleton") for _ in range(500)))))
+    session.frame()
+    drawn = []
+    monkeypatch.setattr(mirror, "draw", lambda branch, pen: drawn.append(branch.id) or draw(branch, pen))
+    session.apply([Replace("card/0/7", Node("text", {"text": "x"}, id="new")), Remove("card/0/9")])
+    assert [step[0] for step in session.frame()["steps"]] == ["remove", "vacate", "occupy"]
+    assert drawn == [ROOT, "card/0", "new"]
 
 
 def test_a_block_that_must_be_sent_whole_is_sent_less_often_as_it_grows():

@@ -26,6 +26,12 @@ function mountCards(root, send, options = {}) {
     return made;
   }
 
+  function forget(card, id) {
+    const element = card.nodes.get(id);
+    for (const gone of [element, ...element.querySelectorAll("[data-cc-id]")]) card.nodes.delete(gone.dataset.ccId);
+    return element;
+  }
+
   const slotOf = (element) => (element.hasAttribute("data-cc-slot") ? element : element.querySelector("[data-cc-slot]"));
   const nodeOf = (element) => element?.closest("[data-cc-id]")?.dataset.ccId;
   const cardOf = (element) => cards.get(element.closest?.(".cc")?.cardKey);
@@ -66,12 +72,12 @@ function mountCards(root, send, options = {}) {
       card.foot.replaceChildren();
       Object.assign(card, { pointed: undefined, height: null, awaited: 0, held: [] });
     },
-    remove(card, id) {
-      const element = card.nodes.get(id);
-      for (const gone of element.querySelectorAll("[data-cc-id]")) card.nodes.delete(gone.dataset.ccId);
-      card.nodes.delete(id);
-      element.remove();
+    remove: (card, id) => forget(card, id).remove(),
+    vacate(card, id) {
+      card.vacant.set(id, page.createComment(""));
+      forget(card, id).replaceWith(card.vacant.get(id));
     },
+    occupy: (card, id, html) => card.vacant.get(id).replaceWith(adopt(card, html)),
     insert: (card, parent, after, html) => put(card, parent, after, [adopt(card, html)]),
     order: (card, parent, after, ids) => put(card, parent, after, ids.map((id) => card.nodes.get(id))),
     shell(card, id, html) {
@@ -171,8 +177,9 @@ function mountCards(root, send, options = {}) {
     const active = scope().activeElement;
     const focus = card.body.contains(active) && { id: nodeOf(active), caret: active.matches(TYPED) && [active.selectionStart, active.selectionEnd] };
     const whole = frame.steps[0]?.[0] === "card";
-    const stop = focus && frame.ack && frame.steps[0]?.[0] === "remove" ? stops(card).indexOf(active) : -1;
+    const stop = focus && frame.ack && /remove|vacate/.test(frame.steps[0]?.[0]) ? stops(card).indexOf(active) : -1;
     card.touched = new Set();
+    card.vacant = new Map();
     for (const [name, ...values] of frame.steps) STEPS[name](card, ...values);
     card.seen = frame.n;
     for (const [id, change] of [...card.unseen]) {

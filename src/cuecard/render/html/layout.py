@@ -21,6 +21,7 @@ from cuecard.render.html.markup import (
     rich,
 )
 
+_MOST_SEARCHED = 100
 _PHASE_LABELS = {"preview": "Arriving", "superseded": "Replaced", "disabled": "Stopped"}
 
 
@@ -55,7 +56,7 @@ def line(node: Branch, pen: Pen) -> Drawing:
     """A `col` or a `row`."""
     props = node.props
     classes = "".join(option(name, props[name]) for name in ("gap", "align", "justify") if name in props)
-    if props.get("gap") == "auto":
+    if props.get("gap") == "auto" and len(node.children) <= _MOST_SEARCHED:
         classes += flag("joins", any(a.kind == "button" == b.kind for a, b in pairwise(node.children)))
     return Drawing(opening(node, pen, "div", classes + flag("wrap", props.get("wrap")), SLOT), None, "</div>")
 

@@ -59,7 +59,7 @@ def _task(match: re.Match[str]) -> str:
 
 @cache
 def _parser() -> MarkdownIt:
-    parser = MarkdownIt("js-default")
+    parser = MarkdownIt("js-default", {"breaks": True})
     rules = {"link_open": _link, "image": _image, "fence": _fence, "code_block": _fence, "table_open": _table}
     for name, rule in rules.items():
         parser.add_render_rule(name, rule)

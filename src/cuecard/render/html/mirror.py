@@ -1,11 +1,12 @@
 """What a page holds of a card, and the steps that bring it up to date.
 
-Patches only mark the tree. When a frame is wanted, the marked nodes are drawn and compared with what
+Patches only note which nodes they touch. When a frame is wanted, those nodes are drawn and compared with what
 the page was last sent, so a slow page costs fewer frames, and a frame holds only what differs:
 
 | Step | Does |
 |---|---|
-| `["remove", node]` | |
+| `["remove", node]` | takes an element away |
+| `["vacate", node]`, `["occupy", node, html]` | the same, but keeps its place for another |
 | `["insert", parent, after, html]` | puts elements behind the child `after`, or first |
 | `["order", parent, after, nodes]` | moves these children there |
 | `["shell", node, html]` | makes all of a node but its body look like `html` |
@@ -15,29 +16,46 @@ the page was last sent, so a slow page costs fewer frames, and a frame holds onl
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from typing import Any
 
-from cuecard.nodes import Branch, Node, Tree
+from cuecard.nodes import Branch, Insert, Move, Node, Patch, Remove, Replace, Tree
 from cuecard.render.html.kinds import draw
 from cuecard.render.html.markup import Drawing, Pen, Setting
 
 Step = list[Any]
 
-_SENT = "html"
-# A node that is still arriving and has to be sent whole each time sits out a frame for each this many bytes.
-_FRAME_BYTES = 4000
+# Drawing a node takes time by its size, so one that is still arriving sits out a frame for each this many
+# characters. Its whole stream then costs in proportion to its length.
+_CHARS_A_FRAME = 4000
+_CHARS_AN_ITEM = 40
 
 
 class _Shown:
-    __slots__ = ("children", "drawing", "kind", "pen", "props", "rest")
+    """A node as the page has it."""
+
+    __slots__ = ("children", "drawing", "id", "kind", "pen", "props", "rest")
 
     def __init__(self, node: Branch, pen: Pen, drawing: Drawing) -> None:
+        self.id = node.id
         self.kind = node.kind
+        self.props = node.props
         self.pen = pen
         self.drawing = drawing
-        self.children: dict[str, _Shown] = {}
-        self.props = node.props
+        self.children: dict[Branch, _Shown] = {}
         self.rest = 0
+
+
+class _Edits:
+    """What has happened among a node's children since the last frame, so that the others cost nothing."""
+
+    __slots__ = ("changed", "removed", "shuffled")
+
+    def __init__(self) -> None:
+        self.changed: dict[Branch, None] = {}
+        """In the order of their first change, which for those added at the end is their own order."""
+        self.removed: list[Branch] = []
+        self.shuffled = False
 
 
 class Mirror:
@@ -46,84 +64,118 @@ class Mirror:
         self.setting = setting
         self._ids: dict[str, str] = {}
         self._root: _Shown | None = None
+        self._edits: dict[Branch, _Edits] = {}
         self._removals: list[Step] = []
         self._steps: list[Step] = []
         self._resting: list[Branch] = []
         self._sketches: list[str] = []
-        self._finished: set[str] = set()
-
-    def find(self, handle: object) -> Branch | None:
-        """The node that the page calls `handle`, if it is still there."""
-        return self.tree.by_id.get(self._ids.get(handle, "")) if isinstance(handle, str) else None
-
-    def markup(self) -> str:
-        """The whole card, for a document that gets no steps."""
-        return self._write(self.tree.root, None)[1]
-
-    def steps(self) -> list[Step]:
-        """What has changed since the last call. The first call starts with `["card", html]`."""
-        root = self.tree.root
-        if self._root is None:
-            later: list[Step] = []
-            self._root, markup = self._write(root, later)
-            return [["card", markup], *later]
-        if _SENT in root.cache:
-            return []
-        self._finish_sketches()
-        self._update(root, self._root)
-        while self._resting:
-            _mark(self._resting.pop())
-        # A node that moves to another parent keeps its handle, so its old element has to go first.
-        steps = self._removals + self._steps
-        self._removals, self._steps = [], []
-        return steps
+        self._finished: set[Branch] = set()
 
     @property
     def preview(self) -> bool:
         return self.tree.root.props.get("phase") == "preview"
 
+    def find(self, handle: object) -> Branch | None:
+        """The node that the page calls `handle`, if it is still there."""
+        return self.tree.by_id.get(self._ids.get(handle, "")) if isinstance(handle, str) else None
+
+    def apply(self, patches: Iterable[Patch]) -> None:
+        by_id = self.tree.by_id
+        for patch in patches:
+            node = by_id[patch[0]]
+            self.tree.apply((patch,))
+            if isinstance(patch, Insert):
+                added = by_id[patch.node.id]
+                self._touch(added)
+                self._edits[node].shuffled |= node.children[-1] is not added
+                continue
+            edits = self._touch(node)
+            if isinstance(patch, Replace):
+                edits.shuffled = True
+            elif isinstance(patch, Move) and node.parent:
+                self._edits[node.parent].shuffled = True
+            elif isinstance(patch, Remove) and node.parent:
+                del self._edits[node.parent].changed[node]
+                self._edits[node.parent].removed.append(node)
+
+    def markup(self) -> str:
+        """The whole card, for a document that gets no steps."""
+        return self._write(self.tree.root, live=False)[1]
+
+    def steps(self) -> list[Step]:
+        """What has changed since the last call. The first call starts with `["card", html]`."""
+        if self._root is None:
+            self._root = self._put(["card"], self.tree.root)
+        elif self._edits:
+            self._finish_sketches()
+            self._update(self.tree.root, self._root)
+        # A node that moves to another parent keeps its handle, so its old element has to go first.
+        steps = self._removals + self._steps
+        self._removals, self._steps, self._edits = [], [], {}
+        while self._resting:
+            self._touch(self._resting.pop())
+        return steps
+
+    def _touch(self, node: Branch) -> _Edits:
+        edits = self._edits.get(node)
+        if edits is None:
+            edits = self._edits[node] = _Edits()
+            if node.parent is not None:
+                self._touch(node.parent).changed[node] = None
+        return edits
+
     def _finish_sketches(self) -> None:
         """Have each sketch drawn in full, once the text that arrives has moved on from it."""
-        nodes = filter(None, map(self.tree.by_id.get, self._sketches))
-        self._finished = {node.id for node in nodes if _SENT in node.cache}
+        self._finished = set(filter(None, map(self.tree.by_id.get, self._sketches))).difference(self._edits)
         self._sketches.clear()
-        for id in self._finished:
-            _mark(self.tree.by_id[id])
+        for node in self._finished:
+            self._touch(node)
 
     def _draw(self, node: Branch, pen: Pen) -> Drawing:
-        pen.arriving, pen.sketched = self.preview and node.id not in self._finished, False
+        pen.arriving, pen.sketched = self.preview and node not in self._finished, False
         drawing = draw(node, pen)
         if pen.sketched:
             self._sketches.append(node.id)
-        node.cache[_SENT] = True
         return drawing
 
-    def _write(self, node: Branch, later: list[Step] | None) -> tuple[_Shown, str]:
+    def _put(self, step: Step, node: Branch) -> _Shown:
+        """Take a step that ends with the node's markup."""
+        self._steps.append(step)
+        shown, markup = self._write(node, live=True)
+        step.append(markup)
+        return shown
+
+    def _append(self, parent: _Shown, node: Branch) -> None:
+        last = next(reversed(parent.children.values()), None)
+        parent.children[node] = self._put(["insert", parent.pen.handle, last and last.pen.handle], node)
+
+    def _write(self, node: Branch, live: bool) -> tuple[_Shown, str]:
         pen = Pen(self.setting, node.id)
         head, body, foot = drawing = self._draw(node, pen)
         shown = _Shown(node, pen, drawing)
         self._ids[pen.handle] = node.id
         if body is not None:
-            return shown, head + "".join(body) + foot if isinstance(body, list) else head + body + foot
+            return shown, head + (body if isinstance(body, str) else "".join(body)) + foot
         # A parser would rearrange elements that HTML does not let nest; put in one by one, they stay.
-        if later is not None and (node.kind == "el" or any(child.kind == "el" for child in node.children)):
-            after = None
-            for child in node.children:
-                step: Step = ["insert", pen.handle, after]
-                later.append(step)
-                shown.children[child.id], markup = self._write(child, later)
-                step.append(markup)
-                after = shown.children[child.id].pen.handle
-            return shown, head + foot
+        apart = live and (node.kind == "el" or any(child.kind == "el" for child in node.children))
         pieces = [head]
         for child in node.children:
-            shown.children[child.id], markup = self._write(child, later)
-            pieces.append(markup)
+            if apart:
+                self._append(shown, child)
+            else:
+                shown.children[child], markup = self._write(child, live)
+                pieces.append(markup)
         return shown, "".join(pieces) + foot
+
+    def _renew(self, node: Branch, shown: _Shown) -> _Shown:
+        if self._update(node, shown):
+            return shown
+        self._remove(shown, "vacate")
+        return self._put(["occupy", shown.pen.handle], node)
 
     def _update(self, node: Branch, shown: _Shown) -> bool:
         """Bring an element up to date; false if it has to be made anew."""
-        if node.kind != shown.kind:
+        if node.kind != shown.kind or node.id != shown.id:
             return False
         if shown.rest and self.preview:
             shown.rest -= 1
@@ -132,72 +184,86 @@ class Mirror:
         old, new = shown.drawing, self._draw(node, shown.pen)
         if type(old.body) is not type(new.body) or bool(old.foot) != bool(new.foot):
             return False
-        handle = shown.pen.handle
         shown.drawing = new
         if old.head != new.head or old.foot != new.foot:
-            self._steps.append(["shell", handle, new.head + new.foot])
+            self._steps.append(["shell", shown.pen.handle, new.head + new.foot])
         if new.body is None:
             self._update_children(node, shown)
-        elif isinstance(new.body, list) and isinstance(old.body, list):
-            changes = _changed_parts(old.body, new.body)
-            self._steps += (["parts", handle, *change] for change in changes)
+        elif new.foot:
+            steps = [] if new.body == old.body else _body_steps(shown.pen.handle, old.body, new.body)
+            self._steps += steps
             # A table's page is operated while the rest arrives, and must answer at once.
-            if "total" not in node.props:
-                shown.rest = sum(len(markup) for _, _, markup in changes) // _FRAME_BYTES
-        elif isinstance(new.body, str) and isinstance(old.body, str) and new.body != old.body:
-            grew = new.body.startswith(old.body)
-            self._steps.append(
-                ["add", handle, new.body[len(old.body) :]] if grew else ["fill", handle, new.body]
-            )
+            if self.preview and "total" not in node.props:
+                shown.rest = max(_size(node), sum(len(step[-1]) for step in steps)) // _CHARS_A_FRAME
+        shown.props = node.props
         return True
 
     def _update_children(self, node: Branch, shown: _Shown) -> None:
-        old = shown.children
-        if node.kind == "list" and shown.props is not node.props:
-            # An item shows whether it is selected, which is its list's prop.
-            for child in node.children:
-                child.cache.clear()
-        shown.props = node.props
-        for child in [child for child in node.children if _SENT not in child.cache]:
-            if child.id in old and not self._update(child, old[child.id]):
-                self._remove(child.id, old.pop(child.id))
-        ids = [child.id for child in node.children]
-        if ids == list(old):
+        edits = self._edits.get(node)
+        # An item shows whether it is selected, which is its list's prop.
+        if edits is None or edits.shuffled or (node.kind == "list" and shown.props is not node.props):
+            self._match_children(node, shown)
             return
-        for id in old.keys() - ids:
-            self._remove(id, old.pop(id))
-        self._reorder(shown, [id for id in ids if id in old])
-        shown.children = {}
-        after = None
-        for child in node.children:
-            if (kept := old.get(child.id)) is None:
-                step: Step = ["insert", shown.pen.handle, after]
-                self._steps.append(step)
-                kept, markup = self._write(child, self._steps)
-                step.append(markup)
-            shown.children[child.id] = kept
-            after = kept.pen.handle
+        for child in edits.removed:
+            if child in shown.children:
+                self._remove(shown.children.pop(child))
+        for child in edits.changed:
+            if child in shown.children:
+                shown.children[child] = self._renew(child, shown.children[child])
+        for child in edits.changed:
+            if child not in shown.children:
+                self._append(shown, child)
 
-    def _reorder(self, shown: _Shown, ids: list[str]) -> None:
-        start, _, end = _middle(list(shown.children), ids)
+    def _match_children(self, node: Branch, shown: _Shown) -> None:
+        """Compare all the children by id, for a change that `_Edits` does not describe."""
+        wanted = {child.id: child for child in node.children}
+        kept = {}
+        for earlier, each in shown.children.items():
+            child = wanted.get(each.id)
+            if child is None:
+                self._remove(each)
+                continue
+            if child is not earlier:
+                # The same id on a new branch: what was noted of its children is not all that differs.
+                self._edits.setdefault(child, _Edits()).shuffled = True
+            kept[each.id] = self._renew(child, each) if child in self._edits or node.kind == "list" else each
+        order = [id for id in wanted if id in kept]
+        start, _, end = _middle(list(kept), order)
         if start < end:
-            handles = [shown.children[id].pen.handle for id in ids[max(start - 1, 0) : end]]
+            handles = [kept[id].pen.handle for id in order[max(start - 1, 0) : end]]
             self._steps.append(["order", shown.pen.handle, handles.pop(0) if start else None, handles])
+        shown.children = {}
+        for child in node.children:
+            if child.id in kept:
+                shown.children[child] = kept[child.id]
+            else:
+                self._append(shown, child)
 
-    def _remove(self, id: str, shown: _Shown) -> None:
-        self._removals.append(["remove", shown.pen.handle])
-        gone = [(id, shown)]
+    def _remove(self, shown: _Shown, how: str = "remove") -> None:
+        self._removals.append([how, shown.pen.handle])
+        gone = [shown]
         while gone:
-            id, shown = gone.pop()
-            if id not in self.tree.by_id:
+            shown = gone.pop()
+            if shown.id not in self.tree.by_id:
                 self._ids.pop(shown.pen.handle, None)
-            gone += shown.children.items()
+            gone += shown.children.values()
 
 
-def _mark(node: Branch | None) -> None:
-    while node is not None:
-        node.cache.clear()
-        node = node.parent
+def _size(node: Branch) -> int:
+    """About how many characters a node's data comes to, with that of a chart's series."""
+    values = [value for each in node.walk() for value in each.props.values()]
+    return sum(
+        len(value) * (1 if isinstance(value, str) else _CHARS_AN_ITEM)
+        for value in values
+        if isinstance(value, str | list)
+    )
+
+
+def _body_steps(handle: str, old: str | list[str] | None, new: str | list[str]) -> list[Step]:
+    if isinstance(new, list):
+        return [["parts", handle, *change] for change in _changed_parts(list(old or ()), new)]
+    before = str(old or "")
+    return [["add", handle, new[len(before) :]] if new.startswith(before) else ["fill", handle, new]]
 
 
 def _middle(old: list[str], new: list[str]) -> tuple[int, int, int]:
@@ -213,8 +279,6 @@ def _middle(old: list[str], new: list[str]) -> tuple[int, int, int]:
 
 
 def _changed_parts(old: list[str], new: list[str]) -> list[tuple[int, int, str]]:
-    if old == new:
-        return []
     start, old_end, new_end = _middle(old, new)
     if old_end != new_end:
         return [(start, old_end - start, "".join(new[start:new_end]))]

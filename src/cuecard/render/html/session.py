@@ -67,7 +67,7 @@ class Session:
 
     def apply(self, patches: Iterable[Patch]) -> None:
         """Take patches that this session's own messages did not cause."""
-        self._mirror.tree.apply(patches)
+        self._mirror.apply(patches)
 
     def tell(self, text: str, tone_name: str = "info") -> None:
         """Put a line from the host under the card, or with no text take it away."""
@@ -186,7 +186,7 @@ class Session:
 
     def _handle(self, event: Event) -> Update:
         update = self.card.handle(event)
-        self._mirror.tree.apply(update.patches)
+        self._mirror.apply(update.patches)
         if event.type != "resize":
             self._asking, self._insisted = None, False
         if update.focus:
