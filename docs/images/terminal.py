@@ -25,9 +25,8 @@ color:#dee1e8;font:15px/18px 'DejaVu Sans Mono';white-space:pre">{}</div>"""
 def screen():
     terminal = ["env", "-u", "NO_COLOR", "COLORTERM=truecolor", "COLORFGBG=15;0"]
     with tempfile.TemporaryDirectory() as folder:
-        pane = Pane(
-            [*terminal, sys.executable, "-m", "cuecard", "demo", "review"], cwd=folder, columns=92, rows=27
-        )
+        command = [*terminal, sys.executable, "-m", "cuecard", "demo", "review"]
+        pane = Pane(command, cwd=folder, columns=92, rows=27)
         try:
             pane.see("y accept")
             pane.keys("y")
