@@ -74,7 +74,7 @@ def read_hunks(text: str) -> list[Hunk]:
 
 
 def _unspaced(header: re.Match[str]) -> str:
-    """The parser cannot tell which space parts a header's two paths. Unless the file moved, the middle one."""
+    """The parser cannot tell which space parts a header's paths. Unless the file moved, the middle one."""
     both, rest = header.groups()
     middle, moved = len(both) // 2, _MOVED.search(rest)
     names = moved.groups() if moved else (both[:middle], both[middle + 1 :])

@@ -36,6 +36,7 @@ BAD = {
     "tree that holds itself": ("const c = []; c.push(extra = col(c))", "holds itself"),
     "state that holds itself": ("state.self = state", "holds itself"),
     "deep tree": ("for (let i = 0; i < 100; i++) extra = col([extra])", "limit of 64"),
+    "tree too deep to encode": ("for (let i = 0; i < 5000; i++) extra = col([extra])", "limit of 64"),
     "deep data": (
         "let t = []; for (let i = 0; i < 200; i++) t = [{label: 'a', children: t}]; extra = tree(t)",
         "limit of 64",

@@ -118,6 +118,8 @@ def _decode(line: bytes) -> Any:
 def _explained(message: str) -> str:
     if message == "TypeError: circular reference":
         return "its tree holds itself"
+    if message == "RangeError: Maximum call stack size exceeded":
+        return f"{message}. It calls itself without end, or its tree is nested past the limit of {NESTING}."
     if undefined := _UNDEFINED.fullmatch(message):
         name = undefined[1]
         return f"{message}.{_ABSENT.get(name) or suggestion(name, [*global_names(), 'state', 'ui'])}"
