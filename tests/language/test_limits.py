@@ -1,7 +1,7 @@
 """Past a limit a card refuses, names the limit, and keeps the rest. The work is counted, never timed."""
 
 import pytest
-from rigs.cards import card_of, codes, texts
+from rigs.cards import card_of, codes, nodes, texts
 
 from cuecard.card import Card
 from cuecard.card.drawn import Drawn
@@ -77,3 +77,17 @@ def test_a_large_card_waits_for_its_end_and_is_then_drawn_whole():
     assert len(texts(card)) < 20_000
     card.close()
     assert (len(texts(card)), codes(card)) == (20_000, [])
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_a_long_chain_of_bare_names_needs_no_depth(order):
+    lines = ["root = Surface([v0])", *doubling("@", "$on ? Text(1) : Text(2)", 5000), "$on = true"]
+    card = card_of("\n".join(lines[::order]), 64)
+    card.set("on", False)
+    assert (texts(card), codes(card)) == (["2"], [])
+
+
+def test_a_component_that_reads_many_blocks_has_them_all_at_the_end():
+    tabs = ", ".join(f"Section(t{n}, [])" for n in range(100))
+    card = card_of("\n".join([f"root = Tabs([{tabs}])", *(f"t{n} = {n}" for n in range(100))]), 7)
+    assert nodes(card, "tabs")[0].props["items"][-1]["label"] == "99"

@@ -204,7 +204,7 @@ class BaseCard:
         button = self.stage.by_id.get(id)
         if button is None or button.action is None or button.props.get("disabled") or self.phase != "live":
             return []
-        effects = self.act(button, keep=False)
+        effects = [] if button.props.get("sent") else self.act(button, keep=False)
         return self._allowed(self.finish_effects(button, effects) if effects else [])
 
     def press(self, label: str) -> Update:

@@ -37,7 +37,12 @@ def main(argv: Sequence[str] | None = None) -> int:
     if not words or words[0] not in COMMANDS:
         return _overview(words)
     command = import_module(f"cuecard.hosts.commands.{words[0]}")
-    parser = argparse.ArgumentParser(prog=f"cuecard {words[0]}", description=COMMANDS[words[0]])
+    parser = argparse.ArgumentParser(
+        prog=f"cuecard {words[0]}",
+        description=COMMANDS[words[0]],
+        # Left to find the width, argparse imports `shutil` and every compressor at each start.
+        formatter_class=lambda prog: argparse.HelpFormatter(prog, width=79),
+    )
     command.configure(parser)
     try:
         status: int = command.run(parser.parse_args(words[1:]))

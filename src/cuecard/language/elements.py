@@ -55,7 +55,7 @@ class Argument(Given):
         assert param is not None
         if param.streams:
             element.args[param.key] = feed.items
-        elif feed.list.missing and len(feed.items) > READ_WHILE_OPEN == len(element.args.get(param.key, ())):
+        elif feed.is_held_short() and len(element.args.get(param.key, ())) >= READ_WHILE_OPEN:
             return
         else:
             element.args[param.key] = self.parts(feed.readable())

@@ -104,6 +104,8 @@ class Graph:
         self.heap: list[tuple[int, Computed]] = []
         self.last_rank = 0
         self.stale: list[Stale] = []
+        self.until_the_end: dict[Stale, None] | None = {}
+        """What is refreshed once, when the text ends."""
         self.remarks = Remarks()
         """Scratch for conversions; whoever finds it filled reports and clears it."""
         self.remarks.prose = vocabulary.prose

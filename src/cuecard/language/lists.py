@@ -163,9 +163,21 @@ class Feed:
         for user in self.users:
             user.fed(self)
 
+    def is_held_short(self) -> bool:
+        """Whether a component that walks it sees only its start, since each change would cost it every item.
+
+        Blocks go on changing after their list has closed, so they wait for the end of the program.
+        """
+        graph = self.list.graph
+        if len(self.items) <= READ_WHILE_OPEN:
+            return False
+        if self.type.holds_blocks and graph.until_the_end is not None:
+            graph.until_the_end[self] = None
+            return True
+        return bool(self.list.missing)
+
     def readable(self) -> list[Any]:
-        """A copy for a component that walks it. Held short while open, or each item would cost them all."""
-        return self.items[:READ_WHILE_OPEN] if self.list.missing else self.items[:]
+        return self.items[:READ_WHILE_OPEN] if self.is_held_short() else self.items[:]
 
 
 class Children(Blocks):

@@ -14,6 +14,7 @@ from cuecard.language.expressions import (
     Read,
 )
 from cuecard.language.frames import Frame
+from cuecard.language.linker import Linker
 from cuecard.language.lists import LiveList
 from cuecard.language.scope import Scope, Statement
 from cuecard.language.terms import Growing
@@ -53,7 +54,8 @@ class StatementFrame(Frame):
         if type(expr) is Literal:
             cell.publish(expr.value)
             return
-        follows = expr.cell if type(expr) is Read else self.cell(expr)
+        # Even a bare name gets a formula: a long chain of them must spread through the queue, not the stack.
+        follows = expr.cell if type(expr) is Read else Linker(self.scope).formula(expr)
         source = follows if type(follows) is LiveList else None
         if cell.value is self.begun:
             cell.publish(follows.value)

@@ -56,6 +56,9 @@ class Program:
             return []
         self._parser.finish()
         self.graph.settle()
+        self.graph.stale += self.graph.until_the_end or ()
+        self.graph.until_the_end = None
+        self.graph.settle()
         return [cell for cell in self.scope.sources if cell.statement.current]
 
     def supply(self, cell: SourceCell, value: Any, size: int, notes: list[tuple[str, str]]) -> None:
