@@ -15,8 +15,9 @@ from harness import Figure, cpu_ms, main
 import cuecard
 
 PEER = Path(__file__).parent / "peers" / "openui"
-# Extra certificates cost Node about 50 ms at each start, which is no part of the peer's work.
-PEER_ENVIRONMENT = {k: v for k, v in os.environ.items() if k != "NODE_EXTRA_CA_CERTS"} | {"DO_NOT_TRACK": "1"}
+# Extra certificates cost Node 50 ms at each start, and an installed Python package has its bytecode.
+UNFAIR = ("NODE_EXTRA_CA_CERTS", "PYTHONDONTWRITEBYTECODE")
+ENVIRONMENT = {k: v for k, v in os.environ.items() if k not in UNFAIR} | {"DO_NOT_TRACK": "1"}
 
 
 def chunked(text):
@@ -37,7 +38,7 @@ def peer_command(mode, signatures, files, root="Surface", runs=3):
 
 
 def peer_ms(*arguments, **options):
-    return float(subprocess.check_output(peer_command(*arguments, **options), env=PEER_ENVIRONMENT))
+    return float(subprocess.check_output(peer_command(*arguments, **options), env=ENVIRONMENT))
 
 
 def process_cost(command, runs):
@@ -49,7 +50,7 @@ def process_cost(command, runs):
         "print((used.ru_utime + used.ru_stime) * 1000, used.ru_maxrss / 1024)"
     )
     outputs = [
-        subprocess.check_output([sys.executable, "-Sc", script, *command], env=PEER_ENVIRONMENT).split()[-2:]
+        subprocess.check_output([sys.executable, "-Sc", script, *command], env=ENVIRONMENT).split()[-2:]
         for _ in range(runs + 1)
     ]
     return [statistics.median(float(output[index]) for output in outputs[1:]) for index in (0, 1)]

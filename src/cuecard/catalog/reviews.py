@@ -9,10 +9,12 @@ from __future__ import annotations
 import re
 import zlib
 from functools import lru_cache
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from cuecard.diffs import DiffError, Hunk, read_hunks, repaired
 from cuecard.language.values import to_text
+
+if TYPE_CHECKING:
+    from cuecard.diffs import Hunk
 
 Comment = dict[str, str]
 Verdicts = dict[str, list[Any]]
@@ -22,13 +24,13 @@ NO_REVIEW: dict[str, Any] = {"verdicts": {}, "comments": []}
 CODE_COMMENT = ("lines", "quote", "text")
 DIFF_COMMENT = ("file", "side", *CODE_COMMENT)
 
-_LINES = re.compile(r"\s*L?(\d{1,15})\s*(?:([-–:]|\.\.)\s*L?(\d{1,15})?\s*)?")
+_LINES = r"\s*L?(\d{1,15})\s*(?:([-–:]|\.\.)\s*L?(\d{1,15})?\s*)?"
 _LAST_LINE = 10**15
 
 
 def line_range(text: str) -> tuple[int, int] | None:
     """The first and last line of `40-46`, `40` or `40-`."""
-    found = _LINES.fullmatch(text)
+    found = re.fullmatch(_LINES, text)
     if found is None:
         return None
     first = int(found[1])
@@ -54,6 +56,8 @@ def hunks_in(value: Any, path: str | None = None) -> list[Hunk] | None:
 
 @lru_cache(maxsize=4)
 def _typed_hunks(text: str, path: str | None) -> list[Hunk] | None:
+    from cuecard.diffs import DiffError, read_hunks, repaired
+
     try:
         return read_hunks(repaired(text, path))
     except DiffError:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import argparse
+import gc
 import io
 import os
 import sys
@@ -36,7 +37,11 @@ def main(argv: Sequence[str] | None = None) -> int:
             stream.reconfigure(encoding="utf-8", errors="replace")
     if not words or words[0] not in COMMANDS:
         return _overview(words)
+    # Modules make no garbage. Sparing the collector from them, now and at exit, is a tenth of a short run.
+    gc.disable()
     command = import_module(f"cuecard.hosts.commands.{words[0]}")
+    gc.freeze()
+    gc.enable()
     parser = argparse.ArgumentParser(
         prog=f"cuecard {words[0]}",
         description=COMMANDS[words[0]],

@@ -9,14 +9,14 @@ Span = dict[str, Any]
 """`{"t": text, "s"?: style tokens, "href"?: address}`; the tokens are `kinds.SPAN_STYLES`."""
 
 # Controls that a terminal would obey, overrides that reorder what a person reads, and lone surrogates.
-_UNSAFE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+_UNSAFE = "[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]"
 
 
 def clean(text: str) -> str:
     """Text that can only be read: newlines and tabs stay, other controls show as U+FFFD."""
     if text.isprintable():
         return text
-    return _UNSAFE.sub("\ufffd", text.replace("\r\n", "\n"))
+    return re.sub(_UNSAFE, "\ufffd", text.replace("\r\n", "\n"))
 
 
 def spans(value: str | list[Span] | None) -> list[Span]:
