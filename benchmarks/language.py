@@ -90,7 +90,9 @@ def change_figure(signatures, file):
 
 def process_figures(signatures, file):
     check = [str(Path(sys.executable).with_name("cuecard")), "check", str(file)]
-    peer = peer_command("whole", signatures, [file])
+    schema = file.with_name("schema.json")
+    schema.write_bytes(subprocess.check_output(peer_command("schema", signatures, []), env=ENVIRONMENT))
+    peer = ["node", str(PEER / "check.mjs"), str(schema), str(file)]
     file.write_text(shapes.many_statements(700))
     yield Figure(
         "Cold start: check a small card",

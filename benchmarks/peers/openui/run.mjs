@@ -1,4 +1,5 @@
-// Usage: node run.mjs stream|whole|change SIGNATURES ROOT RUNS FILE...   Prints CPU milliseconds.
+// Usage: node run.mjs stream|change|schema SIGNATURES ROOT RUNS FILE...
+// Prints CPU milliseconds, or the JSON Schema that check.mjs takes.
 import { readFileSync } from "node:fs";
 import { createParser, createStreamingParser } from "@openuidev/lang-core";
 import { load } from "./library.mjs";
@@ -24,8 +25,8 @@ function median(job) {
   return times.slice(1).sort((a, b) => a - b)[Math.floor(runs / 2)];
 }
 
-if (mode === "whole") {
-  sound(createParser(schema, root).parse(texts[0]));
+if (mode === "schema") {
+  console.log(JSON.stringify(schema));
 } else if (mode === "change") {
   const result = sound(createParser(schema, root).parse(texts[0]));
   store.set("$other", 0);
