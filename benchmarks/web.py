@@ -1,6 +1,6 @@
 """The web host: bytes for a click, a stream beside OpenUI's React renderer, and many streams at once.
 
-Streams run in real time, at 100 tokens of 4 characters a second, so a whole run takes about twelve minutes.
+Streams run in real time, at 100 tokens of 4 characters a second, so a whole run takes about 14 minutes.
 """
 
 import asyncio

@@ -16,8 +16,8 @@ if TYPE_CHECKING:
 
 OnUpdate = Callable[[str, "BaseCard", Update], object]
 
-FRAME_SECONDS = 1 / 20
-"""How often a card that is arriving is fed and drawn."""
+FRAME_SECONDS = 1 / 15
+"""How often a card that is arriving is drawn. A browser pays mostly by the frame, whatever is in it."""
 
 _FRAMES_A_SECOND = 1000
 """For all the cards of a process together: past that, each gets fewer frames and none falls behind."""
