@@ -147,11 +147,7 @@ class BaseCard:
         if self.focus is None:
             return Update(patches, effects)
         target, self.focus = self.stage.by_id.get(self.focus), None
-        controls = (
-            (drawn.id for drawn in target.walk() if takes_focus(drawn.kind, drawn.props))
-            if target
-            else iter(())
-        )
+        controls = (drawn.id for drawn in target.walk() if takes_focus(drawn)) if target else iter(())
         return Update(patches, effects, next(controls, None))
 
     def button_props(self, button: Drawn) -> Props:

@@ -6,11 +6,12 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import Any, NamedTuple
 
 from cuecard.nodes import ROOT, Branch, Effect, Event, Operable, Patch, Tree
+from cuecard.nodes.focus import is_hidden, role_of
 from cuecard.render.input.editor import Editor
 from cuecard.render.input.focus import Focus
 from cuecard.render.input.keys import typed
 from cuecard.render.input.messages import legible
-from cuecard.render.input.ring import Ring, is_hidden, is_over, neighbour, role_of
+from cuecard.render.input.ring import Ring, is_over, neighbour
 
 _STEPS = {"left": -1, "up": -1, "right": 1, "down": 1}
 _SLIDER_STEPS = {"left": -1, "down": -1, "right": 1, "up": 1, "shift+left": -10, "shift+right": 10}

@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from cuecard.nodes import Branch
+from cuecard.nodes.focus import role_of
 from cuecard.render.input.controller import Controller
 from cuecard.render.input.messages import verb
-from cuecard.render.input.ring import role_of
 
 Hint = tuple[str, str]
 

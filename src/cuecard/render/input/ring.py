@@ -1,38 +1,16 @@
-"""Which nodes take focus, and in what order."""
+"""The order in which controls take focus."""
 
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Sequence
 
 from cuecard.nodes import Branch, Insert, Move, Node, Patch, Remove, Replace, SetProps, Tree
+from cuecard.nodes.focus import PAGED, is_hidden, role_of
 
-PAGED = frozenset({"table", "listing"})
-_FIELDS = frozenset({"input", "checkbox", "select", "slider", "tabs"})
 # The props that decide whether a node is a control, and whether it and those below it are visible.
 _DECISIVE = frozenset(
     {"pressable", "disabled", "collapsible", "collapsed", "focusable", "keys", "hidden", "layout"}
 )
-
-
-def role_of(branch: Branch | Node) -> str | None:
-    """How a node is operated: as a field of its kind, or as a `button`, `fold`, `list`, `page` or `root`."""
-    kind, props = branch.kind, branch.props
-    if kind in _FIELDS:
-        return kind
-    if props.get("pressable") or (kind == "button" and props.get("disabled")):
-        return "button"
-    if props.get("collapsible"):
-        return "fold"
-    if props.get("focusable"):
-        return "page" if kind in PAGED else "list"
-    return "root" if kind == "root" and props.get("keys") else None
-
-
-def is_hidden(branch: Branch) -> bool:
-    props = branch.props
-    return bool(props.get("hidden")) or (
-        branch.kind == "el" and props.get("layout", {}).get("display") == "none"
-    )
 
 
 def is_over(root: Branch) -> bool:

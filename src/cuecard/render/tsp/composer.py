@@ -6,9 +6,9 @@ import hashlib
 from collections.abc import Callable
 
 from cuecard.nodes import Branch
+from cuecard.nodes.focus import is_hidden
 from cuecard.nodes.text import clean
 from cuecard.render.input import Controller
-from cuecard.render.input.ring import is_hidden
 from cuecard.render.tsp import content, controls, paged, pictures
 from cuecard.render.tsp.hello import Hello, Wire
 from cuecard.render.tsp.parts import Job, on_click, part, tone_of

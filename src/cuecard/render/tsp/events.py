@@ -6,9 +6,9 @@ from collections.abc import Mapping
 from typing import Any
 
 from cuecard.nodes import Branch, Effect, Event
+from cuecard.nodes.focus import role_of
 from cuecard.render.charts import number
 from cuecard.render.input import Controller, Editor
-from cuecard.render.input.ring import role_of
 from cuecard.render.tsp.composer import Composer, owner_of
 from cuecard.render.tsp.parts import clicked
 from cuecard.render.tsp.wire import index_at, units

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from itertools import islice
 
 from cuecard.nodes import Branch
-from cuecard.render.input.ring import is_hidden
+from cuecard.nodes.focus import is_hidden
 
 _LOOK_AHEAD = 4  # Rows kept in view below a field, since that is where its result tends to be.
 _LAST_BLOCKS = 8

@@ -6,10 +6,10 @@ from collections.abc import Sequence
 from contextlib import suppress
 
 from cuecard.nodes import ROOT, Branch, Effect, Event, Operable, Tree
+from cuecard.nodes.focus import PAGED
 from cuecard.render.input import Controller, key_name
 from cuecard.render.input.base import FULL_SCREEN_KEY, BaseViewer
 from cuecard.render.input.hints import Hint, card_hints, control_hints, takes_arrows
-from cuecard.render.input.ring import PAGED
 from cuecard.render.terminal import BLANK, Hit, Line, Painter, Theme, ViewState, crop, hit_at, styled, wrap
 from cuecard.render.viewer import panel
 from cuecard.render.viewer.body import Window, largest_page, last_buttons
