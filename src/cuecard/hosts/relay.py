@@ -9,6 +9,7 @@ from typing import Any
 from cuecard.agent.entry import Entry
 from cuecard.hosts.seat import Seat
 from cuecard.nodes import Effect, Open, Patch
+from cuecard.nodes.sanitise.markup import safe_href
 from cuecard.render.html import Session
 
 # A page's timer may fire a little early.
@@ -69,14 +70,13 @@ class Relay:
 def open_places(effects: Iterable[Effect], folder: str) -> str | None:
     """Open each `path:line` in the editor. Gives what to tell the person if that could not be done."""
     for effect in effects:
-        if isinstance(effect, Open) and not effect.url.lower().startswith(("http://", "https://")):
-            from cuecard.hosts.tty.opening import editor_command, launch
+        if isinstance(effect, Open) and not safe_href(effect.url):
+            from cuecard.hosts.tty.opening import open_target
 
-            try:
-                command, needs_terminal = editor_command(effect.url)
-                if needs_terminal:
-                    return f"Your editor needs a terminal. Open {effect.url} there."
-                launch(command, folder)
-            except OSError as error:
-                return f"Could not open {effect.url}: {error.strerror or error}"
+            if trouble := open_target(effect.url, folder, _no_terminal):
+                return trouble
     return None
+
+
+def _no_terminal(command: list[str]) -> None:
+    raise OSError("your editor needs a terminal")

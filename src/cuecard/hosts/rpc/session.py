@@ -180,17 +180,12 @@ class Session:
         return {"text": result.text, "isError": result.is_error, "images": images, "shown": shown}
 
     def _open(self, target: str) -> None:
-        from cuecard.hosts.tty.opening import editor_command, launch, open_address
+        from cuecard.hosts.tty.opening import open_target
 
         folder = self.stage.conversation.folder
-        try:
-            if target.lower().startswith(("http://", "https://")):
-                open_address(target)
-                return
-            command, needs_terminal = editor_command(target)
-            if needs_terminal:
-                self._peer.notify("edit", command=command, folder=folder)
-            else:
-                launch(command, folder)
-        except OSError as error:
-            self.stage.say(f"Could not open {target}: {error.strerror or error}")
+
+        def edit(command: list[str]) -> None:
+            self._peer.notify("edit", command=command, folder=folder)
+
+        if trouble := open_target(target, folder, edit):
+            self.stage.say(trouble)

@@ -8,7 +8,10 @@ import shlex
 import shutil
 import subprocess
 import sys
+from collections.abc import Callable
 from pathlib import Path
+
+from cuecard.nodes.sanitise.markup import safe_href
 
 _GOTO = ("--goto", "{path}:{line}")
 _COLON = ("{path}:{line}",)
@@ -26,6 +29,22 @@ _IN_TERMINAL = dict.fromkeys(("hx", "helix"), _COLON)
 _USUAL = ("code", "notepad") if sys.platform == "win32" else ("code", "nano", "vi")
 # Windows runs a batch file, as `code` is there, through a shell that reads these in its arguments.
 _BATCH_SYNTAX = frozenset('&|<>^%!"')
+
+
+def open_target(target: str, folder: str | None, in_terminal: Callable[[list[str]], object]) -> str | None:
+    """Open an address or a place, and give what went wrong. `in_terminal` runs an editor that needs one."""
+    try:
+        if safe_href(target):
+            open_address(target)
+            return None
+        command, needs_terminal = editor_command(target)
+        if needs_terminal:
+            in_terminal(command)
+        else:
+            launch(command, folder)
+    except OSError as error:
+        return f"Could not open {target}: {error.strerror or error}"
+    return None
 
 
 def open_address(url: str) -> None:

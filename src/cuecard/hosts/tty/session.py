@@ -233,21 +233,17 @@ class Session:
     def _open_target(self, target: str) -> None:
         import subprocess
 
-        from cuecard.hosts.tty.opening import editor_command, launch, open_address
+        from cuecard.hosts.tty.opening import open_target
 
         folder = getattr(self._card.reader, "folder", None)
-        try:
-            if target.lower().startswith(("http://", "https://")):
-                return open_address(target)
-            command, needs_terminal = editor_command(target)
-            if not needs_terminal:
-                return launch(command, folder)
+
+        def edit(command: list[str]) -> None:
             keys, screen = self._console.input_fd, self._console.output_fd
             with self._away():
                 subprocess.run(command, cwd=folder, stdin=keys, stdout=screen, stderr=screen, check=False)
-        except OSError as error:
-            self._screen.viewer.say(f"Could not open {target}: {error.strerror or error}")
-        return None
+
+        if trouble := open_target(target, folder, edit):
+            self._screen.viewer.say(trouble)
 
     @contextmanager
     def _away(self) -> Iterator[None]:
