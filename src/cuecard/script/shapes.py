@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterable
 from functools import cache
 from typing import Any
 
+from cuecard.language.problems import suggest
 from cuecard.nodes.kinds import SPAN_STYLES, TONES
 from cuecard.nodes.sanitise.markup import safe_href
 
@@ -43,11 +44,8 @@ def is_call(value: Any) -> bool:
 
 def suggestion(name: str, known: Iterable[str]) -> str:
     """A sentence that names the nearest of `known`, if any is near."""
-    from difflib import get_close_matches
-
-    known = list(known)
-    near = [one for one in known if one.lower() == name.lower()] or get_close_matches(name[:40], known, 1)
-    return f" Did you mean {near[0]}?" if near else ""
+    sentence = suggest(name[:40], known, "")
+    return sentence and f" {sentence}"
 
 
 def as_text(value: Any) -> str:
