@@ -1,15 +1,14 @@
-import shutil
-
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
+from rigs.browser import chromium
 from rigs.tmux import PATIENCE
 
 
 @pytest.fixture(scope="module")
 def browser():
     expect.set_options(timeout=PATIENCE * 1000)
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=shutil.which("chromium"))
+    with chromium() as browser:
+        yield browser
 
 
 @pytest.fixture

@@ -2,13 +2,12 @@
 
 import asyncio
 import inspect
-import shutil
 import threading
 from concurrent.futures import Future
 from contextlib import contextmanager
 
 from playwright.sync_api import sync_playwright
-from rigs.toolchain import modules
+from rigs import toolchain
 
 from cuecard.hosts.web.app import CardApp
 from cuecard.hosts.web.server import serve
@@ -17,11 +16,8 @@ from cuecard.hosts.web.server import serve
 @contextmanager
 def chromium():
     """A browser. While it is open its thread has a running event loop, so keep it no longer than a module."""
-    names = ("chromium", "chromium-browser", "google-chrome")
     with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(
-            executable_path=next(filter(None, map(shutil.which, names)), None)
-        )
+        browser = playwright.chromium.launch(executable_path=toolchain.chromium())
         try:
             yield browser
         finally:
@@ -159,7 +155,7 @@ class Visit:
 
 def serious_findings(page):
     """What axe-core finds that it rates serious or critical."""
-    page.evaluate((modules("axe") / "axe-core" / "axe.min.js").read_text(encoding="utf-8"))
+    page.evaluate((toolchain.modules("axe") / "axe-core" / "axe.min.js").read_text(encoding="utf-8"))
     found = page.evaluate("axe.run({ resultTypes: ['violations'] }).then((result) => result.violations)")
     return [
         f"{finding['id']}: {place['html'][:200]} {place['failureSummary']}"

@@ -7,10 +7,10 @@ GUI bundles. So the page is given a bridge that does, and is told that its serve
 import base64
 import json
 import shlex
-import shutil
 from contextlib import closing
 
 from playwright.sync_api import sync_playwright
+from rigs import toolchain
 from rigs.opencode import OpenCode
 from rigs.tmux import PATIENCE, until
 
@@ -37,7 +37,7 @@ class OpenCodeApp(OpenCode):
         self.pane(self.program, "serve", "--hostname", "127.0.0.1", "--port", port).see("listening")
         launcher = folder / "chromium"
         # Chromium keeps a socket in its temporary folder, and the sandbox's has too long a path for one.
-        command = self.command("env", "-u", "TMPDIR", shutil.which("chromium"))
+        command = self.command("env", "-u", "TMPDIR", toolchain.chromium())
         launcher.write_text(f'#!/bin/sh\nexec {shlex.join(command)} "$@"\n')
         launcher.chmod(0o755)
         playwright = self.enter_context(sync_playwright())

@@ -65,6 +65,10 @@ def modules(name):
     return _once(CACHE / f"{name}-{digest}", fill) / "node_modules"
 
 
+def chromium():
+    return next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
+
+
 def bun():
     return modules("bun") / "@oven" / f"bun-{sys.platform}-{'aarch64' if ARM else 'x64'}" / "bin" / "bun"
 
