@@ -7,7 +7,6 @@ from collections.abc import Callable, Iterable
 from functools import cache
 from typing import Any
 
-from cuecard.language.problems import suggest
 from cuecard.nodes.kinds import SPAN_STYLES, TONES
 from cuecard.nodes.sanitise.markup import safe_href
 
@@ -43,9 +42,12 @@ def is_call(value: Any) -> bool:
 
 
 def suggestion(name: str, known: Iterable[str]) -> str:
-    """A sentence that names the nearest of `known`, if any is near."""
-    sentence = suggest(name[:40], known, "")
-    return sentence and f" {sentence}"
+    """A sentence that names the nearest of `known`, if any. Case counts here: `button` is not `Button`."""
+    from difflib import get_close_matches
+
+    known = list(known)
+    near = [one for one in known if one.lower() == name.lower()] or get_close_matches(name[:40], known, 1)
+    return f" Did you mean {near[0]}?" if near else ""
 
 
 def as_text(value: Any) -> str:
