@@ -199,7 +199,7 @@ def check_svg(text):
         assert element.tag.partition("}")[2] not in ("script", "image", "style")
         for name, value in element.items():
             assert not name.startswith("on") and name != "style"
-            assert not re.search(r"url\((?!#)", value) and (not name.endswith("href") or value[0] == "#")
+            assert value[0] == "#" if name.endswith("href") else not re.search(r"url\((?!#)", value)
 
 
 def check_address(text):
