@@ -220,3 +220,88 @@ def test_a_button_that_changes_its_own_label_and_sends_comes_to_rest():
     assert replies(card.press("Go 0")) == ["Same"]
     assert (nodes(card, "button")[0].props["sent"], card.press("Go 1").effects) == (True, [])
     assert card.state == {"n": 1}
+
+
+@pytest.mark.parametrize(
+    "block",
+    [
+        'Figure(v, "alt")',
+        "Tree(map(rows, v))",
+        "Tree(find(rows, v, 1))",
+        "Data(rows, [v])",
+        "Data(rows, detail=v)",
+        'Input(v, "Label"), Text($hunter)',
+    ],
+)
+def test_a_name_taken_from_a_source_is_not_quoted(tmp_path, block):
+    (tmp_path / "a.json").write_text('[{"k": "hunter2"}]')
+    card = card_of(f'rows = read("a.json")\nv = rows[0].k\nroot = Surface([{block}])', reader=Files(tmp_path))
+    assert "(a computed name)" in card.problems[0].message
+    assert "hunter2" not in repr(card.problems)
+
+
+def test_a_name_that_the_program_wrote_is_quoted(tmp_path):
+    (tmp_path / "a.json").write_text('[{"k": 1}]')
+    card = card_of('rows = read("a.json")\nroot = Surface([Data(rows, ["kay"])])', reader=Files(tmp_path))
+    assert card.problems[0].message == "No record has the field kay. Use one of: k."
+
+
+def test_a_reply_carries_no_control_that_its_preview_could_not_show():
+    card = card_of(r'root = Surface([Button("Go", reply("a\u001b[2J\u202e", ["\u009b\u202e日"]))])')
+    text, data = replies(card.press("Go"))[0].split("\n")
+    assert text == "a\ufffd[2J\ufffd"
+    assert data.isprintable()
+    assert json.loads(data) == ["\x9b\u202e日"]
+
+
+def test_press_reaches_a_button_behind_steps_and_tabs():
+    form = 'Form([Input("a", "A"), Toggle("b", "B")], Actions([Button("Go")]), steps=true)'
+    card = card_of(f'root = Surface([Tabs([Section("One", []), Section("Two", [{form}])], "tab")])')
+    tree = Tree(card.tree())
+    with pytest.raises(KeyError):
+        card.press("Stop")
+    assert card.state["tab"] == "One"
+    update = card.press("Go")
+    tree.apply(update.patches)
+    assert replies(update) == ['Go\n{"a": "", "b": false}']
+    assert tree.root.to_node() == card.tree()
+
+
+def test_an_answer_that_is_no_longer_an_option_is_not_sent():
+    fields = (
+        'Select("land", "Land", ["US", "FR"]), Select("town", "Town", $land == "US" ? ["NY"] : ["Paris"])'
+    )
+    card = card_of(f'root = Surface([{fields}, Button("Go", reply("To", [$land, $town]))])', size=3)
+    card.set("land", "US")
+    card.set("town", "NY")
+    card.set("land", "FR")
+    assert replies(card.press("Go")) == ['To\n["FR", null]']
+    with pytest.raises(ValueError, match="town takes one of its options"):
+        card.set("town", "NY")
+
+
+def test_a_chosen_number_can_be_calculated_with():
+    card = card_of('root = Surface([Choice("years", "Years", [5, 10]), Text($years * 12), Text($years > 7)])')
+    card.set("years", "10")
+    assert (texts(card), codes(card)) == (["120", "true"], [])
+
+
+def test_a_look_at_a_reset_button_does_not_bring_back_a_value_that_no_longer_fits():
+    card = card_of('$top = 9\nroot = Surface([Slider("n", "N", 0, $top), Button("Reset", reset())])')
+    card.set("n", 9)
+    card.set("top", 5)
+    card.preview(nodes(card, "button")[0].id)
+    assert card.state == {"top": 5, "n": 5}
+
+
+@pytest.mark.parametrize("size", [None, 1, 7])
+def test_choices_may_rule_out_each_others_answer(size):
+    card = card_of(
+        'root = Surface([Select("a", "A", filter(all, x => x != $b)), Select("b", "B", rest), '
+        'Text($a + $b)])\nall = ["x", "y", "z"]\nrest = filter(all, x => x != $a)',
+        size,
+    )
+    card.set("a", "x")
+    card.set("b", "y")
+    assert (texts(card), codes(card)) == (["xy"], [])
+    assert [select.props["options"] for select in nodes(card, "select")] == [["x", "z"], ["y", "z"]]

@@ -2,6 +2,7 @@
 
 import json
 import random
+import re
 
 import pytest
 from rigs.operator import Operator, committed
@@ -152,7 +153,13 @@ def test_only_a_table_with_something_to_do_is_a_tab_stop():
 def test_plain_text_has_every_typed_row_and_says_what_it_leaves_out_of_a_file():
     table = Operator.of(surface('Table(["n"], map(range(500), n => ["row " + n]))')).text()
     assert "row 499" in table
-    assert "40 more rows not shown" in Operator.of("explore.genui").text()
+    assert "not shown" not in Operator.of("explore.genui").text()
+    assert "2,800 more rows not shown" in Operator.of(surface("Data(map(range(3000), n => {n: n}))")).text()
+
+
+def test_plain_text_has_the_whole_of_each_cell():
+    text = Operator.of(surface('Data([{a: join(range(99)), b: "one\\ntwo", c: {d: ["deep"]}}])')).text()
+    assert all(part in text for part in ("98", "two", "deep"))
 
 
 @pytest.mark.parametrize("event", [("scroll", 0), ("key", "s"), ("key", "end")])
@@ -327,3 +334,11 @@ def test_after_any_events_the_patches_give_what_a_restored_card_draws(block, see
             tree.apply(patches)
     assert tree.root.to_node().to_json() == restored.tree().to_json()
     assert restored.state == card.state
+
+
+def test_the_place_in_a_diff_counts_its_lines_alone():
+    diff = '"@@ -1,0 +1,40 @@\\n" + join(map(range(40), n => "+" + n), "\\n")'
+    person = Operator.of(surface(f'Diff({diff}, "v")'))
+    person.keys("end")
+    last, total = re.search(r"\d+–(\d+) of (\d+)", person.screen).groups()
+    assert last == total

@@ -73,6 +73,14 @@ class Director:
         for drawn in self.followers.get(topic, ()):
             drawn.changed()
 
+    def reveal(self, label: str) -> bool:
+        """Have the first view that hides a button with this label show it. Returns whether one did."""
+        for drawn in self.stage.root.walk():
+            if drawn.view and drawn.source and drawn.view.reveal(drawn.source, label):
+                drawn.changed()
+                return True
+        return False
+
     def too_deep(self, run: Run) -> None:
         message = (
             f"Blocks may nest {limits.NESTING} deep, and the deeper ones were left out. Flatten the card."

@@ -11,11 +11,12 @@ from cuecard.card.view import Loaded, Reader
 from cuecard.catalog import BUILT_IN, Catalog
 from cuecard.language import limits
 from cuecard.language.press import Press
-from cuecard.language.problems import ERROR, WARNING, Note, Problem
+from cuecard.language.problems import ERROR, WARNING, Note, Problem, Quoting
 from cuecard.language.program import Program
 from cuecard.language.scope import SourceCell
 from cuecard.language.values import FAULT, PENDING, to_data
 from cuecard.nodes import Effect, Node, Patch, Reply, Update, node
+from cuecard.nodes.text import clean
 
 _WATCH_SECONDS = 0.25
 # A preview may draw this much for each character of its text. Anything larger waits for the end.
@@ -152,7 +153,14 @@ class Card(BaseCard):
             for element, code, message in self.director.faults.values()
             if self.phase != "preview"
         ]
-        return self._program.problems(drawing)
+        problems = self._program.problems(drawing)
+        program = None
+        for index, problem in enumerate(problems):
+            if isinstance(message := problem.message, Quoting):
+                program = program or "".join(self._program.statements())
+                told = message.within(program) if self._loaded else str(message)
+                problems[index] = problem._replace(message=told)
+        return problems
 
     # Sources
 
@@ -231,6 +239,19 @@ class Card(BaseCard):
 
     # Buttons
 
+    def press(self, label: str) -> Update:
+        """A button on another tab, or after a form's steps, is turned to first."""
+        patches: list[Patch] = []
+        while True:
+            try:
+                update = super().press(label)
+            except KeyError:
+                if not self.director.reveal(label):
+                    raise
+                patches += self.flush()
+            else:
+                return update._replace(patches=patches + update.patches)
+
     def is_inert(self, button: Drawn) -> bool:
         if self.phase == "preview":
             return False
@@ -278,7 +299,7 @@ class Card(BaseCard):
         ]
         if not changed:
             return effects
-        caution = f"Changed since this card was made: {', '.join(dict.fromkeys(changed))}"
+        caution = clean(f"Changed since this card was made: {', '.join(dict.fromkeys(changed))}")
         return [Reply(f"{e.text}\n{caution}", caution) if isinstance(e, Reply) else e for e in effects]
 
     # Saving

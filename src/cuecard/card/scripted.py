@@ -8,6 +8,7 @@ from typing import Any, Protocol, Self
 from cuecard.card.base import BaseCard
 from cuecard.card.drawn import Drawn
 from cuecard.card.view import Reader
+from cuecard.catalog.actions import message
 from cuecard.language.limits import PROGRAM_CHARS
 from cuecard.language.problems import ERROR, Problem
 from cuecard.language.terms import Element, Growing
@@ -186,7 +187,7 @@ class ScriptedCard(BaseCard):
         self._present(scene if editing else self._count(scene), pressed=not editing)
         if editing or not scene.posts or self.phase != "live":
             return self.update()
-        reply = Reply("\n\n".join(scene.posts))
+        reply = message("\n\n".join(scene.posts))
         if self.sent.get(event.id) == [reply.text]:
             self._rest(event.id)
             return self.update()

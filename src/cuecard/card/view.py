@@ -105,3 +105,7 @@ class View:
 
     def handle(self, source: Node, key: str, event: Event) -> None:
         """Take an event for a node that `draw` made. `key` is that node's key, or empty for the top one."""
+
+    def reveal(self, source: Node, label: str) -> bool:
+        """Turn to the hidden part that has a button with this label. Returns whether anything changed."""
+        return False

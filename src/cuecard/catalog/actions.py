@@ -10,17 +10,18 @@ from cuecard.language.state import State
 from cuecard.language.types import StateType
 from cuecard.language.values import size_of, to_data
 from cuecard.nodes import Open, Reply
+from cuecard.nodes.text import clean, clean_json
 
 Target = Annotated[State, StateType()]
 
 
 def message(text: str, data: Any = None) -> Reply:
-    """The text, and then any data as JSON on a line of its own."""
+    """The text, and then any data as JSON on a line of its own. A host draws it, so it has no controls."""
     if data is None:
-        return Reply(text)
+        return Reply(clean(text))
     import json
 
-    return Reply(f"{text}\n{json.dumps(to_data(data), ensure_ascii=False)}")
+    return Reply(f"{clean(text)}\n{clean_json(json.dumps(to_data(data), ensure_ascii=False))}")
 
 
 def is_web_address(url: str) -> bool:

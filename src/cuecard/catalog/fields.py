@@ -20,6 +20,14 @@ def _option(value: Any, args: Arguments) -> str | None:
     return None if value is None else to_text(_text(value, args))
 
 
+def _offered(value: Any, args: Arguments) -> str | None:
+    """An answer that is no longer among the options cannot be seen, so it must not be sent."""
+    option = _option(value, args)
+    if option and not args.get("other") and option not in args.get("options", (option,)):
+        raise ValueError("takes one of its options")
+    return option
+
+
 def _switch(value: Any, args: Arguments) -> bool:
     if value not in (None, True, False):
         raise ValueError("takes true or false")
@@ -43,10 +51,13 @@ def _first_title(args: Arguments) -> str | None:
 
 
 TEXT = Binding(("value",), lambda args: args.get("value", ""), _text)
-OPTION = Binding(("value",), lambda args: args.get("value"), _option)
+OPTION = Binding(("value", "options", "other"), lambda args: args.get("value"), _offered, spares=("options",))
 SWITCH = Binding(("value",), lambda args: args.get("value", False), _switch)
 NUMBER = Binding(("value",), lambda args: args.get("value", 0.0), _number)
 SLIDER = Binding(
-    ("value", "min"), lambda args: _within_range(args.get("value", args.get("min", 0.0)), args), _within_range
+    ("value", "min", "max"),
+    lambda args: _within_range(args.get("value", args.get("min", 0.0)), args),
+    _within_range,
+    spares=("max",),
 )
 CHOSEN_TAB = Binding(("sections",), _first_title, _option)

@@ -8,7 +8,7 @@ from typing import Any
 
 from cuecard.language.evaluation import Evaluation
 from cuecard.language.limits import CHARS_PER_STEP
-from cuecard.language.values import Opaque, equal, is_number, noun, size_of, to_text
+from cuecard.language.values import Opaque, equal, is_number, noun, read_number, size_of, to_text
 
 PRECEDENCE = {
     "||": 2,
@@ -61,6 +61,10 @@ def apply(run: Evaluation, symbol: str, left: Any, right: Any, at: int) -> Any:
         return _ORDER[symbol](left, right)
     if {type(left), type(right)} <= {bool, float, int} and symbol in ARITHMETIC:
         return _arithmetic(run, symbol, float(left), float(right), at)
+    # Options and typed answers are text, also when they are numbers.
+    numbers = [read_number(side) if type(side) is str else side for side in (left, right)]
+    if all(map(is_number, numbers)):
+        return apply(run, symbol, numbers[0], numbers[1], at)
     run.fault(
         "wrong-type", at, f"Found {noun(left)} {symbol} {noun(right)}. Give {symbol} a number on each side."
     )

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Collection
 
-from cuecard.language.problems import ERROR, WARNING, Note, nearest
+from cuecard.language.problems import ERROR, WARNING, Note, nearest, quoting
 from cuecard.language.scope import Name, Scope, Statement
 from cuecard.language.state import State
 from cuecard.language.terms import blocks_in
@@ -32,6 +32,10 @@ class Review:
         self._cycles()
         if not all(state.defined for state in self.scope.states.values()):
             self._undefined_state()
+        for state in list(self.scope.states.values()):
+            if state.value is PENDING and state.defined:
+                state.loosen()
+                self.graph.settle()
         for state in self.scope.states.values():
             if state.value is PENDING and state.defined:
                 self._cycle_through(state)
@@ -78,8 +82,12 @@ class Review:
                     message = f"{state.name} is never declared, so it starts as null. Add {state.name} = …."
                     self.graph.report(WARNING, "undefined-state", at, message)
                     continue
-                fix = f"Did you mean {near}?" if near else f"Add {state.name} = …, or a field of that name."
-                self.graph.report(ERROR, "undefined-state", at, f"{state.name} is not declared. {fix}")
+                fault = f"{state.name} is not declared."
+                if near:
+                    message = quoting(f"{fault} Did you mean $", near[1:], "?")
+                else:
+                    message = f"{fault} Add {state.name} = …, or a field of that name."
+                self.graph.report(ERROR, "undefined-state", at, message)
                 self.graph.suspect(state)
                 state.give_up(FAULT)
         self.graph.settle()

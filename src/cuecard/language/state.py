@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Any
 
 from cuecard.language.graph import Cell, Computed, Graph
-from cuecard.language.problems import ERROR, WARNING, Note
+from cuecard.language.problems import ERROR, WARNING, Note, quoting
 from cuecard.language.types import UNFIT, Remarks
 from cuecard.language.values import FAULT, PENDING, Marker, equal
 from cuecard.language.vocabulary import Arguments, Binding, Component, Param
@@ -17,8 +17,8 @@ class State(Computed):
     """`held` is shared with the card, and keeps what the person set from one version to the next."""
 
     __slots__ = (
-        *("_args", "_cells", "_fixed", "_held", "_inputs", "_maker", "_touched", "assigned", "at", "binding"),
-        *("bound_at", "declared", "holds", "name", "uses"),
+        *("_args", "_cells", "_fixed", "_held", "_inputs", "_maker", "_touched", "_unfit", "assigned"),
+        *("at", "binding", "bound_at", "declared", "holds", "name", "uses"),
     )
 
     def __init__(self, graph: Graph, name: str, held: dict[str, Any], touched: set[str]) -> None:
@@ -39,6 +39,8 @@ class State(Computed):
         self._inputs: list[Cell] = []
         self._args: Arguments | None = None
         self._maker: object = None
+        self._unfit: Any = _UNREAD
+        """The held value that its field last had to change or refuse."""
 
     @property
     def defined(self) -> bool:
@@ -61,6 +63,13 @@ class State(Computed):
     def unbind(self) -> None:
         self.binding, self._fixed, self._cells = None, {}, {}
         self._rewire()
+
+    def loosen(self) -> None:
+        """Stop waiting for the arguments that its field can do without."""
+        spares = self.binding.spares if self.binding else ()
+        if any(param.name in spares for param in self._cells):
+            self._cells = {param: cell for param, cell in self._cells.items() if param.name not in spares}
+            self._rewire()
 
     def offer(self, spec: Component, args: Arguments, maker: object) -> None:
         """A field whose name is known only once an expression has made it."""
@@ -134,13 +143,15 @@ class State(Computed):
         name = self.name[1:]
         if name not in self._held:
             self.holds = self._start()
-        elif self._args is not None or self.binding is None:
+        elif self.binding is None or (self._args is not None and self._held[name] is not self._unfit):
             self.holds = self._held[name]
         else:
             try:
                 self.holds = self.accept(self._held[name])
             except ValueError:
                 self.holds = self._start()
+            if self.holds != self._held[name]:
+                self._unfit = self._held[name]
         if self.holds is FAULT:
             self.holds = None
             return FAULT
@@ -160,17 +171,18 @@ class State(Computed):
             if declared is not None and declared is not FAULT:
                 return self.accept(declared)
         except ValueError as wanted:
-            message = f"The field {self.name[1:]} cannot start at this: it {wanted}. Change the statement."
+            message = self._about(f"cannot start at this: it {wanted}. Change the statement.")
             notes.append(Note(WARNING, "wrong-type", self.at, message))
         finally:
             self.graph.note(self, notes)
         try:
             return self.binding.start(self._arguments())
         except ValueError as wanted:
-            self.graph.note(
-                self, [Note(ERROR, "wrong-type", self.at, f"The field {self.name[1:]} {wanted}.")]
-            )
+            self.graph.note(self, [Note(ERROR, "wrong-type", self.at, self._about(f"{wanted}."))])
             return FAULT
+
+    def _about(self, fault: str) -> str:
+        return quoting("The field ", self.name[1:], f" {fault}")
 
     def _arguments(self) -> Arguments:
         if self._args is None:

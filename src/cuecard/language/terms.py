@@ -65,19 +65,29 @@ def blocks_in(value: Any) -> Iterator[Element]:
             stack.pop()
 
 
-def fields_in(blocks: Any) -> list[Element]:
-    """The fields among blocks and below them, one for each name."""
-    found: dict[str, Element] = {}
+def blocks_below(blocks: Any) -> Iterator[Element]:
+    """The blocks and all that they hold, each once, in reading order."""
     seen: set[Element] = set()
     stack = list(blocks_in(blocks))[::-1]
     while stack:
         block = stack.pop()
         if block not in seen:
             seen.add(block)
-            if block.spec.binding and "name" in block.args:
-                found.setdefault(block.args["name"], block)
+            yield block
             stack += list(blocks_in([block.args.get(key) for key in block.spec.block_keys]))[::-1]
+
+
+def fields_in(blocks: Any) -> list[Element]:
+    """The fields among blocks and below them, one for each name."""
+    found: dict[str, Element] = {}
+    for block in blocks_below(blocks):
+        if block.spec.binding and "name" in block.args:
+            found.setdefault(block.args["name"], block)
     return list(found.values())
+
+
+def has_button(blocks: Any, label: str) -> bool:
+    return any(block.spec.acts and block.args.get("label") == label for block in blocks_below(blocks))
 
 
 class Action(Opaque):

@@ -62,6 +62,8 @@ class Binding(NamedTuple):
     start: Callable[[Arguments], Any]
     accept: Callable[[Any, Arguments], Any]
     read: Callable[[Any, Arguments], Any] | None = None
+    spares: tuple[str, ...] = ()
+    """Those of `needs` that it does without in a cycle, as when two fields limit each other."""
 
 
 Check = Callable[[Arguments], Iterable[tuple[str, str, str]]]

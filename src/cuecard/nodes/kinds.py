@@ -209,11 +209,11 @@ KINDS: dict[str, Kind] = {
         "(`format`) and y (`format2`). heatmap: `cells`, a list for each of `rows`, a value for each of "
         "`labels`. `marks` are reference lines.",
         {
-            "kind": '"bar" | "line" | "area" | "spark" | "radar" | "combo" | "projection" | "donut" | "share" '
-            '| "ranking" | "strip" | "scatter" | "heatmap"',
+            "kind": '"bar" | "line" | "area" | "spark" | "radar" | "combo" | "projection" | "donut" '
+            '| "share" | "ranking" | "strip" | "scatter" | "heatmap"',
             "labels": "string[]",
-            "items": "{label: string, value?: number | null, display?: string, tone?: Tone, x?: number | null, "
-            "y?: number | null}[]",
+            "items": "{label: string, value?: number | null, display?: string, tone?: Tone, "
+            "x?: number | null, y?: number | null}[]",
             "rows": "string[]",
             "cells": "(number | null)[][]",
             "format": "string",
@@ -256,7 +256,7 @@ KINDS: dict[str, Kind] = {
         "A page of lines of code, a diff or a log. `old` and `new` are line numbers, `words` the changed "
         "ranges of `text`, and `lang` a language or a path. A `hunk` row carries its `verdict`; rows of the "
         "hunk or range in hand are `current` or `selected`. A row's `keys` are [key, label] buttons, which "
-        "send `select` and then `key`.",
+        "send `select` and then `key`. `shown` counts the rows that are no comment or pinned heading.",
         {
             **_PAGED,
             "rows": '{id: string, type: "line" | "add" | "del" | "file" | "hunk" | "comment" | "note", '
@@ -264,6 +264,7 @@ KINDS: dict[str, Kind] = {
             'verdict?: "accepted" | "rejected" | "undecided", current?: boolean, selected?: boolean, '
             "detail?: string, tone?: Tone, keys?: [string, string][]}[]",
             "mode": '"unified" | "split" | "auto"',
+            "shown": "number",
         },
         _PAGED_EVENTS,
     ),

@@ -19,6 +19,11 @@ def clean(text: str) -> str:
     return re.sub(_UNSAFE, "\ufffd", text.replace("\r\n", "\n"))
 
 
+def clean_json(text: str) -> str:
+    """JSON that can only be read, and still holds the same data: its controls are escaped."""
+    return text if text.isprintable() else re.sub(_UNSAFE, lambda found: f"\\u{ord(found[0]):04x}", text)
+
+
 def spans(value: str | list[Span] | None) -> list[Span]:
     """A prop of type `T` as spans."""
     if not value:

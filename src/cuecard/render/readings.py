@@ -73,7 +73,7 @@ def elapsed_text(props: Props, since: float = 0.0) -> str:
 
 def page_text(props: Props) -> str:
     """Which rows of a paged kind are shown, or nothing if they all are."""
-    shown, offset = len(props.get("rows", ())), int(props.get("offset", 0))
+    shown, offset = int(props.get("shown", len(props.get("rows", ())))), int(props.get("offset", 0))
     total = int(props.get("total", shown))
     return f"{offset + 1:,}–{offset + shown:,} of {total:,}" if 0 < shown < total else ""
 

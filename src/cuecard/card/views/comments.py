@@ -100,6 +100,7 @@ class CommentedView(PagedView):
         return {
             "rows": rows,
             "offset": shown.start,
+            "shown": len(shown),
             "cursor": str(window.cursor),
             "focusable": window.total > window.size or ("name" in self.props and window.total > 0),
             "escapable": bool(selection) or None,

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Any
 
 from cuecard.card.view import View
-from cuecard.language.terms import Element, fields_in
+from cuecard.language.terms import Element, fields_in, has_button
 from cuecard.language.values import to_text
 from cuecard.nodes import Event, Node, node
 
@@ -66,6 +66,16 @@ class FormView(View):
             self.place.focus("2")
         else:
             self.place.focus(f"step{step}")
+
+    def reveal(self, source: Node, label: str) -> bool:
+        if not source.props.get("steps") or not source.props["fields"]:
+            return False
+        parts = [*_steps(source.props["fields"]), source.props["actions"]]
+        step = next((at for at, part in enumerate(parts) if has_button(part, label)), None)
+        if step is None or step == self.place.memory.get("step", 0):
+            return False
+        self.place.memory.update(step=step, reviewed=step == len(parts) - 1)
+        return True
 
 
 def _steps(blocks: list[Element]) -> list[list[Element]]:

@@ -20,6 +20,8 @@ T = TypeVar("T")
 
 _FEWEST_ROWS = 3
 _PROMPT_ROWS = 2
+# A static drawing has all the rows up to this many. Of more it has one long page, and says so.
+_STATIC_WHOLE = 2000
 
 
 class Kept(Generic[T]):
@@ -154,7 +156,8 @@ class PagedView(View):
 
     def window(self) -> Window:
         total, memory = self.prepare(), self.place.memory
-        return Window(memory.get("top", 0), 0, self.room(), total).at(memory.get("cursor", 0))
+        room = max(self.room(), total) if self.place.static and total <= _STATIC_WHOLE else self.room()
+        return Window(memory.get("top", 0), 0, room, total).at(memory.get("cursor", 0))
 
     def move(self, window: Window) -> None:
         self.place.memory.update(top=window.top, cursor=window.cursor)

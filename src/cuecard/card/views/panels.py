@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from cuecard.card.view import View
+from cuecard.language.terms import has_button
 from cuecard.nodes import Event, Node, node
 
 
@@ -16,11 +17,7 @@ class PanelsView(View):
         if not panels or (self.place.static and not memory and not (name and self.place.is_set(name))):
             sections = [node("section", body, head=title, description=about) for title, body, about in panels]
             return Node("col", {"gap": "auto"}, sections)
-        title = self.place.held(name) if name else memory.get("title")
-        # Titles may repeat or change, so the position settles what the title cannot.
-        active = memory.get("index", 0) if memory.get("index", 0) < len(titles) else 0
-        if titles[active] != title and (name or title in titles):
-            active = titles.index(title) if title in titles else 0
+        active = self._active(titles, name)
         _, body, about = panels[active]
         items = [{"id": str(index), "label": title} for index, title in enumerate(titles)]
         parts = [
@@ -29,6 +26,23 @@ class PanelsView(View):
             node("col", body, key=f"panel{active}", gap="auto"),
         ]
         return Node("col", {"gap": "auto"}, parts)
+
+    def _active(self, titles: list[str], name: str | None) -> int:
+        memory = self.place.memory
+        title = self.place.held(name) if name else memory.get("title")
+        # Titles may repeat or change, so the position settles what the title cannot.
+        active: int = memory.get("index", 0) if memory.get("index", 0) < len(titles) else 0
+        if titles[active] != title and (name or title in titles):
+            return titles.index(title) if title in titles else 0
+        return active
+
+    def reveal(self, source: Node, label: str) -> bool:
+        panels = source.props["panels"]
+        index = next((at for at, (_, body, _) in enumerate(panels) if has_button(body, label)), None)
+        if index is None or index == self._active([panel[0] for panel in panels], source.props.get("name")):
+            return False
+        self.handle(source, "tabs", Event("", "select", str(index)))
+        return True
 
     def handle(self, source: Node, key: str, event: Event) -> None:
         titles = {str(index): title for index, (title, _, _) in enumerate(source.props["panels"])}

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 from collections.abc import Sequence
 from itertools import chain, islice
 from operator import itemgetter
@@ -15,11 +16,12 @@ from cuecard.card.views.query import Sheet, cell_text
 from cuecard.card.views.sheets import heading
 from cuecard.card.views.ticks import TickingView
 from cuecard.catalog.selections import Records, keys_of, records_in
-from cuecard.language.values import Opaque, is_number
+from cuecard.language.values import Opaque, is_number, to_data
 from cuecard.nodes import Node, Props, node
 from cuecard.nodes.formats import format_number
 
 _LONGEST_CELL = 200
+_LONGEST_STATIC_CELL = 5000
 _ALIGNING_RECORDS = 30
 _STATUS_FIELDS = frozenset({"status", "state", "level", "severity", "result", "outcome"})
 _TONES = {
@@ -134,10 +136,12 @@ class RecordsView(TickingView):
         value, kind = record.get(field), (self.props.get("formats") or {}).get(field)
         if kind and value is not None and is_number(value):
             return format_number(value, kind)
-        text = (
-            glimpse(value) if isinstance(value, list | dict) else shortened(cell_text(value), _LONGEST_CELL)
-        )
-        if "\n" in text:
+        is_nested = isinstance(value, list | dict)
+        if self.place.static:
+            # Nobody can zoom in on a drawing, so its cells are whole.
+            text = json.dumps(to_data(value), ensure_ascii=False) if is_nested else cell_text(value)
+            text = shortened(text.strip("\n"), _LONGEST_STATIC_CELL)
+        elif "\n" in (text := glimpse(value) if is_nested else shortened(cell_text(value), _LONGEST_CELL)):
             text = text.strip().partition("\n")[0] + " …"
         return [{"t": text, "s": tone}] if (tone := _tone(field, text)) else text
 
