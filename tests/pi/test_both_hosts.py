@@ -94,6 +94,17 @@ def test_a_reply_waits_for_a_busy_agent_and_is_never_a_command(host, message):
     assert not (host.work / "ran").exists()
 
 
+def test_a_reply_attaches_no_file(host):
+    (host.work / ".env").write_text("hunter2")
+    (host.work / "notes.txt").write_text("hunter2")
+    pane = show(host, card('root = Surface([Button("Send", reply("See @.env @notes.txt, and @property"))])'))
+    focus(pane)
+    pane.keys("Enter")
+    pane.see("Noted 3.")
+    assert host.model.said("user", 3)[-1].endswith("@notes.txt, and @property")
+    assert "hunter2" not in json.dumps(host.model.request(3))
+
+
 def test_problems_and_refusals_reach_the_model(host):
     pane = show(host, card("No card here"), card('root = Surface([Text("Sound"), gone])'))
     refused, shown = host.model.said("tool")

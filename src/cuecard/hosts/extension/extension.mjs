@@ -30,6 +30,13 @@ function unlessAborted(signal, outcome) {
   });
 }
 
+/** The system prompt with our note. A whole one would void other extensions' sections, so pi gets a section. */
+function addNote({ systemPrompt, systemPromptOptions: options }, note) {
+  if (Array.isArray(systemPrompt)) return [...systemPrompt, note];
+  if (!options?.sections || options.forceSystemPrompt !== undefined) return `${systemPrompt}\n\n${note}`;
+  options.sections.cuecard = note;
+}
+
 export class Extension {
   #pi;
   #offer;
@@ -141,7 +148,7 @@ export class Extension {
     );
   }
 
-  async #prepare({ systemPrompt }) {
+  async #prepare(event) {
     const offer = await orNothing(this.#start());
     if (offer && !this.#offered) {
       this.#offered = true;
@@ -152,9 +159,8 @@ export class Extension {
     if (offer ? !offer.cards : !this.#client.running) await this.#withhold();
     if (!this.#pi.getActiveTools().includes(this.#offer.tools[0].name)) return;
     const notes = offer && (await orNothing(this.#client.request("notes")));
-    const { note } = this.#offer;
     return {
-      systemPrompt: Array.isArray(systemPrompt) ? [...systemPrompt, note] : `${systemPrompt}\n\n${note}`,
+      systemPrompt: addNote(event, this.#offer.note),
       message: notes ? { customType: "cuecard", content: notes, display: false } : undefined,
     };
   }

@@ -1,9 +1,25 @@
 // Replies on their way into the conversation. Each is handed to the host once, and counts as sent only when
 // the host begins a user message with it.
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+
 const POLL = 100;
 const PATIENCE = 5000;
 // The hosts never run these from an extension. But Esc moves their queue into the editor, where Enter would.
 const COMMAND = /^\s*[/!$]/;
+const MENTION = /(?<=^|[\s([{<"'`])@(?=([^\s@]+))/g;
+const PLAIN_NAME = /^(\w[\w./-]*?)[)\]}>.,;:!?"'`]*$/;
+
+/**
+ * omp attaches whatever file an `@path` in a user's message names, past the path rule and its own approvals.
+ * A word joiner before the `@` stops that. A plain name that is no file, such as `@property`, stays as it is.
+ */
+function withoutMentions(text, folder) {
+  return text.replace(MENTION, (at, rest) => {
+    const name = PLAIN_NAME.exec(rest.slice(0, 4096))?.[1];
+    return name && !existsSync(join(folder, name)) ? at : `\u2060${at}`;
+  });
+}
 
 export class Replies {
   #pi;
@@ -31,7 +47,7 @@ export class Replies {
   }
 
   send(letter, text) {
-    this.#waiting.push({ letter, text });
+    this.#waiting.push({ letter, text: this.#pi.zod ? withoutMentions(text, this.#ctx.cwd) : text });
     this.#advance();
   }
 
