@@ -305,3 +305,12 @@ def test_choices_may_rule_out_each_others_answer(size):
     card.set("b", "y")
     assert (texts(card), codes(card)) == (["xy"], [])
     assert [select.props["options"] for select in nodes(card, "select")] == [["x", "z"], ["y", "z"]]
+
+
+def test_a_file_that_stays_closed_is_named_until_the_next_event(tmp_path):
+    program = '$n = 0\nroot = Surface([Link("See", "gone.py:3"), Button("Add", set($n, 1))])'
+    card = card_of(program, reader=Files(tmp_path))
+    assert card.press("See").effects == []
+    assert card.tree().props["note"] == "gone.py:3 is no file that this card may open."
+    card.press("Add")
+    assert "note" not in card.tree().props

@@ -16,6 +16,8 @@ from cuecard.nodes import ROOT, Effect, Event, Node, Open, Patch, Props, Reply, 
 from cuecard.nodes.focus import takes_focus
 from cuecard.nodes.text import plain
 
+_NOT_OPENED = " is no file that this card may open."
+
 
 class BaseCard:
     """A card is a `preview` until it is closed, and then `live` until it is `superseded` or `disabled`."""
@@ -142,7 +144,7 @@ class BaseCard:
 
     def update(self) -> Update:
         """The outcome of all that has happened since the last one."""
-        effects, self.effects = self._allowed(self.effects) if self.effects else [], []
+        effects, self.effects = self._allowed(self.effects, tell=True) if self.effects else [], []
         patches = self.flush()
         if self.focus is None:
             return Update(patches, effects)
@@ -185,6 +187,8 @@ class BaseCard:
 
     def handle(self, event: Event) -> Update:
         drawn = self.stage.by_id.get(event.id)
+        if drawn is not self.stage.root and self.stage.root.props.get("note", "").endswith(_NOT_OPENED):
+            self.set_root(note=None)
         if event.id == ROOT and event.type == "resize":
             if type(event.value) is int and (page := min(max(event.value, 1), 500)) != self.director.page:
                 self.director.page = page
@@ -204,18 +208,29 @@ class BaseCard:
         return self._allowed(self.finish_effects(button, effects) if effects else [])
 
     def press(self, label: str) -> Update:
-        """Press the first button with this label, taking what it sends as confirmed."""
+        """Press the first button with this label, taking what it sends as confirmed.
+
+        One that is on another tab, or after a form's steps, is turned to first.
+        """
+        patches: list[Patch] = []
+        while (button := self._button(label)) is None:
+            if not self.director.reveal(label):
+                raise KeyError(f"The card has no button labelled {label!r}.")
+            patches += self.flush()
+        update = self.handle(Event(button.id, "press"))
+        if not update.confirm:
+            return update._replace(patches=patches + update.patches)
+        confirmed = self.handle(Event(ROOT, "confirm"))
+        return Update(patches + update.patches + confirmed.patches, update.effects + confirmed.effects)
+
+    def _button(self, label: str) -> Drawn | None:
         for drawn in self.stage.root.walk():
             props = drawn.props
             if drawn.kind == "button" or drawn.action is not None or props.get("pressable"):
                 text = props.get("text", props.get("label", ""))
                 if (plain(text) if isinstance(text, list) else str(text)) == label:
-                    update = self.handle(Event(drawn.id, "press"))
-                    if not update.confirm:
-                        return update
-                    confirmed = self.handle(Event(ROOT, "confirm"))
-                    return Update(update.patches + confirmed.patches, update.effects + confirmed.effects)
-        raise KeyError(f"The card shows no button labelled {label!r}.")
+                    return drawn
+        return None
 
     def unsend(self, id: str) -> list[Patch]:
         """Let a button send again, since its message never arrived."""
@@ -276,7 +291,8 @@ class BaseCard:
             self.sent[button.id] = _messages(effects)
             button.changed()
 
-    def _allowed(self, effects: list[Effect]) -> list[Effect]:
+    def _allowed(self, effects: list[Effect], tell: bool = False) -> list[Effect]:
+        """With `tell`, the card says why a file stays closed, until the next event."""
         allowed: list[Effect] = []
         for effect in effects if self.phase == "live" else ():
             if isinstance(effect, Reply):
@@ -286,6 +302,8 @@ class BaseCard:
                 allowed.append(effect)
             elif self.reader and (place := self.reader.locate(effect.url)):
                 allowed.append(Open(place))
+            elif tell:
+                self.set_root(note=f"{effect.url[:80]}{_NOT_OPENED}")
         return allowed
 
 

@@ -239,19 +239,6 @@ class Card(BaseCard):
 
     # Buttons
 
-    def press(self, label: str) -> Update:
-        """A button on another tab, or after a form's steps, is turned to first."""
-        patches: list[Patch] = []
-        while True:
-            try:
-                update = super().press(label)
-            except KeyError:
-                if not self.director.reveal(label):
-                    raise
-                patches += self.flush()
-            else:
-                return update._replace(patches=patches + update.patches)
-
     def is_inert(self, button: Drawn) -> bool:
         if self.phase == "preview":
             return False
