@@ -11,8 +11,8 @@ from cuecard.card.scripted import ScriptedCard
 from cuecard.nodes import Tree
 from cuecard.nodes.sanitise.ansi import safe_ansi, strip_ansi
 from cuecard.nodes.sanitise.css import scoped_css
-from cuecard.nodes.sanitise.markup import safe_href
 from cuecard.nodes.sanitise.svg import clean_svg
+from cuecard.nodes.text import safe_href
 from cuecard.script import Kernel
 from cuecard.script.builders import BUILDERS
 from cuecard.script.components import COMPONENTS

@@ -92,3 +92,20 @@ def test_text_with_many_readers_is_published_once():
 def test_a_change_patches_only_its_readers():
     card = card_of(f"$a = 1\n$b = 1\nroot = Surface([{'Text($b), ' * 500}Text($a)])")
     assert card.set("a", 2).patches == [SetProps("card/root/500", {"text": "2"})]
+
+
+@pytest.mark.parametrize(
+    "chunks",
+    [
+        ['root = Surface(["n', '"\nroot = Surface()'],
+        ["root = Data([max()], Su", 'rface([1, 2], b, "n", "x"), value=$s)'],
+        ["root = Row(Checklist([0, 0], x ", "=> x, 1, 1e999))"],
+    ],
+)
+def test_a_slip_that_moves_a_list_ends_the_same_in_any_chunks(chunks):
+    card, whole = Card(), card_of("".join(chunks))
+    for chunk in chunks:
+        card.feed(chunk)
+    card.close()
+    assert (card.tree(), card.problems) == (whole.tree(), whole.problems)
+    assert not nodes(card, "skeleton")

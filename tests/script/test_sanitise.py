@@ -7,8 +7,9 @@ import tinycss2
 from cuecard.nodes.sanitise.ansi import Look, ansi_runs, safe_ansi, strip_ansi
 from cuecard.nodes.sanitise.cascade import cascade
 from cuecard.nodes.sanitise.css import read_sheet, scoped_css
-from cuecard.nodes.sanitise.markup import element_attrs, element_class, element_tag, safe_href
+from cuecard.nodes.sanitise.markup import element_attrs, element_class, element_tag
 from cuecard.nodes.sanitise.svg import clean_svg
+from cuecard.nodes.text import safe_href
 
 
 def svg(body):

@@ -8,13 +8,13 @@ from typing import Any
 from cuecard.card.director import PAGE, READER, Director
 from cuecard.card.drawn import Drawn
 from cuecard.card.view import Reader
-from cuecard.catalog.actions import is_web_address, message
+from cuecard.catalog.actions import message
 from cuecard.language import limits
 from cuecard.language.problems import Problem
 from cuecard.language.terms import Action, Element, fields_in
 from cuecard.nodes import ROOT, Effect, Event, Node, Open, Patch, Props, Reply, Update
 from cuecard.nodes.focus import takes_focus
-from cuecard.nodes.text import plain
+from cuecard.nodes.text import plain, safe_href
 
 _NOT_OPENED = " is no file that this card may open."
 
@@ -298,7 +298,7 @@ class BaseCard:
             if isinstance(effect, Reply):
                 if effect.text.strip():
                     allowed.append(effect)
-            elif is_web_address(effect.url):
+            elif safe_href(effect.url):
                 allowed.append(effect)
             elif self.reader and (place := self.reader.locate(effect.url)):
                 allowed.append(Open(place))

@@ -123,8 +123,7 @@ class Stage:
                 self.credit -= len(value) / 10
         children: list[Node] = []
         if node.children:
-            drawn.children = Run(self, drawn.id, drawn, drawn.run.depth + 1)
-            self._fill(drawn.children, node.children, children)
+            self._fill(self._first_children(drawn), node.children, children)
         return Node(node.kind, props, children, None, drawn.id)
 
     def _fill(self, run: Run, items: Any, out: list[Node]) -> None:
@@ -135,6 +134,7 @@ class Stage:
     def _assign(self, run: Run, items: Any, keys: list[str] | None) -> None:
         if run.live is not None:
             del run.live.watchers[run]
+            self.dirty.pop(run, None)
         if type(items) is Children:
             items.watchers[run] = None
             run.live, run.items, run.stale = items, items.items, []
@@ -241,11 +241,8 @@ class Stage:
                 self._insert(drawn.run, drawn.index, [self._raise(drawn, node)])
             return
         self.set_props(drawn, node.props)
-        run = drawn.children
-        if run is None and node.children:
-            run = drawn.children = Run(self, drawn.id, drawn, drawn.run.depth + 1)
-        if run is not None:
-            self._reconcile(run, node.children)
+        if drawn.children or node.children:
+            self._reconcile(drawn.children or self._first_children(drawn), node.children)
 
     def set_props(self, drawn: Drawn, props: Props) -> None:
         old, open = drawn.props, drawn.open
@@ -276,7 +273,7 @@ class Stage:
             self.patches.append(_new(SetProps, (drawn.id, changes)))
 
     def _reconcile(self, run: Run, items: Any, keys: list[str] | None = None) -> None:
-        if items is run.live:
+        if items is run.live or self._renew(run, items):
             return
         old_keys, old_parts = run.keys, run.parts
         self._assign(run, items, keys)
@@ -305,6 +302,39 @@ class Stage:
                         after = drawn.id
                 furthest = max(furthest, place)
             self._update(run, index, item)
+
+    def _renew(self, run: Run, items: Any) -> bool:
+        """The quick way for plain nodes that keep their slots and keys. Stops at the first that does not."""
+        parts = run.parts
+        if run.live is not None or type(items) is not list or len(items) != len(parts):
+            return False
+        if self.refused or run is self.body:
+            return False
+        for index, part in enumerate(parts):
+            item = items[index]
+            if type(part) is not Drawn or type(item) is not Node:
+                if item is None and run.items[index] is None and part is None:
+                    continue
+                return False
+            old = part.item
+            if item is old:
+                continue
+            if type(old) is not Node or item.key != old.key:
+                return False
+            if part.source or item.kind != part.kind or "action" in item.props:
+                self._redraw(part, item)
+                continue
+            part.item = item
+            if item.props is not part.props or part.open:
+                self.set_props(part, item.props)
+            if item.children or part.children:
+                self._reconcile(part.children or self._first_children(part), item.children)
+        run.items = items
+        return True
+
+    def _first_children(self, drawn: Drawn) -> Run:
+        drawn.children = Run(self, drawn.id, drawn, drawn.run.depth + 1)
+        return drawn.children
 
     # Old parts
 

@@ -10,7 +10,7 @@ from cuecard.language.state import State
 from cuecard.language.types import StateType
 from cuecard.language.values import size_of, to_data
 from cuecard.nodes import Open, Reply
-from cuecard.nodes.text import clean, clean_json
+from cuecard.nodes.text import clean, clean_json, safe_href
 
 Target = Annotated[State, StateType()]
 
@@ -24,13 +24,9 @@ def message(text: str, data: Any = None) -> Reply:
     return Reply(f"{clean(text)}\n{clean_json(json.dumps(to_data(data), ensure_ascii=False))}")
 
 
-def is_web_address(url: str) -> bool:
-    return re.fullmatch(r"(?i:https?)://[^\s/\\]\S*", url) is not None and url.isprintable()
-
-
 def is_openable(url: str) -> bool:
     """Whether this has the form of a web address or of `path:line`. A path must also pass the path rule."""
-    return is_web_address(url) or re.fullmatch(r"[^:\x00-\x1f]+(:\d+){0,2}", url) is not None
+    return bool(safe_href(url)) or re.fullmatch(r"[^:\x00-\x1f]+(:\d+){0,2}", url) is not None
 
 
 @verb

@@ -8,7 +8,7 @@ from collections.abc import Callable, Sequence
 from typing import Annotated, Any, Literal, TypeVar, get_args, get_origin
 
 from cuecard.language import types
-from cuecard.language.terms import Action, Element
+from cuecard.language.terms import Action
 from cuecard.language.vocabulary import Binding, Callee, Check, Component, Function, Param, Verb
 from cuecard.nodes import Node
 
@@ -19,7 +19,6 @@ Prose = Annotated[str, STREAMS]
 """Text that is drawn as it arrives. Put it in a prop as it is: until it is complete, it is no `str`."""
 Scalar = Annotated[Any, types.SCALAR]
 Name = Annotated[str, types.NameType()]
-Block = Annotated[Element, types.BlockType()]
 Blocks = Annotated[Sequence[Any], types.BlocksType(types.BlockType())]
 """Children. Give them to a node as they are."""
 OnPress = Annotated[Action, types.ActionType()]

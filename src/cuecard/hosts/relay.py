@@ -9,7 +9,7 @@ from typing import Any
 from cuecard.agent.entry import Entry
 from cuecard.hosts.seat import Seat
 from cuecard.nodes import Effect, Open, Patch
-from cuecard.nodes.sanitise.markup import safe_href
+from cuecard.nodes.text import safe_href
 from cuecard.render.html import Session
 
 # A page's timer may fire a little early.

@@ -42,10 +42,11 @@ class Argument(Given):
         self.element.place(self)
 
     def receive(self, slot: Any, value: Any, old: Any) -> None:
-        source = slot.source
-        if slot is self.cell and not (self.feed and self.feed.list is source):
-            self.value, self.source = value, source
-            self.element.place(self)
+        cell: Cell = slot
+        if cell is self.cell:
+            self.value, self.source = value, cell.source
+            if not (self.feed and self.feed.list is self.source):
+                self.element.place(self)
 
     def affects(self, slot: Any) -> object:
         return self.element if slot is self.cell else None

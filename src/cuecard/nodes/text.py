@@ -34,3 +34,10 @@ def spans(value: str | list[Span] | None) -> list[Span]:
 def plain(value: str | list[Span] | None) -> str:
     """A prop of type `T` without its styles."""
     return value if isinstance(value, str) else "".join(span["t"] for span in value or ())
+
+
+def safe_href(url: object) -> str | None:
+    """The address, if it is one on the web."""
+    if isinstance(url, str) and url.isprintable() and re.fullmatch(r"(?i:https?)://[^\s/\\]\S*", url):
+        return url
+    return None

@@ -8,7 +8,7 @@ from functools import cache
 from typing import Any
 
 from cuecard.nodes.kinds import SPAN_STYLES, TONES
-from cuecard.nodes.sanitise.markup import safe_href
+from cuecard.nodes.text import safe_href
 
 Check = Callable[[Any, list[str]], Any]
 """Gives the value as it is drawn, or raises `MismatchError`. The list gains what was left out of it."""

@@ -11,7 +11,7 @@ import sys
 from collections.abc import Callable
 from pathlib import Path
 
-from cuecard.nodes.sanitise.markup import safe_href
+from cuecard.nodes.text import safe_href
 
 _GOTO = ("--goto", "{path}:{line}")
 _COLON = ("{path}:{line}",)

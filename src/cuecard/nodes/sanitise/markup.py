@@ -1,4 +1,4 @@
-"""What an `el` node and a link may be."""
+"""What an `el` node may be."""
 
 from __future__ import annotations
 
@@ -18,12 +18,6 @@ _ATTRIBUTE = re.compile(r"(?:data|aria)-[a-z0-9_-]+|role|colspan|rowspan")
 # Viewers find their nodes and say what a control does through these.
 _RESERVED = re.compile(r"data-(?:id|role|tone|mark|href|scope|cc-.*)|aria-(?:label|checked)")
 _CLASS = re.compile(r"(?!(?:sf|cc)(?:-|$))[\w-]+")
-_ADDRESS = re.compile(r"https?://[^\s/\\]\S*", re.IGNORECASE)
-
-
-def safe_href(url: object) -> str | None:
-    """The address, if it is one on the web."""
-    return url if isinstance(url, str) and url.isprintable() and _ADDRESS.fullmatch(url) else None
 
 
 def element_tag(tag: object) -> str:

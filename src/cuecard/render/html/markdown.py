@@ -11,8 +11,7 @@ from markdown_it import MarkdownIt
 from markdown_it.token import Token
 
 from cuecard.nodes import Branch
-from cuecard.nodes.sanitise.markup import safe_href
-from cuecard.nodes.text import clean
+from cuecard.nodes.text import clean, safe_href
 from cuecard.render.html.code import highlighted_lines
 from cuecard.render.html.markup import SLOT, Drawing, Pen, escape, link_opening, opening
 

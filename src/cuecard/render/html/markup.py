@@ -23,8 +23,7 @@ from typing import Any, NamedTuple
 
 from cuecard.nodes import Branch
 from cuecard.nodes.kinds import SPAN_STYLES, TONES
-from cuecard.nodes.sanitise.markup import safe_href
-from cuecard.nodes.text import Span, clean
+from cuecard.nodes.text import Span, clean, safe_href
 
 SLOT = " data-cc-slot"
 

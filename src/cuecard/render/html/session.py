@@ -13,8 +13,7 @@ from contextlib import suppress
 from typing import Any, NamedTuple
 
 from cuecard.nodes import ROOT, Branch, Effect, Event, Open, Operable, Patch, Reply, Update
-from cuecard.nodes.sanitise.markup import safe_href
-from cuecard.nodes.text import plain
+from cuecard.nodes.text import plain, safe_href
 from cuecard.render.html.controls import SLIDER_KEYS, active_tab
 from cuecard.render.html.markup import Setting, click, escape, part, tone
 from cuecard.render.html.mirror import Mirror, Step

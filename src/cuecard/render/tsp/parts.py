@@ -10,8 +10,7 @@ from urllib.parse import quote, unquote
 
 from cuecard.nodes import Branch, Props
 from cuecard.nodes.kinds import SPAN_STYLES, TONES
-from cuecard.nodes.sanitise.markup import safe_href
-from cuecard.nodes.text import Span, clean, spans
+from cuecard.nodes.text import Span, clean, safe_href, spans
 from cuecard.render.input import Controller
 from cuecard.render.tsp.hello import Hello, Wire
 
