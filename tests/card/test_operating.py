@@ -314,3 +314,14 @@ def test_a_file_that_stays_closed_is_named_until_the_next_event(tmp_path):
     assert card.tree().props["note"] == "gone.py:3 is no file that this card may open."
     card.press("Add")
     assert "note" not in card.tree().props
+
+
+def test_comments_on_a_file_that_has_changed_say_so(tmp_path):
+    (tmp_path / "PLAN.md").write_text("old")
+    program = (
+        'plan = read("PLAN.md")\nroot = Surface([Code(plan, name="c"), Button("Send", reply("Do", $c))])'
+    )
+    card = card_of(program, reader=Files(tmp_path))
+    (tmp_path / "PLAN.md").write_text("rewritten")
+    (reply,) = card.press("Send").effects
+    assert reply.caution == reply.text.splitlines()[-1] == "Changed since this card was made: PLAN.md"

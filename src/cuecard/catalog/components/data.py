@@ -158,7 +158,9 @@ def _lines_exist(args: Arguments) -> Faults:
 
 
 @builtin(
-    binding=Binding((), lambda args: [], lambda value, args: reviews.as_comments(value)), check=_lines_exist
+    # Comments depend on their code, so that a reply with them names a file that has changed since.
+    binding=Binding(("code",), lambda args: [], lambda value, args: reviews.as_comments(value)),
+    check=_lines_exist,
 )
 def Code(
     code: Prose, language: str | None = None, lines: str | None = None, name: Name | None = None
