@@ -100,6 +100,10 @@ def test_a_change_patches_only_its_readers():
         ['root = Surface(["n', '"\nroot = Surface()'],
         ["root = Data([max()], Su", 'rface([1, 2], b, "n", "x"), value=$s)'],
         ["root = Row(Checklist([0, 0], x ", "=> x, 1, 1e999))"],
+        ['root = Segmented("n", x => x.id, "a", [{id: 1, label: "a", value:', " 2}])"],
+        ["root = Data(sum(root)F(", '"")8)'],
+        ['root = Comparison("",,(x x),', "[B()]columns=)"],
+        ["root = \nt2=[{\nb=Metric(t2,", "()end=map(range(3)i=>4))"],
     ],
 )
 def test_a_slip_that_moves_a_list_ends_the_same_in_any_chunks(chunks):

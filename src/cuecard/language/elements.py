@@ -174,8 +174,11 @@ class LiveElement(Element):
 
     def close(self, cut: bool) -> None:
         """What a cut-off call lacks is not reported, since the cut is."""
-        self.closed, self.cut = True, cut
         spec = self.spec
+        if spec.binding or not self.orderly:
+            # Where a stray argument goes depends on its value, which must not wait for the chunk to end.
+            self.graph.settle()
+        self.closed, self.cut = True, cut
         if not self.orderly or self.filled & spec.required_bits != spec.required_bits:
             self._bind()
         elif spec.choice_words and self.given:

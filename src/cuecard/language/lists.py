@@ -111,6 +111,8 @@ class LiveList(Computed):
 
     def drop_feed(self, feed: Feed | Children) -> None:
         del self.feeds[feed.type]
+        while feed in self.graph.stale:
+            self.graph.stale.remove(feed)
         for slot in feed.noted:
             self.graph.note((feed, slot), [])
 
