@@ -6,7 +6,7 @@ from pathlib import Path
 
 from harness import options
 
-TOPICS = ("language", "interfaces", "terminal", "tsp", "data", "script", "web", "hosts", "vmark")
+TOPICS = ("language", "interfaces", "terminal", "tsp", "data", "script", "web", "hosts", "latency", "vmark")
 
 if __name__ == "__main__":
     options()

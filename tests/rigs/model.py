@@ -11,16 +11,15 @@ from typing import NamedTuple
 
 from rigs.tmux import PATIENCE, until
 
-CHUNK = 12
 # Taller than a screen. omp retries an answer that repeats itself.
 STORY = "\n\n".join(f"Paragraph {n}." for n in range(40))
 
 
 class Say(NamedTuple):
-    """Assistant text. The stream stops behind `pause_after` until `Model.resume`."""
+    """Assistant text. The stream stops behind `pause_after`, or each of several, until `Model.resume`."""
 
     text: str
-    pause_after: str | None = None
+    pause_after: str | tuple[str, ...] | None = None
 
 
 class Call(NamedTuple):
@@ -28,7 +27,7 @@ class Call(NamedTuple):
 
     name: str
     arguments: dict
-    pause_after: str | None = None
+    pause_after: str | tuple[str, ...] | None = None
     id: str | None = None
 
 
@@ -50,6 +49,7 @@ class Model:
 
     def __init__(self, listener):
         self.requests = []
+        self.chunk = 12
         self.url = f"http://127.0.0.1:{listener.getsockname()[1]}/v1"
         self._turns = deque()
         self._calls = itertools.count(1)
@@ -109,11 +109,12 @@ class Model:
         yield {}, "stop" if index < 0 else "tool_calls"
 
     def _pieces(self, text, pause_after):
-        stop = text.index(pause_after) + len(pause_after) if pause_after else len(text)
-        yield from (text[start : min(start + CHUNK, stop)] for start in range(0, stop, CHUNK))
-        if pause_after:
+        for mark in [pause_after] if isinstance(pause_after, str) else pause_after or ():
+            stop = text.index(mark) + len(mark)
+            yield from self._pieces(text[:stop], None)
             self._resumed.acquire(timeout=2 * PATIENCE)
-        yield from (text[start : start + CHUNK] for start in range(stop, len(text), CHUNK))
+            text = text[stop:]
+        yield from (text[start : start + self.chunk] for start in range(0, len(text), self.chunk))
 
 
 class _Handler(BaseHTTPRequestHandler):
