@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
 from cuecard.language.arguments import Bound, Given, build, match, missing, too_many
@@ -9,7 +10,7 @@ from cuecard.language.evaluation import Evaluation, Misuse
 from cuecard.language.expressions import Broken, Env, Expr, Literal, Read, ReadState
 from cuecard.language.problems import ERROR, Note
 from cuecard.language.terms import Action
-from cuecard.language.types import NO_BLANK, UNFIT, PerItemType, Remarks, StateType
+from cuecard.language.types import ANY, NO_BLANK, UNFIT, PerItemType, Remarks, StateType
 from cuecard.language.values import PENDING, noun
 from cuecard.language.vocabulary import Callee, Component, Function, Param, Source, Verb
 
@@ -145,45 +146,56 @@ def _unfit(callee: Callee, param: Param, value: Any) -> str:
 
 
 class Apply(Expr):
-    __slots__ = ("arguments", "function")
+    """A call may run once for each row of a file, so all that values cannot change is decided beforehand."""
+
+    __slots__ = ("arguments", "function", "in_order")
 
     def __init__(self, function: Function, arguments: list[tuple[Param, Expr]], at: int) -> None:
         self.function = function
-        self.arguments = arguments
+        self.arguments = [(param, expr, _getter(param, expr), param.type is ANY) for param, expr in arguments]
+        self.in_order = all(param.required and param.bit == 1 << n for n, (param, _) in enumerate(arguments))
         self.at = at
 
-    def eval(self, run: Evaluation, env: Env) -> Any:
-        return self.call(run, run, env)
-
-    def call(self, context: object, run: Evaluation, env: Env) -> Any:
+    def eval(self, run: Evaluation, env: Env, context: object = None) -> Any:
+        """The function is handed `context`, by default the evaluation."""
         function = self.function
-        several, args = [], {}
-        for param, expr in self.arguments:
-            value = (
-                expr.cell if type(param.type) is StateType and isinstance(expr, Read) else expr.eval(run, env)
-            )
+        values = [run if context is None else context]
+        for param, expr, get, takes_any in self.arguments:
+            value = get(run, env)
             if value is None:
-                if not param.required:
-                    continue
-                if param.type.blank is NO_BLANK:
-                    return None
-                value = param.type.blank
-            elif type(value) is not param.exact:
+                if param.required:
+                    if param.type.blank is NO_BLANK:
+                        return None
+                    value = param.type.blank
+            elif not takes_any and type(value) is not param.exact:
                 converted = _convert(param, value)
                 if converted is UNFIT:
                     run.fault("wrong-type", expr.at, _unfit(function, param, value))
                     return None
                 value = converted
-            if function.spread:
-                several.append(value)
-            else:
-                args[param.key] = value
+            values.append(value)
         run.at = self.at
         try:
-            return function.call(context, *several, **args)
+            if self.in_order:
+                return function.call(*values)
+            return self._call_with_gaps(values[0], values[1:])
         except Misuse as misuse:
             run.fault("wrong-type", self.at, f"{function.name} {misuse}")
             return None
+
+    def _call_with_gaps(self, context: object, values: list[Any]) -> Any:
+        """An optional argument that is null is left out."""
+        if self.function.spread:
+            return self.function.call(context, *[value for value in values if value is not None])
+        given = zip(self.arguments, values, strict=True)
+        named = {param.key: value for (param, *_), value in given if param.required or value is not None}
+        return self.function.call(context, **named)
+
+
+def _getter(param: Param, expr: Expr) -> Callable[[Evaluation, Env], Any]:
+    if type(param.type) is StateType and isinstance(expr, Read):
+        return lambda *_: expr.cell
+    return expr.eval
 
 
 class Step(Apply):
@@ -191,8 +203,11 @@ class Step(Apply):
 
     __slots__ = ()
 
-    def eval(self, run: Evaluation, env: Env) -> Any:
+    def eval(self, run: Evaluation, env: Env, context: object = None) -> Any:
         return Action([(self, env)])
+
+    def call(self, press: object, run: Evaluation, env: Env) -> Any:
+        return super().eval(run, env, press)
 
 
 class Build(Expr):
