@@ -40,6 +40,7 @@ export class Screen {
   #watched;
   #painted = new Set();
   #room;
+  #keyed = false;
   /** What the terminal draws natively, once omp has said that it does. */
   hello;
 
@@ -156,6 +157,7 @@ export class Screen {
   }
 
   keys(data) {
+    this.#keyed = true;
     if (!CTRL_C.test(data)) return this.input("keys", { data });
     // This way out does not wait for Python.
     this.input("leave");
@@ -217,6 +219,9 @@ export class Screen {
     // A block that this frame makes too tall freezes in it, which only the next frame shows.
     if (this.#watched) setTimeout(() => this.#repaint(), 100);
     this.#repaint();
+    // pi spent its one unthrottled frame on the key, before Python could answer, and would hold this one back.
+    if (this.#keyed && !this.#connect) queueMicrotask(() => this.#tui.renderNow?.());
+    this.#keyed = false;
   }
 
   layout({ focus, dock = false, full, number = this.#inputs }) {
