@@ -17,6 +17,7 @@ from cuecard.nodes.text import plain, safe_href
 from cuecard.render.html.controls import SLIDER_KEYS, active_tab
 from cuecard.render.html.markup import Setting, click, escape, part, tone
 from cuecard.render.html.mirror import Mirror, Step
+from cuecard.render.input.messages import legible
 
 _EVENTS = frozenset(
     (
@@ -158,7 +159,7 @@ class Session:
         if self._mirror.tree.root.props.get("css"):
             return False
         label = node.props.get("text") if node.kind == "button" else plain(node.props.get("label"))
-        return len(effects) == 1 and isinstance(effects[0], Reply) and effects[0] == (label, None)
+        return list(effects) == [Reply(legible(label or ""))]
 
     def _translate(self, node: Branch, kind: str, value: Any, paused: bool) -> Event | None:
         """The event that a message means. Tabs, lists and sliders take no keys, so theirs are read here."""
@@ -247,7 +248,7 @@ def _effects(effects: Iterable[Effect]) -> str:
         else:
             verb, text = "Sends", effect.text
             pieces.append(part("caution", escape(effect.caution or ""), "p"))
-        pieces.append(part("verb", verb, "p") + part("message", escape(text), "div"))
+        pieces.append(part("verb", verb, "p") + part("message", escape(legible(text)), "div"))
     return part("effects", "".join(pieces), "div")
 
 
