@@ -9,6 +9,8 @@ from cuecard.nodes import Props
 from cuecard.nodes.formats import format_number
 from cuecard.render.charts import number
 
+EFFORTS = ("off", "minimal", "low", "medium", "high", "xhigh", "max")
+
 _INLINE = frozenset(
     {"span", "b", "strong", "i", "em", "code", "kbd", "samp", "small", "s", "del", "u", "ins", "a", "mark"}
     | {"label", "sub", "sup", "abbr", "time", "q"}

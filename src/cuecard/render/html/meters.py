@@ -21,9 +21,7 @@ from cuecard.render.html.markup import (
     rich,
     tone,
 )
-
-_EFFORTS = ("off", "minimal", "low", "medium", "high", "xhigh", "max")
-_MOST_BLOCKS = 50
+from cuecard.render.readings import EFFORTS, block_count, level_text
 
 
 def stat(node: Branch, pen: Pen) -> Drawing:
@@ -46,11 +44,6 @@ def _caption(props: Props, reading: str) -> str:
     return part("caption", part("label", rich(props.get("label"))) + part("value", escape(reading)), "div")
 
 
-def _reading(props: Props) -> str:
-    value = props.get("value")
-    return str(props.get("detail") or ("" if value is None else format_number(value * 100, "percent")))
-
-
 def _level(role: str, props: Props, value: float | None) -> str:
     """The attributes that tell a screen reader what a bar shows."""
     now = "" if value is None else f' aria-valuenow="{percent(value)[:-1]}"'
@@ -64,7 +57,7 @@ def progress(node: Branch, pen: Pen) -> Drawing:
     width = "" if value is None else f' style="width:{percent(value)}"'
     return Drawing(
         opening(node, pen)
-        + _caption(props, _reading(props))
+        + _caption(props, level_text(props))
         + f'<div class="cc-track{flag("unknown", value is None)}"{_level("progressbar", props, value)}>'
         + f'<span class="cc-fill"{width}></span></div></div>'
     )
@@ -78,7 +71,7 @@ def meter(node: Branch, pen: Pen) -> Drawing:
     if style == "ring":
         bar = f'<div class="cc-ring"{level} style="--cc-at:{percent(value)}"></div>'
     elif style == "blocks":
-        steps = min(max(int(props.get("steps", 10)), 1), _MOST_BLOCKS)
+        steps = block_count(props)
         bar = f'<div class="cc-blocks"{level}>{_blocks(int(value * steps + 0.5), steps)}</div>'
     else:
         fills = _parts(parts) or f'<span class="cc-fill" style="width:{percent(value)}"></span>'
@@ -96,7 +89,7 @@ def meter(node: Branch, pen: Pen) -> Drawing:
         if each.get("label")
     )
     classes = option("style", style) + option("size", props.get("size"))
-    caption = _caption(props, _reading(props))
+    caption = _caption(props, level_text(props))
     return Drawing(
         opening(node, pen, "div", classes) + caption + bar + part("legend", legend, "ul") + "</div>"
     )
@@ -115,8 +108,8 @@ def _blocks(lit: int, steps: int) -> str:
 
 def effort(node: Branch, pen: Pen) -> Drawing:
     level = node.props.get("level", "off")
-    lit = _EFFORTS.index(level) if level in _EFFORTS else 0
-    blocks = part("blocks", _blocks(lit, len(_EFFORTS) - 1))
+    lit = EFFORTS.index(level) if level in EFFORTS else 0
+    blocks = part("blocks", _blocks(lit, len(EFFORTS) - 1))
     return Drawing(opening(node, pen, "span") + blocks + escape(level) + "</span>")
 
 

@@ -7,7 +7,7 @@ from typing import Any
 
 from cuecard.nodes.formats import format_number
 from cuecard.render.charts import number
-from cuecard.render.readings import rate_text
+from cuecard.render.readings import EFFORTS, rate_text
 from cuecard.render.symbols import POINTER, TONE_MARKS, icon
 from cuecard.render.terminal.lines import (
     BLANK,
@@ -34,7 +34,6 @@ _STEPS = {
     "failed": ("✗", "error", "error"),
     "dropped": ("⊘", "muted", "muted strike"),
 }
-_EFFORTS = ("off", "minimal", "low", "medium", "high", "xhigh", "max")
 
 
 def named_values(pairs: Sequence[tuple[Any, Any]], width: int) -> list[Line]:
@@ -126,5 +125,5 @@ def draw_rate(job: Job) -> Drawing:
 
 def draw_effort(job: Job) -> Drawing:
     level = job.props.get("level", "off")
-    count = _EFFORTS.index(level)
+    count = EFFORTS.index(level)
     return [ink("▰" * count, job.tone("accent")) + ink("▱" * (6 - count), "border") + ink(" " + level)]
