@@ -218,7 +218,8 @@ def split(run: Evaluation, text: str, sep: str) -> Items:
 @function
 def contains(run: Evaluation, xs: Any, x: Any) -> bool:
     if type(xs) is str and type(x) is str:
-        run.spend((len(xs) + len(x)) // CHARS_PER_STEP + 1)
+        if steps := (len(xs) + len(x)) // CHARS_PER_STEP:
+            run.spend(steps)
         return x in xs
     if type(xs) is str:
         run.spend(len(xs) // CHARS_PER_STEP + size_of(x))

@@ -205,6 +205,9 @@ class Path(Expr):
             (step.value if isinstance(step, Literal) and type(step.value) is str else step, at)
             for step, at in steps
         ]
+        match self.base, self.steps:
+            case Local(index=index), [(str(field), at)]:
+                return ItemField(index, field, at, self.at)
         return self
 
     def eval(self, run: Evaluation, env: Env) -> Any:
@@ -216,6 +219,21 @@ class Path(Expr):
                 else _index(run, value, step.eval(run, env), at)
             )
         return value
+
+
+class ItemField(Expr):
+    """`row.field`, the path that runs once for each row of a file."""
+
+    __slots__ = ("field", "field_at", "index")
+
+    def __init__(self, index: int, field: str, field_at: int, at: int) -> None:
+        self.index = index
+        self.field = field
+        self.field_at = field_at
+        self.at = at
+
+    def eval(self, run: Evaluation, env: Env) -> Any:
+        return run.member(env[self.index], self.field, self.field_at)
 
 
 def _index(run: Evaluation, value: Any, index: Any, at: int) -> Any:
