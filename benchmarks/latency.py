@@ -14,6 +14,7 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
+import pyte
 from harness import Figure, main
 
 sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
@@ -129,6 +130,13 @@ class Timed:
     """A pty that leaves the time of its own emulation out, as far as it can."""
 
     arrived = 0.0
+
+    def __init__(self, *words, **options):
+        super().__init__(*words, **options)
+        # Keeping a scrollback makes pyte several times slower, and a program waits for its terminal.
+        self.display = pyte.Screen(self.display.columns, self.display.lines)
+        self.display.write_process_input = self.send
+        self._stream = pyte.ByteStream(self.display)
 
     def take(self, data):
         self.arrived = time.perf_counter()
