@@ -205,6 +205,11 @@ def test_a_trees_filter_keeps_each_match_under_its_ancestors():
     assert lines("ok: true") == ["/a", "/a/2", "/a/2/ok"]
 
 
+def test_a_diff_draws_though_another_kind_of_field_has_its_name():
+    card = committed(surface('Checklist("v", "Pick", ["a"], ["a"]), Diff("@@\\n-old\\n+new", "v")'))
+    assert "listing" in [node.kind for node in card.tree().walk()]
+
+
 def test_a_log_filters_with_line_numbers():
     person = Operator.of(surface('Log("ok\\nERROR: disk\\nok")'))
     person.type("/error")

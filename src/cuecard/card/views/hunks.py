@@ -41,7 +41,9 @@ class HunksView(CommentedView):
 
     @property
     def review(self) -> dict[str, Any]:
-        return ("name" in self.props and self.place.held(self.props["name"])) or NO_REVIEW
+        held = self.place.held(self.props["name"]) if "name" in self.props else None
+        # A field of another kind may have the same name.
+        return held if isinstance(held, dict) and held else NO_REVIEW
 
     def comments(self) -> list[Comment]:
         comments: list[Comment] = self.review["comments"]
