@@ -33,7 +33,7 @@ from cuecard.card import Card
 from cuecard.hosts.loading import load_card
 from cuecard.sources import Files
 
-KEYS, ROWS, CHUNK, REST = "qzjxk", 100_000, 4096, 0.1
+KEYS, ROWS, CHUNK, REST = "qzjxk", 100_000, 4096, 0.06
 OPENING = "root = Surface(["
 FIELD = 'Input("q", "Find"), Text("echo:" + $q)'
 WORDS = ("harbour", "lantern", "meadow", "copper", "signal", "orchard", "timber", "glacier", "ribbon")
@@ -184,12 +184,12 @@ def agent(kind, name, folder, options):
                 screen.see(f"Ask{number}")
                 screen.keys("enter")
                 screen.until(lambda: len(model.requests) >= number)
-                screen.rest(0.3)
+                screen.rest(0.2)
                 took = screen.time(model.resume, mark)
                 for _ in turn.pause_after[1:]:
                     model.resume()
                 screen.see(f"Done{number}.")
-                screen.rest(0.3)
+                screen.rest(0.2)
                 return took
 
             def card(sample):
@@ -246,12 +246,12 @@ def show(kind, name, folder, options):
             screen = stack.enter_context(kind(*CUECARD, "show", "-", feeding=True, **place))
             screen.feed(OPENING)
             screen.until(lambda: screen.written)
-            screen.rest(0.5)
+            screen.rest(0.3)
             timed = sample.code[len(OPENING) : sample.needed]
             shown = screen.time(partial(screen.feed, timed, last=not sample.needed), sample.mark)
             if sample.needed:
                 screen.feed(sample.code[sample.needed :], last=True)
-        screen.rest(0.5)
+        screen.rest(0.3)
         return shown, typing(screen, screen.send)
 
     def text(sample):
