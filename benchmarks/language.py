@@ -69,7 +69,7 @@ def shape_figures(shape, signatures, file, quick):
     name, text = shape.__name__.replace("_", " "), shape(20_000)
     file.write_text(text)
     ours = cpu_ms(stream, runs=9, prepare=lambda: [chunked(text)])
-    yield Figure(f"Stream 20 KB: {name}", ours, peer_ms("stream", signatures, [file], runs=1), "ms", "OpenUI")
+    yield Figure(f"Stream 20 KB: {name}", ours, peer_ms("stream", signatures, [file]), "ms", "OpenUI")
     if not quick:
         large = shape(200_000)
         later = cpu_ms(stream, runs=5, prepare=lambda: [chunked(large)])

@@ -33,6 +33,7 @@ _DOUBLED = frozenset(("==", "!=", "<=", ">=", "=>", "&&", "||", "//"))
 _MAY_GROW = frozenset(("=", "==", "!", "!=", "<", ">", "&", "|", "/", "."))
 _CLOSERS = {'"': '"', "'": "'", "“": '”"', "”": '”"', "‘": "’'", '"""': '"'}
 _ESCAPES = {"n": "\n", "t": "\t", "r": "\r", '"': '"', "'": "'", "\\": "\\", "/": "/", "\n": ""}
+_USUAL_ENDINGS = frozenset(('")', '",', '"]'))
 _whole_text = re.compile(r'"([^"\\\n]*+)"(?=[^\w"])').match
 _plain_stop = re.compile(r'["\\\n]').search
 
@@ -54,7 +55,9 @@ class Lexer:
         self._in_name = False
         self._text = Growing()
         self._find_stop = _plain_stop
-        self._guessed = self._inside_inner_quotes = self._spans_lines = False
+        self._mended = ""
+        """How the open text has been mended: `guessed` at a quote, or let run over `lines`."""
+        self._inside_inner_quotes = False
 
     def feed(self, chunk: str) -> None:
         if not chunk.isascii() or self._half_character:
@@ -133,6 +136,8 @@ class Lexer:
             elif token == "=" and text[position + 1 : position + 2] == " ":
                 parser.operator(token, offset + position)
                 position += 2
+            elif token == "=" and position + 1 == size and not final:
+                position = self._hold(text, position)
             else:
                 position = self._other(text, position, final)
         graph = parser.graph
@@ -176,7 +181,7 @@ class Lexer:
             self._find_stop = (
                 _plain_stop if quote == '"' else re.compile(f"[{_CLOSERS[quote]}\\\\\\n]").search
             )
-            self._guessed = self._inside_inner_quotes = self._spans_lines = False
+            self._mended, self._inside_inner_quotes = "", False
         return start + len(quote)
 
     def _hold(self, text: str, start: int) -> int:
@@ -196,6 +201,10 @@ class Lexer:
         stop = found.start()
         if stop > start:
             self._text.add(text[start:stop])
+        if text[stop : stop + 2] in _USUAL_ENDINGS and self._quote == '"' and not self._mended:
+            self._quote = ""
+            self.parser.text_end(self._text.close(), None)
+            return stop + 1
         if text[stop] == "\\":
             return self._escape(text, stop, final)
         if text[stop] == "\n":
@@ -222,12 +231,12 @@ class Lexer:
         """Text goes on over a line break, unless what follows shows that its closing quote is missing."""
         if self._quote != '"""':
             ahead = re.compile(_STATEMENT_AHEAD).match(text, start)
-            if self._guessed or (ahead and (not ahead[1] or self.parser.is_component(ahead[1]))):
+            if self._mended == "guessed" or (ahead and (not ahead[1] or self.parser.is_component(ahead[1]))):
                 self._end_text("unclosed")
                 return start
             if not final and re.compile(_MAYBE_STATEMENT_AHEAD).match(text, start):
                 return self._hold(text, start)
-            self._spans_lines = True
+            self._mended = "lines"
         self._text.add("\n")
         return start + 1
 
@@ -243,10 +252,10 @@ class Lexer:
             # A word straight after a quote never follows the end of a string.
             inner = text[start + 1 : start + 2].isalnum()
             if inner:
-                self._guessed = True
+                self._mended = "guessed"
                 self._inside_inner_quotes = text[start] == '"'
         if inner:
             self._text.add(text[start])
             return start + 1
-        self._end_text("guessed" if self._guessed else "lines" if self._spans_lines else None)
+        self._end_text(self._mended or None)
         return start + length

@@ -37,8 +37,9 @@ class LiveList(Computed):
             feed.arrived(len(self.items) - 1)
 
     def add_cell(self, cell: Cell, at: int) -> None:
-        self.cells[len(self.items)] = cell
-        cell.subscribe(self, len(self.items))
+        slot = len(self.items)
+        self.cells[slot] = cell
+        cell.subscribe(self, slot)
         self.missing += cell.value is PENDING
         self.add(cell.value, at)
 

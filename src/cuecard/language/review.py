@@ -29,7 +29,8 @@ class Review:
         self.graph.settle()
         self.scope.bind_late_fields()
         self.graph.settle()
-        self._cycles()
+        if self.scope.may_have_cycles:
+            self._cycles()
         if not all(state.defined for state in self.scope.states.values()):
             self._undefined_state()
         for state in list(self.scope.states.values()):

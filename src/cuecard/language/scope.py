@@ -75,6 +75,8 @@ class Scope:
         self.graph = graph
         self.held = held
         self.refused = False
+        self.may_have_cycles = False
+        """Not while every statement reads only those before it."""
         self.names: dict[str, Name] = {}
         self.states: dict[str, State] = {}
         self.statements: list[Statement] = []
@@ -106,6 +108,8 @@ class Scope:
             cell.uses += 1
         else:
             cell = self.names.get(name) or self.name(name)
+            if cell.statement is None or cell.statement is self.statements[-1]:
+                self.may_have_cycles = True
         self.statements[-1].uses.append((cell, at, at_press))
         return cell
 
@@ -134,6 +138,7 @@ class Scope:
         if earlier.at >= self.own_text_starts:
             message = f"{cell.name} is defined again, and the last one wins. Rename or remove one."
             graph.report(WARNING, "duplicate", statement.at, message)
+        self.may_have_cycles = True
         graph.suspects.discard(cell)
         for state in self.states.values():
             if state.binding and earlier.at <= state.bound_at < earlier.end:

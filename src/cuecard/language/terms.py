@@ -121,7 +121,8 @@ class Growing:
 
     def close(self) -> str:
         text = "".join(self.pieces)
-        self.pieces, self.sinks = [text], {}
+        self.pieces = [text]
+        self.sinks.clear()
         return text
 
 
