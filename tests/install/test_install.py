@@ -175,3 +175,11 @@ def test_the_loader_names_the_same_host_modules_as_the_extension(cuecard, home):
     files = (home / ".omp/agent/extensions/cuecard.js", Path(hosts.__path__[0], "extension/index.mjs"))
     ours, theirs = (re.findall(r'(\w+): \(\) => import\("(.+?)"\)', file.read_text()) for file in files)
     assert ours == theirs != []
+
+
+@pytest.mark.parametrize(("profile", "folder"), [("work", ".omp/profiles/work/agent"), ("default", "moved")])
+def test_a_named_omp_profile_outranks_the_agent_folder(cuecard, home, monkeypatch, profile, folder):
+    monkeypatch.setenv("PI_CODING_AGENT_DIR", str(home / "moved"))
+    monkeypatch.setenv("OMP_PROFILE", profile)
+    assert cuecard("install", "omp")[0] == 0
+    assert list(home.rglob("cuecard.js")) == [home / folder / "extensions" / "cuecard.js"]

@@ -59,10 +59,10 @@ class Pi(PluginHost):
     name = title = "pi"
 
     def location(self) -> Path:
-        return folder_from("PI_CODING_AGENT_DIR", self.home() / "agent") / "extensions" / "cuecard.js"
+        return self.home() / "extensions" / "cuecard.js"
 
     def home(self) -> Path:
-        return Path.home() / ".pi"
+        return folder_from("PI_CODING_AGENT_DIR", Path.home() / ".pi" / "agent")
 
     def files(self) -> dict[Path, str]:
         return {self.location(): loader("pi.js")}
@@ -74,7 +74,10 @@ class Omp(Pi):
     def home(self) -> Path:
         home = Path.home() / (os.environ.get("PI_CONFIG_DIR") or ".omp")
         profile = os.environ.get("OMP_PROFILE", os.environ.get("PI_PROFILE", "")).strip()
-        return home if profile in ("", "default") else home / "profiles" / profile
+        if profile in ("", "default"):
+            return folder_from("PI_CODING_AGENT_DIR", home / "agent")
+        # Under a named profile, omp ignores PI_CODING_AGENT_DIR.
+        return home / "profiles" / profile / "agent"
 
 
 class OpenCode(PluginHost):
