@@ -64,6 +64,18 @@ def test_claude_keeps_its_other_servers_and_gets_no_cards_in_print_mode(tmp_path
         assert list(json.loads((box.home / ".claude.json").read_text())["mcpServers"]) == ["other"]
 
 
+def test_claude_with_the_settings_file_of_an_early_release(tmp_path):
+    with Claude(tmp_path) as box:
+        settings = box.home / ".claude" / ".config.json"
+        settings.parent.mkdir(exist_ok=True)
+        settings.write_text("{}")
+        install(box, "claude")
+        assert "cuecard" in json.loads(settings.read_text())["mcpServers"]
+        assert "already" in box.run("cuecard", "install", "claude").stdout
+        box.run("cuecard", "uninstall", "claude")
+        assert not json.loads(settings.read_text()).get("mcpServers")
+
+
 def test_codex_exec_is_told_that_nobody_sees_a_card(tmp_path):
     with Codex(tmp_path) as box:
         install(box, "codex")

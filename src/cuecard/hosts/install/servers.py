@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import os
 from pathlib import Path
 from typing import Any
 
@@ -37,6 +38,10 @@ class Claude(Host):
     title = "Claude Code"
 
     def location(self) -> Path:
+        # Claude Code keeps to the file of its early releases wherever that still exists.
+        early = folder_from("CLAUDE_CONFIG_DIR", Path.home() / ".claude") / ".config.json"
+        if os.path.exists(early):
+            return early
         return folder_from("CLAUDE_CONFIG_DIR", Path.home()) / ".claude.json"
 
     def python(self) -> str | None:
