@@ -197,3 +197,11 @@ def test_elements_and_links():
     assert element_class('cell sf-text cc x"y sfx') == "cell sfx"
     assert safe_href("https://example.com/a?b") == "https://example.com/a?b"
     assert not any(map(safe_href, ["javascript:x", "file:///x", "http://a\x1b", "http://a b", "//a", 1]))
+
+
+def test_a_number_of_thousands_of_digits_is_refused_with_a_reason():
+    assert "too long" in read_sheet(f"a{{width:{'1' * 5000}px}}").dropped[0]
+
+
+def test_an_escaped_surrogate_becomes_the_replacement_character():
+    assert scoped_css(r'a{content:"\d800"}', "") == 'a{content:"\ufffd"}'

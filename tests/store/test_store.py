@@ -218,3 +218,10 @@ def test_forget_deletes_every_version_and_leaves_no_trace(store, tmp_path):
     assert [left.call for left in store.records()] == ["three"]
     assert not any(b"hunter2" in path.read_bytes() for path in (tmp_path / "home").iterdir())
     assert main(["forget", "--older-than", "0"]) == 0 and store.records() == []
+
+
+def test_a_title_with_half_an_emoji_is_saved(tmp_path):
+    store = Store(tmp_path)
+    saved = store.save(Record("a", "talk", "call", "ui_a", "tool", "Hi \ud83d", "."), Contents("p", "s"))
+    assert (saved.title, store.load("a").state, store.trouble) == ("Hi ?", "s", None)
+    store.close()

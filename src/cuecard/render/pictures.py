@@ -65,8 +65,9 @@ def rasterise(svg: str, width: int, height: int, with_text: bool) -> Image:
     import resvg_py
     from PIL import Image
 
+    # Its default of 0 dots an inch makes nothing of every length in pt, mm or cm.
     png = resvg_py.svg_to_bytes(
-        svg, width=width, height=height, skip_system_fonts=not with_text, style_sheet=_FONTS
+        svg, width=width, height=height, dpi=96, skip_system_fonts=not with_text, style_sheet=_FONTS
     )
     return Image.open(io.BytesIO(png)).convert("RGBA").resize((width, height))
 
@@ -76,11 +77,20 @@ def read_bitmap(data: str, longest: int) -> Image:
     """A base64 picture, upright and no larger than `longest` pixels either way."""
     from PIL import Image, ImageOps
 
-    image = Image.open(io.BytesIO(base64.b64decode(data)), formats=_FORMATS)
+    try:
+        image: Image.Image = Image.open(io.BytesIO(base64.b64decode(data)), formats=_FORMATS)
+    except Image.DecompressionBombError:
+        raise ValueError("the picture is too large") from None
     if image.width * image.height > _MOST_PIXELS:
         raise ValueError("the picture is too large")
-    image.thumbnail((longest, longest))
-    return ImageOps.exif_transpose(image).convert("RGBA")
+    try:
+        if image.mode == "I;16":
+            # Pillow cannot shrink 16-bit grey, and clips it to white when it converts.
+            image = image.point(lambda level: level / 257).convert("L")
+        image.thumbnail((longest, longest))
+        return ImageOps.exif_transpose(image).convert("RGBA")
+    except Exception as error:  # Damaged chunks and EXIF raise SyntaxError, struct.error and others.
+        raise ValueError("the picture is damaged") from error
 
 
 def _tag(element: Element) -> str:

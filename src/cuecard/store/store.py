@@ -119,7 +119,9 @@ def _put(db: sqlite3.Connection, record: Record, contents: Contents) -> Record:
     query = "SELECT id, revision FROM cards WHERE conversation = ? AND call = ?"
     held = db.execute(query, (record.conversation, record.call)).fetchone()
     id, revision = held or (record.id, 0)
-    saved = record._replace(id=id, updated=time.time(), revision=revision + 1)
+    # SQLite refuses a lone surrogate, which a title that came as JSON may hold.
+    title = record.title.encode(errors="replace").decode()
+    saved = record._replace(id=id, title=title, updated=time.time(), revision=revision + 1)
     if held:
         change = (saved.updated, saved.revision, contents.state, id)
         db.execute("UPDATE cards SET updated = ?, revision = ?, state = ? WHERE id = ?", change)

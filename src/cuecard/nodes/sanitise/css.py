@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 import zlib
 from collections.abc import Iterator
 from functools import lru_cache
@@ -56,6 +57,8 @@ def read_sheet(text: str, local_urls: bool = False) -> Sheet:
         reader.block(tinycss2.parse_stylesheet(text, True, True), (), ())
     except (RecursionError, OverflowError):
         return Sheet((), ("the sheet is nested too deeply",))
+    except ValueError:  # The tokeniser calls `int`, which refuses thousands of digits.
+        return Sheet((), ("the sheet holds a number that is too long",))
     return Sheet(tuple(reader.rules), tuple(dict.fromkeys(reader.dropped)))
 
 
@@ -78,7 +81,9 @@ def scoped_css(text: str, scope: str) -> str:
         for (_, within), written in groups.items()
     )
     # The sheet may stand in a page's <style>, which a "<" in a string could end.
-    return "\n".join(lines).replace("<", "\\3c ")
+    sheet = "\n".join(lines).replace("<", "\\3c ")
+    # tinycss2 reads an escape such as `\d800` as a lone surrogate, where CSS asks for U+FFFD.
+    return re.sub("[\ud800-\udfff]", "\ufffd", sheet)
 
 
 def _is_frame(within: tuple[str, ...]) -> bool:

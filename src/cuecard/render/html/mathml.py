@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from functools import lru_cache
 
 import nh3
@@ -11,6 +12,7 @@ from cuecard.nodes.text import clean
 from cuecard.render.html.markup import escape
 
 _LONGEST = 4000
+_TEXT = re.compile(r"\\text\w*\s*\{[^{}]*\}")
 _TAGS = {
     *("math", "mrow", "mi", "mn", "mo", "ms", "mtext", "mspace", "mfrac", "msqrt", "mroot", "mstyle"),
     *("mpadded", "mphantom", "menclose", "msub", "msup", "msubsup", "munder", "mover", "munderover"),
@@ -31,7 +33,8 @@ def mathml(tex: str, display: bool) -> str:
         return source
     try:
         # The converter copies `\text{…}` into its output as it stands, tags and all.
-        made = convert(clean(tex), display="block" if display else "inline")
+        escaped = _TEXT.sub(lambda text: text[0].replace("<", "&lt;"), clean(tex))
+        made = convert(escaped, display="block" if display else "inline")
     except Exception:  # Its errors share no base class, and half a formula raises any of them.
         return source
     return nh3.clean(made, tags=_TAGS, attributes={"*": _ATTRIBUTES})
