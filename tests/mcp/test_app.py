@@ -58,6 +58,18 @@ def test_it_follows_the_hosts_theme_and_reports_its_height(page, client):
     assert page.locator("iframe").bounding_box()["height"] < card.bounding_box()["height"] + 30
 
 
+def test_a_variable_that_the_host_leaves_undefined_is_not_set(page, client):
+    host = AppHost(page, client, theme="light")
+    host.finish(title="Review", code=APPROVALS)
+    expect(host.view.locator(".cc")).to_be_visible()
+    page.evaluate(
+        """() => bridge.sendHostContextChange(
+            {styles: {variables: {"--font-sans": undefined, "--color-text-primary": "rgb(1, 2, 3)"}}})"""
+    )
+    expect(host.view.locator(".cc")).to_have_css("color", "rgb(1, 2, 3)")
+    assert host.view.locator("html").evaluate("html => html.style.getPropertyValue('--font-sans')") == ""
+
+
 def test_a_reopened_view_has_its_state_after_a_restart_and_sends_nothing(page, tmp_path):
     with Client(tmp_path, apps=True) as client:
         host = AppHost(page, client)

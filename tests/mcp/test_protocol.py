@@ -80,3 +80,12 @@ def test_a_server_started_at_the_root_reads_only_the_folder_it_is_given(tmp_path
         assert "name, ms" not in text_of(client.render(code.format(tmp_path.relative_to("/") / "rows.csv")))
     with Client(tmp_path, "--folder", tmp_path, apps=True, cwd="/") as client:
         assert "name, ms" in text_of(client.render(code.format("rows.csv")))
+
+
+def test_half_a_character_in_a_file_does_not_silence_the_server(tmp_path):
+    with Client(tmp_path, apps=True) as client:
+        (client.work / "rows.json").write_text(r'[{"name\ud83d": "cut\ud83d"}]')
+        result = client.render('rows = read("rows.json")\nroot = Surface([Text("Rows"), Data(rows)])')
+        assert "name?" in text_of(result)
+        view = client.call("cuecard_view", token=result["_meta"]["cuecard"]["token"], view="v")
+        assert view["structuredContent"]["frame"]

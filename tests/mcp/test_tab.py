@@ -1,6 +1,7 @@
 """Without Apps or tmux: one browser tab, and `genui_wait`."""
 
 import re
+import signal
 
 import pytest
 from playwright.sync_api import expect
@@ -107,3 +108,15 @@ def test_an_answer_outlives_the_server_in_a_named_conversation(tmp_path, desktop
         assert "There is no card" in client.wait()
     with Client(tmp_path, env=env) as client:
         assert client.wait().endswith("\nYes, ship")
+
+
+@pytest.mark.parametrize("by", ["closing its input", "an interrupt"])
+def test_the_tab_is_told_when_the_server_ends(client, desktop, page, by):
+    client.render(YES)
+    page.goto(desktop.opened()[0])
+    expect(page.get_by_text("Ship it?")).to_be_visible()
+    if by == "an interrupt":
+        client.process.send_signal(signal.SIGINT)
+    else:
+        client.close()
+    expect(page.get_by_text("The agent has ended.")).to_be_visible()

@@ -110,7 +110,7 @@ function takeContext({ theme, styles, locale }) {
   const { style } = document.documentElement;
   if (theme) style.colorScheme = theme;
   if (locale) document.documentElement.lang = locale;
-  for (const [name, value] of Object.entries(styles?.variables ?? {})) style.setProperty(name, value);
+  for (const [name, value] of Object.entries(styles?.variables ?? {})) style.setProperty(name, value ?? "");
   if (styles?.css?.fonts) document.getElementById("fonts").textContent = styles.css.fonts;
 }
 

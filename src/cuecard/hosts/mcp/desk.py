@@ -62,7 +62,6 @@ class Desk:
             self._waiting.remove(surface)
 
     def close(self) -> None:
-        self._tab.close()
         if self._panes:
             self._panes.close()
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import asyncio
+import json
 import os
 import secrets
 from contextlib import AsyncExitStack, closing
@@ -39,11 +40,11 @@ class Options(NamedTuple):
 
 async def serve(options: Options) -> None:
     chosen = settings.load()
-    async with AsyncExitStack() as lifetime:
+    # The transport ends only when its input does, so after an interrupt our clean-up must come first.
+    async with stdio_server() as (incoming, outgoing), AsyncExitStack() as lifetime:
         store = lifetime.enter_context(closing(Store(chosen.home)))
         server = Handlers(options, chosen, store, lifetime).server()
-        async with stdio_server() as (incoming, outgoing):
-            await server.run(incoming, outgoing, server.create_initialization_options())
+        await server.run(incoming, outgoing, server.create_initialization_options())
 
 
 class Handlers:
@@ -109,7 +110,7 @@ class Handlers:
                 answer = await self._views.call(params.name, arguments)
             except PermissionError as refusal:
                 return _outcome(Result(str(refusal), is_error=True))
-            return types.CallToolResult(content=[], structured_content=answer)
+            return types.CallToolResult(content=[], structured_content=_sendable(answer))
         tool = next((tool for tool in self._tools(inline) if tool.name == params.name), None)
         if tool is None:
             raise MCPError(types.INVALID_PARAMS, f"There is no tool {params.name}.")
@@ -137,7 +138,7 @@ class Handlers:
         outcome = _outcome(result, {"cuecard": self._views.ticket(id, entry)} if entry and inline else None)
         # MCP has no hidden messages, so what has gone wrong in a card since travels with the next result.
         if notes := conversation.take_notes():
-            outcome.content.append(types.TextContent(text=notes))
+            outcome.content.append(types.TextContent(text=_sendable(notes)))
         return outcome
 
     def _conversation(self, id: str) -> Conversation:
@@ -181,5 +182,10 @@ def _listing(tool: Tool, ui: dict[str, Any] | None) -> types.Tool:
 
 def _outcome(result: Result, meta: dict[str, Any] | None = None) -> types.CallToolResult:
     images = [types.ImageContent(data=image.data, mime_type=image.mime) for image in result.images]
-    content: list[types.ContentBlock] = [types.TextContent(text=result.text), *images]
-    return types.CallToolResult(content=content, is_error=result.is_error, _meta=meta)
+    content: list[types.ContentBlock] = [types.TextContent(text=_sendable(result.text)), *images]
+    return types.CallToolResult(content=content, is_error=result.is_error, _meta=_sendable(meta))
+
+
+def _sendable(data: Any) -> Any:
+    """A file may hold half a character. The SDK cannot write one, and writes nothing more after trying."""
+    return json.loads(json.dumps(data, ensure_ascii=False).encode(errors="replace"))

@@ -5,7 +5,7 @@ from __future__ import annotations
 import asyncio
 import sys
 from collections.abc import Callable
-from contextlib import AsyncExitStack
+from contextlib import AsyncExitStack, suppress
 from typing import TYPE_CHECKING, Any
 
 from cuecard.agent.entry import Entry
@@ -39,6 +39,16 @@ class Browser:
                 self._served = app, origin
         return self._served
 
+    def end_with(self, page: Page) -> None:
+        """Tell a page's tabs of the end before the web server stops, or they would keep reconnecting."""
+
+        async def end() -> None:
+            page.finish("The agent has ended.")
+            with suppress(TimeoutError):
+                await asyncio.wait_for(page.flushed(), 1)
+
+        self._lifetime.push_async_callback(end)
+
 
 class Tab:
     """`answered(surface)` is called once a reply is in the outbox."""
@@ -60,6 +70,7 @@ class Tab:
         app, origin = await self._browser.serving()
         if self._page is None:
             self._page = app.page(title="Cuecard", on_update=self._updated, on_dismiss=self._dismissed.add)
+            self._browser.end_with(self._page)
             self._address = origin + self._page.path
             print(f"Cards are at {self._address}", file=sys.stderr, flush=True)
         page, surface = self._page, entry.surface
@@ -76,10 +87,6 @@ class Tab:
                 self._opened_for = None
                 return False
         return True
-
-    def close(self) -> None:
-        if self._page:
-            self._page.finish("The agent has ended.")
 
     def directions(self) -> str:
         """The address lets whoever has it answer, so the model gets it only when no tab has opened."""
