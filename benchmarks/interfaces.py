@@ -11,7 +11,7 @@ import shapes
 from harness import Figure, cpu_ms, main
 
 import cuecard
-from cuecard.render.html import Session
+from cuecard.render.html import HtmlViewer
 from cuecard.render.viewer import Viewer
 
 # At 100 tokens a second, 30 frames a second is a frame for about every third chunk.
@@ -36,7 +36,7 @@ def stream(text, apply, draw):
 
 SURFACES = {
     "terminal": (Viewer, lambda viewer: viewer.draw(80, 18).ansi()),
-    "HTML": (Session, lambda session: session.frame()),
+    "HTML": (HtmlViewer, lambda session: session.frame()),
 }
 
 

@@ -9,7 +9,7 @@ from tern_sdk.reconcile import View
 from cuecard.card.base import BaseCard
 from cuecard.nodes import SetProps, node
 from cuecard.render.input import Controller
-from cuecard.render.tsp import NEWEST, Surface
+from cuecard.render.tsp import NEWEST, TspViewer
 from cuecard.render.tsp.stream import Stream
 from cuecard.render.tsp.wire import encode
 
@@ -27,7 +27,7 @@ def ours(groups, leaves):
         ]
     )
     card.flush()
-    surface = Surface(Controller(card), NEWEST)
+    surface = TspViewer(Controller(card), NEWEST)
     stream = Stream(surface, [])
     stream.open(full=False)
     stream.update()

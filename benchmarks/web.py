@@ -22,7 +22,7 @@ import cuecard
 from cuecard.hosts.web.app import CardApp
 from cuecard.hosts.web.page import FRAME_SECONDS
 from cuecard.hosts.web.server import serve
-from cuecard.render.html import Session
+from cuecard.render.html import HtmlViewer
 
 sys.path.append(str(Path(__file__).parent.parent / "tests"))
 from rigs.browser import Host, chromium
@@ -88,7 +88,7 @@ def click_bytes(lines):
     texts = ", ".join(f'Text("Line {line}")' for line in range(lines))
     card.feed(f'root = Surface([Toggle("on", "On"), {texts}, Text($on ? "Yes" : "No")])')
     card.close()
-    session = Session(card)
+    session = HtmlViewer(card)
     whole = session.frame()["steps"][0][1]
     handle = whole.partition('id="f-')[2].partition('"')[0]
     session.receive({"seq": 1, "node": handle, "type": "change", "value": True})

@@ -11,7 +11,7 @@ from cuecard.render.terminal import Theme, ansi_text, cell_width
 from cuecard.render.text import plain_text
 from cuecard.render.tsp import Hello
 from cuecard.render.tsp.hello import NEWEST
-from cuecard.render.tsp.surface import document
+from cuecard.render.tsp.viewer import document
 
 CONTROLS = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\ud800-\udfff]")
 OWN_CODES = re.compile(r"\x1b\[[0-9;:]*m|\x1b\]8;[^\x00-\x1f]*\x1b\\")

@@ -14,7 +14,7 @@ from cuecard.card import Card
 from cuecard.nodes import ROOT, Node, Reply, Update
 from cuecard.nodes.kinds import KINDS
 from cuecard.render.input import Controller, Decoder
-from cuecard.render.tsp import NEWEST, Hello, Surface, check, document
+from cuecard.render.tsp import NEWEST, Hello, TspViewer, check, document
 from cuecard.render.tsp.ops import ops_between
 from cuecard.render.tsp.stream import Stream
 from cuecard.render.tsp.wire import encode
@@ -41,7 +41,7 @@ class Pane:
             self.card.close()
         self.answers, self.verdicts = [], []
         self.tern = Tern(self.answers.append, profile, **hello)
-        self.surface = Surface(Controller(self.card), Hello.from_reply(self.tern.hello))
+        self.surface = TspViewer(Controller(self.card), Hello.from_reply(self.tern.hello))
         self.stream = Stream(self.surface, self.verdicts)
         self.stream.open(full=False)
         self.sync()
@@ -311,7 +311,7 @@ def test_terns_markdown_gets_nothing_that_it_would_make_a_link_of(kind, source, 
 
 def test_long_markdown_is_parsed_whole_only_once_it_has_arrived():
     card = Card()
-    surface = Surface(Controller(card), NEWEST)
+    surface = TspViewer(Controller(card), NEWEST)
     surface.apply(card.feed('root = Surface([Markdown("' + "See a/b.py\\n\\n" * 400 + '**last**")])\n'))
     assert any(words(node).endswith("**last**") for node in walk(surface.tree()))
     surface.apply(card.close())

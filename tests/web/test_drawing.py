@@ -10,7 +10,7 @@ from rigs.specimens import Still, card_of, specimens
 from cuecard.nodes import Event, node
 from cuecard.nodes.kinds import KINDS
 from cuecard.render.html import export_html
-from cuecard.render.html.kinds import DRAW
+from cuecard.render.html.dispatch import DRAW
 
 MARKUP = (
     "'\"></textarea></style></svg></title><img src=/x onerror=alert(1) id=out><script>alert(1)</script>&lt;"

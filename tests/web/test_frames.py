@@ -8,8 +8,8 @@ from rigs.specimens import Still, card_of, specimens, with_ids
 from cuecard.hosts.web.assets import page_script
 from cuecard.nodes import ROOT, Append, Insert, Move, Node, Remove, Replace, SetProps, Tree, node
 from cuecard.nodes.kinds import KINDS
-from cuecard.render.html import Session, mirror
-from cuecard.render.html.kinds import draw
+from cuecard.render.html import HtmlViewer, mirror
+from cuecard.render.html.dispatch import draw
 
 COMPARE = """(rounds) => {
   const outline = (element) => {
@@ -74,7 +74,7 @@ def random_patch(tree, chance):
 
 
 def whole_frame(root):
-    return Session(Still(root)).frame()
+    return HtmlViewer(Still(root)).frame()
 
 
 @pytest.fixture
@@ -94,7 +94,7 @@ def compare(context):
 def test_random_patches(compare, seed):
     chance = random.Random(seed)
     root = card_of(*chance.sample(POOL, 8))
-    tree, session = Tree(root), Session(Still(root))
+    tree, session = Tree(root), HtmlViewer(Still(root))
     rounds = [(session.frame(), whole_frame(root))]
     for _ in range(30):
         for _ in range(chance.randint(1, 6)):
@@ -113,7 +113,7 @@ def test_a_node_that_changes_parent_and_a_list_that_changes_selection(compare):
         ]
         return Node("root", {}, [*columns, Node("list", {"selected": selected}, items, id="list")], id=ROOT)
 
-    session = Session(Still(tree(False, "a")))
+    session = HtmlViewer(Still(tree(False, "a")))
     rounds = [(session.frame(), whole_frame(tree(False, "a")))]
     session.apply([Remove("x"), Insert("True", None, Node("text", {"text": "x"}, id="x"))])
     session.apply([SetProps("list", {"selected": "b"})])
@@ -129,7 +129,7 @@ def test_text_that_arrives_in_pieces(compare, kind):
         "[late] link\n\nEnd.\n\nMore.\n\n[late]: https://example.com\n"
     )
     root = card_of(node(kind, text="", lang="py"), phase="preview")
-    session = Session(Still(root))
+    session = HtmlViewer(Still(root))
     rounds = [(session.frame(), whole_frame(root))]
     frames = []
     for end in range(3, len(text) + 3, 3):
@@ -147,7 +147,7 @@ def test_text_that_arrives_in_pieces(compare, kind):
     ("kind", "piece"), [("text", "word "), ("md", "A paragraph.\n\n"), ("code", "x = 1\n")]
 )
 def test_a_frame_of_growing_text_does_not_grow(kind, piece):
-    session = Session(Still(card_of(node(kind, text=piece, lang="py"), phase="preview")))
+    session = HtmlViewer(Still(card_of(node(kind, text=piece, lang="py"), phase="preview")))
     session.frame()
     sizes = []
     for _ in range(250):
@@ -157,7 +157,7 @@ def test_a_frame_of_growing_text_does_not_grow(kind, piece):
 
 
 def test_a_frame_draws_only_the_changed_node_and_those_above_it(monkeypatch):
-    session = Session(Still(card_of(*(node("skeleton") for _ in range(500)))))
+    session = HtmlViewer(Still(card_of(*(node("skeleton") for _ in range(500)))))
     session.frame()
     drawn = []
     monkeypatch.setattr(mirror, "draw", lambda branch, pen: drawn.append(branch.id) or draw(branch, pen))
@@ -167,7 +167,7 @@ def test_a_frame_draws_only_the_changed_node_and_those_above_it(monkeypatch):
 
 
 def test_a_block_that_must_be_sent_whole_is_sent_less_often_as_it_grows():
-    session = Session(Still(card_of(node("md", text=""), phase="preview")))
+    session = HtmlViewer(Still(card_of(node("md", text=""), phase="preview")))
     session.frame()
     sent = 0
     for _ in range(250):

@@ -4,7 +4,7 @@ import pytest
 
 from cuecard.card import Card
 from cuecard.nodes import Reply
-from cuecard.render.html import Session
+from cuecard.render.html import HtmlViewer
 from cuecard.render.html.markup import Setting
 
 HIDDEN = "Go\U000e0041"
@@ -17,7 +17,7 @@ def test_invisible_characters_are_spelled_out_before_they_are_sent(label):
     card.close()
     button = next(node for node in card.tree().walk() if node.kind == "button")
     press = {"type": "press", "node": Setting("").handle(button.id)}
-    session = Session(card)
+    session = HtmlViewer(card)
     assert session.receive({**press, "seen": session.frame()["n"]}).effects == []
     frame = session.frame()
     assert "Go&lt;U+E0041&gt;" in str(frame)

@@ -10,7 +10,7 @@ from cuecard.agent.entry import Entry
 from cuecard.hosts.seat import Seat
 from cuecard.nodes import Effect, Open, Patch
 from cuecard.nodes.text import safe_href
-from cuecard.render.html import Session
+from cuecard.render.html import HtmlViewer
 
 # A page's timer may fire a little early.
 _EARLY = 0.9
@@ -24,7 +24,7 @@ class Relay:
         self._key = key
         self._seat = Seat(entry)
         self._seat.watchers.append(self._follow)
-        self._session: Session | None = None
+        self._session: HtmlViewer | None = None
         self._warning: str | None = None
         self._ticked = time.monotonic()
 
@@ -55,9 +55,9 @@ class Relay:
     def close(self) -> None:
         self._seat.close()
 
-    def _current(self) -> Session:
+    def _current(self) -> HtmlViewer:
         if self._session is None:
-            self._session, self._warning = Session(self._seat.entry, self._key), None
+            self._session, self._warning = HtmlViewer(self._seat.entry, self._key), None
         return self._session
 
     def _follow(self, patches: list[Patch] | None) -> None:

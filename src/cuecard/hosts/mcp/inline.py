@@ -21,7 +21,7 @@ from cuecard.agent.tools import Tool
 from cuecard.card import Card
 from cuecard.hosts.relay import Relay
 from cuecard.hosts.web.assets import page_script
-from cuecard.render.html import Session, stylesheet
+from cuecard.render.html import HtmlViewer, stylesheet
 
 T = TypeVar("T")
 
@@ -42,7 +42,7 @@ class Views:
     def __init__(self, conversation: Callable[[str], Conversation]) -> None:
         self._conversation = conversation
         self._token = secrets.token_urlsafe(24)
-        self._previews: dict[str, tuple[Card, Session]] = {}
+        self._previews: dict[str, tuple[Card, HtmlViewer]] = {}
         self._relays: dict[str, Relay] = {}
 
     def shell(self) -> str:
@@ -54,7 +54,7 @@ class Views:
 
     def ticket(self, conversation: str, entry: Entry) -> dict[str, Any]:
         """What a view needs to operate the card, or to draw it where it cannot reach us."""
-        picture = Session(entry, KEY, inert=True)
+        picture = HtmlViewer(entry, KEY, inert=True)
         picture.tell(STATIC)
         return {"token": f"{conversation}/{entry.call}", "picture": picture.frame()}
 
@@ -70,7 +70,7 @@ class Views:
     def _preview(self, view: str, arguments: dict[str, Any]) -> dict[str, Any]:
         if arguments.get("restart") or view not in self._previews:
             card = Card()
-            _keep(self._previews, view, (card, Session(card, KEY, inert=True)), _MOST_PREVIEWS)
+            _keep(self._previews, view, (card, HtmlViewer(card, KEY, inert=True)), _MOST_PREVIEWS)
         card, session = self._previews[view]
         session.apply(card.retitle(title_of(arguments.get("title"))))
         session.apply(card.feed(str(arguments.get("text", ""))))

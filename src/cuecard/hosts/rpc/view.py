@@ -13,7 +13,7 @@ from cuecard.render.terminal import Theme, crop, styled, to_ansi
 from cuecard.render.viewer import Frame, Viewer
 
 if TYPE_CHECKING:
-    from cuecard.render.tsp import Hello, Surface
+    from cuecard.render.tsp import Hello, TspViewer
 
 # Where pi and omp find this, they put the terminal's cursor, and so an input method's window.
 _CARET = "\x1b_pi:c\x07"
@@ -43,7 +43,7 @@ class View:
         self.entry = entry
         self.viewer = Viewer(entry, theme)
         self._changed = changed
-        self._surface: Surface | None = None
+        self._surface: TspViewer | None = None
         self._warning = ""
         self._blobs_sent: set[str] = set()
         entry.watchers.append(self._follow)
@@ -59,9 +59,9 @@ class View:
 
     def tree(self, hello: Hello) -> tuple[Picture, list[str]]:
         """The native picture, and what Tern would refuse in it. omp keeps Tern's verdicts to itself."""
-        from cuecard.render.tsp import Surface, check
+        from cuecard.render.tsp import TspViewer, check
 
-        surface = self._surface = self._surface or Surface(self.viewer.controller, hello, self.entry.id)
+        surface = self._surface = self._surface or TspViewer(self.viewer.controller, hello, self.entry.id)
         surface.hello = hello
         self._warn(surface)
         tree = surface.tree()
@@ -85,7 +85,7 @@ class View:
     def say(self, text: str) -> None:
         (self._surface or self.viewer).say(text)
 
-    def _warn(self, viewer: Viewer | Surface) -> None:
+    def _warn(self, viewer: Viewer | TspViewer) -> None:
         if viewer.note in ("", self._warning):
             self._warning = self.entry.warning or ""
             viewer.say(self._warning)

@@ -8,7 +8,7 @@ from cuecard.hosts.tty.probe import Link
 from cuecard.hosts.tty.screen import ASK_ATTRIBUTES, PASTE_OFF, PASTE_ON
 from cuecard.nodes import ROOT, Effect, Event
 from cuecard.render.input import Controller, Input, Report
-from cuecard.render.tsp import Hello, Surface
+from cuecard.render.tsp import Hello, TspViewer
 from cuecard.render.tsp.stream import Outgoing, Stream
 from cuecard.render.viewer import card_rows
 
@@ -21,7 +21,7 @@ class TernScreen:
     def __init__(
         self, link: Link, controller: Controller, reply: dict[str, Any], verdicts: list[str]
     ) -> None:
-        self.viewer = Surface(controller, Hello.from_reply(reply))
+        self.viewer = TspViewer(controller, Hello.from_reply(reply))
         self._link = link
         self._stream = Stream(self.viewer, verdicts)
         self._full = self._was_open = False

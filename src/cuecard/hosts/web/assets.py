@@ -12,5 +12,5 @@ def script(name: str) -> str:
 
 
 def page_script() -> str:
-    """Defines `mountCards(root, send, options)`, which paints a `Session`'s frames over any transport."""
+    """Defines `mountCards(root, send, options)`, which paints an `HtmlViewer`'s frames over any transport."""
     return script("cards.js")

@@ -1,4 +1,4 @@
-// Paints the frames that a Session makes, and sends it what the person does. It knows no kind of node:
+// Paints the frames that an HtmlViewer makes, and sends it what the person does. It knows no kind of node:
 // render/html/markup.py lists the attributes that it acts on, and render/html/mirror.py the steps.
 function mountCards(root, send, options = {}) {
   const page = root.ownerDocument;
@@ -137,7 +137,7 @@ function mountCards(root, send, options = {}) {
   }
 
   // A field shows what the card holds, except while the card has yet to see what was done to it.
-  function settle(card, element) {
+  function showValue(card, element) {
     if (card.unseen.has(element.dataset.ccId)) return;
     for (const field of element.querySelectorAll(FIELD)) {
       if (field === composing || nodeOf(field) !== element.dataset.ccId) continue;
@@ -200,7 +200,7 @@ function mountCards(root, send, options = {}) {
         change.seq = tell(card, id, "change", change.value);
       }
     }
-    for (const element of card.touched) if (element.matches(".cc-field")) settle(card, element);
+    for (const element of card.touched) if (element.matches(".cc-field")) showValue(card, element);
     if (focus && !card.element.contains(scope().activeElement)) {
       // A control that took itself away leaves the focus to the one that stands in its place.
       focusIn(card.nodes.get(focus.id) ?? (stop < 0 ? null : stops(card).slice(0, stop + 1).pop()), { preventScroll: true });

@@ -9,7 +9,7 @@ from collections.abc import AsyncIterable, Callable, Iterable
 from typing import TYPE_CHECKING, Any
 
 from cuecard.nodes import Open, Patch, Update
-from cuecard.render.html import Session
+from cuecard.render.html import HtmlViewer
 
 if TYPE_CHECKING:
     from cuecard.card.base import BaseCard
@@ -29,7 +29,7 @@ class Tab:
     """One connection. It is sent a message when it can take one, so a slow tab skips frames."""
 
     def __init__(self) -> None:
-        self.sessions: dict[str, Session] = {}
+        self.sessions: dict[str, HtmlViewer] = {}
         self.visible = True
         self.stale: dict[str, None] = {}
         self.news: dict[str, Any] = {}
@@ -224,7 +224,7 @@ class Page:
             timer.cancel()
 
     def _seat(self, tab: Tab, key: str) -> None:
-        session = tab.sessions[key] = Session(self.cards[key], key)
+        session = tab.sessions[key] = HtmlViewer(self.cards[key], key)
         session.allow_dismissal(key in self._dismissible)
         if key in self._told:
             session.tell(*self._told[key])

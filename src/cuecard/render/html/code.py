@@ -58,8 +58,8 @@ def code(node: Branch, pen: Pen) -> Drawing:
     props = node.props
     text, lang = props.get("text", ""), props.get("lang") or props.get("path")
     # While code arrives, its finished lines keep the colours that they had without what followed.
-    settled, done = pen.memo if pen.arriving and pen.memo and text.startswith(pen.memo[0]) else ("", [])
-    fresh = highlighted_lines(text[len(settled) :].split("\n"), lang)
+    done_text, done = pen.memo if pen.arriving and pen.memo and text.startswith(pen.memo[0]) else ("", [])
+    fresh = highlighted_lines(text[len(done_text) :].split("\n"), lang)
     lines = done + [f"<div>{line}</div>" for line in fresh]
     pen.sketched = pen.arriving
     pen.memo = (text[: text.rfind("\n") + 1], lines[:-1]) if pen.sketched else None

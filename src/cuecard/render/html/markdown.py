@@ -21,19 +21,19 @@ _OPEN_BLOCKS = 2
 
 def markdown(node: Branch, pen: Pen) -> Drawing:
     text = clean(node.props.get("text", ""))
-    settled, blocks = pen.memo or ("", [])
-    if not text.startswith(settled):
-        settled, blocks = "", []
-    rest = text[len(settled) :]
+    done_text, blocks = pen.memo or ("", [])
+    if not text.startswith(done_text):
+        done_text, blocks = "", []
+    rest = text[len(done_text) :]
     found: dict[str, Any] = {}
     fresh = _blocks(rest, found)
     if found.get("references"):
         # A link's definition reaches into blocks on both sides of it, so none is ever finished.
-        pen.memo, blocks, fresh = None, [], _blocks(text, {}) if settled else fresh
+        pen.memo, blocks, fresh = None, [], _blocks(text, {}) if done_text else fresh
     elif len(fresh) > _OPEN_BLOCKS:
         lines = rest.split("\n")[: fresh[-_OPEN_BLOCKS][0]]
         finished = [markup for _, markup in fresh[:-_OPEN_BLOCKS]]
-        pen.memo = (settled + "\n".join(lines) + "\n", blocks + finished)
+        pen.memo = (done_text + "\n".join(lines) + "\n", blocks + finished)
     return Drawing(opening(node, pen, more=SLOT), blocks + [markup for _, markup in fresh], "</div>")
 
 

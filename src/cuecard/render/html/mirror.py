@@ -20,7 +20,7 @@ from collections.abc import Iterable
 from typing import Any
 
 from cuecard.nodes import Branch, Insert, Move, Node, Patch, Remove, Replace, Tree
-from cuecard.render.html.kinds import draw
+from cuecard.render.html.dispatch import draw
 from cuecard.render.html.markup import Drawing, Pen, Setting
 
 Step = list[Any]

@@ -128,7 +128,7 @@ class Controller:
             self.spare_key(name)
             return []
         self._focus.active = True
-        branch = self._focus.settle()
+        branch = self._focus.keep()
         usable = branch is not None and not branch.props.get("disabled")
         if name in ("tab", "shift+tab"):
             self._move_on(name == "tab")
@@ -146,7 +146,7 @@ class Controller:
 
     def paste(self, text: str) -> list[Effect]:
         """Put text into the focused field. Anywhere else it does nothing."""
-        branch = self._focus.settle()
+        branch = self._focus.keep()
         if branch is None or branch.kind != "input":
             return []
         return self.edit(branch, lambda editor: editor.insert(text))

@@ -51,7 +51,7 @@ class Focus:
                 return moved[0]
         return first_enabled(controls[self._index :]) or first_enabled(reversed(controls))
 
-    def settle(self) -> Branch | None:
+    def keep(self) -> Branch | None:
         """The focused control, which from now on keeps the focus even if it only stood in."""
         branch = self.current()
         if branch is not None and branch.id != self._id:

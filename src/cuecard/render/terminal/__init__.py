@@ -1,7 +1,7 @@
 """The terminal renderer: nodes as lines of styled text, at any width."""
 
 from cuecard.nodes import Node, Tree
-from cuecard.render.terminal.blocks import Block, Focus
+from cuecard.render.terminal.blocks import Block, Spot
 from cuecard.render.terminal.cells import cell_width, clusters
 from cuecard.render.terminal.encoding import to_ansi
 from cuecard.render.terminal.lines import (
@@ -26,12 +26,12 @@ __all__ = [
     "BLANK",
     "TRUE_COLOR",
     "Block",
-    "Focus",
     "Hit",
     "Line",
     "Look",
     "Painter",
     "Span",
+    "Spot",
     "Theme",
     "ViewState",
     "ansi_text",

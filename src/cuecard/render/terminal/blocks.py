@@ -10,7 +10,7 @@ from typing import NamedTuple
 from cuecard.render.terminal.lines import BLANK, Line, Span, crop, framed, ink, join, pad
 
 
-class Focus(NamedTuple):
+class Spot(NamedTuple):
     """The focused control covers the rows from `top` to before `bottom`; `span` from `row` are in hand."""
 
     top: int
@@ -18,15 +18,15 @@ class Focus(NamedTuple):
     row: int
     span: int = 1
 
-    def moved(self, rows: int) -> Focus:
-        return Focus(self.top + rows, self.bottom + rows, self.row + rows, self.span)
+    def moved(self, rows: int) -> Spot:
+        return Spot(self.top + rows, self.bottom + rows, self.row + rows, self.span)
 
 
 class Block:
     __slots__ = ("focus", "height")
 
     height: int
-    focus: Focus | None
+    focus: Spot | None
 
     def rows(self, start: int = 0, stop: int | None = None) -> list[Line]:
         """The lines in that range, each no wider than the block was asked to be."""
@@ -41,7 +41,7 @@ class Block:
 class Lines(Block):
     __slots__ = ("lines",)
 
-    def __init__(self, lines: Sequence[Line], focus: Focus | None = None) -> None:
+    def __init__(self, lines: Sequence[Line], focus: Spot | None = None) -> None:
         self.lines, self.height, self.focus = lines, len(lines), focus
 
     def between(self, start: int, stop: int) -> Sequence[Line]:

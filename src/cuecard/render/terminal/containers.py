@@ -5,7 +5,7 @@ from __future__ import annotations
 from cuecard.nodes import Branch
 from cuecard.render.charts import number
 from cuecard.render.symbols import FOLDS, POINTER, STATUSES, spinner_frame
-from cuecard.render.terminal.blocks import BLANK_ROW, NOTHING, Block, Focus, Lines, Mapped, Stack, edged
+from cuecard.render.terminal.blocks import BLANK_ROW, NOTHING, Block, Lines, Mapped, Spot, Stack, edged
 from cuecard.render.terminal.layout import BATCH, batched, cell_gap, in_columns, side_by_side, stacked
 from cuecard.render.terminal.lines import (
     BLANK,
@@ -78,7 +78,7 @@ def _heading(job: Job) -> Line:
     parts = []
     if props.get("collapsible"):
         parts.append(ink(FOLDS["closed" if props.get("collapsed") else "open"], "accent"))
-        job.spot = Focus(0, 1, 0)
+        job.spot = Spot(0, 1, 0)
     if (status := props.get("status")) in STATUSES:
         symbol, tone = STATUSES[status]
         parts.append(ink(spinner_frame(job.now()) if status == "running" and not job.inert else symbol, tone))
@@ -155,7 +155,7 @@ def draw_list(job: Job) -> Drawing:
             job.painter.drawn(child, width), lambda line: restyle(lead + pad(line, width), style, hit)
         )
         if chosen and job.focused:
-            block.focus = Focus(0, block.height, 0)
+            block.focus = Spot(0, block.height, 0)
         return block
 
     key = (selected, job.focused, job.inert)

@@ -8,7 +8,7 @@ from itertools import groupby
 from cuecard.nodes import Branch
 from cuecard.nodes.kinds import TONES
 from cuecard.render.readings import element_display
-from cuecard.render.terminal.blocks import NOTHING, Beside, Block, Focus, Lines, Mapped, Placed, Stack, edged
+from cuecard.render.terminal.blocks import NOTHING, Beside, Block, Lines, Mapped, Placed, Spot, Stack, edged
 from cuecard.render.terminal.controls import WIDEST_TILE, button, is_tile, tile
 from cuecard.render.terminal.layout import batched, children_width, in_columns, natural_width, side_by_side
 from cuecard.render.terminal.lines import BLANK, Line, Span, ink, join, pad, restyle, styled, wrap
@@ -135,7 +135,7 @@ def _content(job: Job, display: str) -> Block:
             running = join([*lead[-1:], *(line for block in drawn for line in block.rows())])
             lines = [row for line in (*lead[:-1], running) for row in wrap(line, width)]
             focused = any(block.focus for block in drawn)
-            blocks.append(Lines(lines, Focus(0, len(lines), 0) if focused else None))
+            blocks.append(Lines(lines, Spot(0, len(lines), 0) if focused else None))
         else:
             blocks += [Lines([row for line in lead for row in wrap(line, width)]), *drawn]
         lead = []

@@ -11,7 +11,7 @@ from cuecard.nodes.text import clean
 from cuecard.render.highlight import highlight
 from cuecard.render.readings import page_text
 from cuecard.render.symbols import POINTER, TONE_MARKS
-from cuecard.render.terminal.blocks import Focus
+from cuecard.render.terminal.blocks import Spot
 from cuecard.render.terminal.code import code_spans
 from cuecard.render.terminal.lines import (
     BLANK,
@@ -77,7 +77,7 @@ class _Listing:
         if current_end > cursor and isinstance(job.spot, int):
             # The rest of the hunk that is up for a verdict, and the status if that follows it.
             end = len(whole) if current_end == len(lines) else job.spot + current_end - cursor
-            job.spot = Focus(0, len(whole), job.spot, end - job.spot)
+            job.spot = Spot(0, len(whole), job.spot, end - job.spot)
         return whole
 
     def _abreast(self) -> list[tuple[int | None, ...]]:

@@ -37,16 +37,16 @@ class _Arriving:
         self._start()
 
     def _start(self) -> None:
-        self.settled = ""
+        self.finished = ""
         self.fence = ""
-        """The line that opened the code in which the settled text ends, if it does."""
+        """The line that opened the code in which the finished text ends, if it does."""
         self.stacks: list[Block] = []
         self.pieces: list[Block] = []
 
     def update(self, job: Job, text: str) -> Block:
-        if not text.startswith(self.settled):
+        if not text.startswith(self.finished):
             self._start()
-        done = len(self.settled)
+        done = len(self.finished)
         while length := self._piece_length(text[done : done + _LONGEST_PIECE]):
             piece = text[done : done + length]
             self.pieces.append(self._draw(job, piece))
@@ -57,8 +57,8 @@ class _Arriving:
                 self.stacks.append(Stack(self.pieces))
                 self.pieces = []
             done += length
-        if done > len(self.settled):
-            self.settled = text[:done]
+        if done > len(self.finished):
+            self.finished = text[:done]
         return Stack([*self.stacks, *self.pieces, self._draw(job, text[done:])])
 
     def _draw(self, job: Job, piece: str) -> Block:

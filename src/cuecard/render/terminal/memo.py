@@ -93,7 +93,7 @@ class GrowingText:
         self.numbers: list[int] = []
         """For each row, the index of the text's line that it belongs to."""
         self._seen = self._open = ""
-        self._settled = 0
+        self._finished = 0
 
     def update(self, text: str) -> None:
         # A carriage return may be half of a line ending.
@@ -101,13 +101,13 @@ class GrowingText:
         if not text.startswith(self._seen):
             self._start()
         tail = self._open + readable(text[len(self._seen) :])
-        number = self.numbers[self._settled] if self.numbers else 0
-        del self.rows[self._settled :], self.numbers[self._settled :]
+        number = self.numbers[self._finished] if self.numbers else 0
+        del self.rows[self._finished :], self.numbers[self._finished :]
         ranges = breaks(tail, self.width, self.words)
         for start, stop in ranges:
             number += start > 0 and tail[start - 1] == "\n"
             self.rows.append(tail[start:stop])
             self.numbers.append(number)
-        unsettled = min(2, len(ranges))
-        self._seen, self._open = text, tail[ranges[-unsettled][0] :]
-        self._settled = len(self.rows) - unsettled
+        unfinished = min(2, len(ranges))
+        self._seen, self._open = text, tail[ranges[-unfinished][0] :]
+        self._finished = len(self.rows) - unfinished

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple, TypeVar
 
 from cuecard.nodes import Branch, Props, Tree
 from cuecard.nodes.kinds import KINDS, TONES
-from cuecard.render.terminal.blocks import NOTHING, Block, Focus, Lines, Mapped, Stack, fault
+from cuecard.render.terminal.blocks import NOTHING, Block, Lines, Mapped, Spot, Stack, fault
 from cuecard.render.terminal.lines import Hit, Line, crop, ink, restyle
 from cuecard.render.terminal.memo import Memo, memo_of
 from cuecard.render.terminal.theme import Theme
@@ -70,8 +70,8 @@ class Job:
         self.painter, self.branch, self.width, self.column, self.fill = painter, branch, width, column, fill
         self.props = branch.props
         self.focused = painter.state.focus == branch.id
-        self.spot: Focus | int = 0
-        """Set by a focused node: its row in hand, or all of its `Focus` if that is not the whole node."""
+        self.spot: Spot | int = 0
+        """Set by a focused node: its row in hand, or all of its `Spot` if that is not the whole node."""
 
     @property
     def theme(self) -> Theme:
@@ -205,7 +205,7 @@ class Painter:
             block = pressable(job, block)
         if job.focused and block.height:
             block = Stack([block])
-            block.focus = job.spot if isinstance(job.spot, Focus) else Focus(0, block.height, job.spot)
+            block.focus = job.spot if isinstance(job.spot, Spot) else Spot(0, block.height, job.spot)
         return block
 
     def _adopt(self, state: ViewState) -> None:

@@ -10,7 +10,7 @@ from cuecard.nodes import Effect
 from cuecard.nodes.text import clean
 from cuecard.render.tsp.hello import Wire
 from cuecard.render.tsp.ops import Op, ops_between
-from cuecard.render.tsp.surface import Surface
+from cuecard.render.tsp.viewer import TspViewer
 
 _MOST_RESTARTS = 3
 _MOST_VERDICTS = 5
@@ -26,7 +26,7 @@ class Outgoing(NamedTuple):
 class Stream:
     """`verdicts` gathers what Tern refused. `failed` is set once drawing afresh has not helped."""
 
-    def __init__(self, surface: Surface, verdicts: list[str]) -> None:
+    def __init__(self, surface: TspViewer, verdicts: list[str]) -> None:
         self.surface = surface
         self.failed = False
         self.visible = True

@@ -48,7 +48,7 @@ class _Offer(NamedTuple):
     since: int
 
 
-class Session:
+class HtmlViewer:
     def __init__(self, card: Operable, key: str = "", *, inert: bool = False) -> None:
         self.card = card
         self.key = key

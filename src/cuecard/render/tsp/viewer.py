@@ -30,7 +30,7 @@ _SCROLLS = {
 }
 
 
-class Surface(BaseViewer):
+class TspViewer(BaseViewer):
     """`name` tells this card's sheet from those of others on the same surface."""
 
     def __init__(self, controller: Controller, hello: Hello, name: str = "card") -> None:
@@ -161,7 +161,7 @@ class Surface(BaseViewer):
 
 def document(card: Operable, hello: Hello = NEWEST) -> dict[str, Any]:
     """All that Tern would be sent for a card, as plain data."""
-    surface = Surface(Controller(card), hello)
+    surface = TspViewer(Controller(card), hello)
     surface.invite = None
     main = {"id": "main", "k": "col", "c": [surface.tree()]}
     blobs = {
