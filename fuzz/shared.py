@@ -5,7 +5,7 @@ import re
 
 from rigs.tern import Document
 
-from cuecard.card.director import Director
+from cuecard.card.view_binding import ViewBinding
 from cuecard.render.html import export_html
 from cuecard.render.terminal import Theme, ansi_text, cell_width
 from cuecard.render.text import plain_text
@@ -35,12 +35,12 @@ TEXTS = [
 NUMBERS = [0, 1, 2, 3, -1, 0.5, 7, 100, -2.5, 1e-320, 10**6, 2**53, 1e308, -1e308]
 
 
-def _raise(director, drawn, error):
+def _raise(views, mounted, error):
     raise error
 
 
 # A card keeps a fault inside its node. Here it is a finding.
-Director.failed = _raise
+ViewBinding.failed = _raise
 
 
 def soup(rng, pieces, most):

@@ -6,7 +6,7 @@ import pytest
 from rigs.cards import card_of, codes, nodes, texts
 
 from cuecard.card import Card
-from cuecard.card.drawn import Drawn
+from cuecard.card.mounted import Mounted
 from cuecard.language.values import Sizes
 from cuecard.sources import Files
 
@@ -37,7 +37,7 @@ TOO_LARGE = {
 @pytest.mark.parametrize("name", TOO_LARGE)
 def test_what_is_too_large_is_refused_alone(name, backwards, size, monkeypatch):
     made = []
-    monkeypatch.setattr(Drawn, "__init__", lambda *args, init=Drawn.__init__: made.append(init(*args)))
+    monkeypatch.setattr(Mounted, "__init__", lambda *args, init=Mounted.__init__: made.append(init(*args)))
     block, statements = TOO_LARGE[name]
     lines = [f'root = Surface([Text("kept"), {block}])', *statements]
     card = card_of("\n".join(lines[::-1] if backwards else lines), size)

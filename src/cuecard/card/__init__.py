@@ -1,5 +1,7 @@
 """One card's life: text and events in, patches and effects out."""
 
-from cuecard.card.programmed import Card
+from cuecard.card.programmed import ProgrammedCard
 
-__all__ = ["Card"]
+Card = ProgrammedCard
+
+__all__ = ["Card", "ProgrammedCard"]

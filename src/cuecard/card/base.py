@@ -5,9 +5,10 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Any
 
-from cuecard.card.director import PAGE, READER, Director
-from cuecard.card.drawn import Drawn
+from cuecard.card.mounted import Mounted
+from cuecard.card.phase import Phase
 from cuecard.card.view import Reader
+from cuecard.card.view_binding import PAGE, READER, ViewBinding
 from cuecard.catalog.actions import message
 from cuecard.language import limits
 from cuecard.language.problems import Problem
@@ -24,7 +25,7 @@ class BaseCard:
 
     def __init__(self, title: str = "", reader: Reader | None = None) -> None:
         self.reader = reader
-        self.phase = "preview"
+        self.phase = Phase.PREVIEW
         self.values: dict[str, Any] = {}
         """What the person has set, by field or state name."""
         self.memory: dict[str, dict[str, Any]] = {}
@@ -35,10 +36,8 @@ class BaseCard:
         self._marked: set[str] = set()
         self.effects: list[Effect] = []
         self.focus: str | None = None
-        self.director = Director(
-            self, {"phase": self.phase, "head": title} if title else {"phase": self.phase}
-        )
-        self.stage = self.director.stage
+        self.views = ViewBinding(self, {"phase": self.phase.value} | ({"head": title} if title else {}))
+        self.reconciler = self.views.reconciler
         self._shown: tuple[Sequence[Any], list[str] | None] = ((), None)
 
     # What each kind of card supplies
@@ -82,7 +81,7 @@ class BaseCard:
     def hold(self, name: str, value: Any) -> None:
         self.values[name] = value
         self.compared.clear()
-        self.director.wake(name)
+        self.views.wake(name)
 
     def set(self, name: str, value: Any) -> Update:
         """Give a field or state a value, as the person would."""
@@ -93,18 +92,18 @@ class BaseCard:
         """How many nodes and characters the card may draw now."""
         return limits.NODES, limits.TEXT_CHARS
 
-    def is_inert(self, button: Drawn) -> bool:
+    def is_inert(self, button: Mounted) -> bool:
         return False
 
-    def act(self, button: Drawn, keep: bool) -> list[Effect]:
+    def act(self, button: Mounted, keep: bool) -> list[Effect]:
         """Run a button's action. Without `keep`, only its effects are wanted, and nothing may change."""
         return [self.effect_of(button, step) for step in button.action.steps] if button.action else []
 
-    def finish_effects(self, button: Drawn, effects: list[Effect]) -> list[Effect]:
+    def finish_effects(self, button: Mounted, effects: list[Effect]) -> list[Effect]:
         """The effects as they go out. Called only when a person is about to see or send them."""
         return effects
 
-    def take(self, drawn: Drawn, event: Event) -> None:
+    def take(self, mounted: Mounted, event: Event) -> None:
         """An event that no view or action wants."""
 
     # For the kinds of card
@@ -113,34 +112,34 @@ class BaseCard:
         """Make these nodes, elements and lists of them the card's body."""
         self._shown = (items, keys)
         self.compared.clear()
-        self.stage.show(items, keys)
+        self.reconciler.show(items, keys)
 
     def set_root(self, **props: Any) -> None:
-        merged = self.stage.root.props | props
-        self.stage.set_props(
-            self.stage.root, {name: value for name, value in merged.items() if value is not None}
+        merged = self.reconciler.root.props | props
+        self.reconciler.set_props(
+            self.reconciler.root, {name: value for name, value in merged.items() if value is not None}
         )
 
-    def enter(self, phase: str, note: str | None = None) -> None:
-        self.phase = phase
-        self.set_root(phase=phase, note=note)
-        self.director.wake(READER)
-        for button in self.director.buttons:
+    def enter(self, phase: Phase, note: str | None = None) -> None:
+        self.phase = self.phase.to(phase)
+        self.set_root(phase=phase.value, note=note)
+        self.views.wake(READER)
+        for button in self.views.buttons:
             button.changed()
 
     def flush(self) -> list[Patch]:
-        patches = self.stage.flush()
+        patches = self.reconciler.flush()
         if not self.sent:
             return patches
         # Apart from the drawing, since working out a message may set state for a moment.
         for id in self.sent:
-            button = self.stage.by_id.get(id)
+            button = self.reconciler.by_id.get(id)
             if button and button.action and self.compared.get(id) is not button.action:
                 self.compared[id] = button.action
                 if self._has_sent(button) != (id in self._marked):
                     self._marked ^= {id}
                     button.changed()
-        return patches + self.stage.flush()
+        return patches + self.reconciler.flush()
 
     def update(self) -> Update:
         """The outcome of all that has happened since the last one."""
@@ -148,17 +147,17 @@ class BaseCard:
         patches = self.flush()
         if self.focus is None:
             return Update(patches, effects)
-        target, self.focus = self.stage.by_id.get(self.focus), None
-        controls = (drawn.id for drawn in target.walk() if takes_focus(drawn)) if target else iter(())
+        target, self.focus = self.reconciler.by_id.get(self.focus), None
+        controls = (mounted.id for mounted in target.walk() if takes_focus(mounted)) if target else iter(())
         return Update(patches, effects, next(controls, None))
 
-    def button_props(self, button: Drawn) -> Props:
+    def button_props(self, button: Mounted) -> Props:
         if self.is_inert(button):
             return {"disabled": True}
         marked = button.id in self._marked and button.id in self.sent
         return {"pressable": True, "sent": True} if marked else {"pressable": True}
 
-    def effect_of(self, button: Drawn, step: Any) -> Effect:
+    def effect_of(self, button: Mounted, step: Any) -> Effect:
         """The effect of a step that is one already, or of text, which a form adds its fields to."""
         if isinstance(step, Reply | Open):
             return step
@@ -169,9 +168,9 @@ class BaseCard:
         """A web address, or the place of a file that passes the path rule."""
         return url if safe_href(url) else self.reader.locate(url) if self.reader else None
 
-    def form_fields(self, button: Drawn) -> list[str] | None:
+    def form_fields(self, button: Mounted) -> list[str] | None:
         """The names of the fields of the form that a button is in."""
-        sources = (drawn.source for drawn in button.ancestors())
+        sources = (mounted.source for mounted in button.ancestors())
         form = next((source for source in sources if source is not None and source.kind == "form"), None)
         return None if form is None else [field.args["name"] for field in fields_in(form.props["fields"])]
 
@@ -180,33 +179,35 @@ class BaseCard:
     def tree(self, static: bool = False) -> Node:
         """The visible tree. A `static` one is for a drawing that nobody can operate, and hides less."""
         if not static:
-            return self.stage.root.snapshot()
-        stage = Director(self, self.stage.root.props, static=True).stage
-        stage.refused = self.stage.refused
-        stage.show(*self._shown)
-        stage.flush()
-        root = stage.root.snapshot()
-        stage.clear()
+            return self.reconciler.root.snapshot()
+        reconciler = ViewBinding(self, self.reconciler.root.props, static=True).reconciler
+        reconciler.refused = self.reconciler.refused
+        reconciler.show(*self._shown)
+        reconciler.flush()
+        root = reconciler.root.snapshot()
+        reconciler.clear()
         return root
 
     def handle(self, event: Event) -> Update:
-        drawn = self.stage.by_id.get(event.id)
-        if drawn is not self.stage.root and self.stage.root.props.get("note", "").endswith(_NOT_OPENED):
+        mounted = self.reconciler.by_id.get(event.id)
+        if mounted is not self.reconciler.root and self.reconciler.root.props.get("note", "").endswith(
+            _NOT_OPENED
+        ):
             self.set_root(note=None)
         if event.id == ROOT and event.type == "resize":
-            if type(event.value) is int and (page := min(max(event.value, 1), 500)) != self.director.page:
-                self.director.page = page
-                self.director.wake(PAGE)
-        elif drawn is not None and self.phase in ("preview", "live") and not drawn.props.get("disabled"):
-            if drawn.action is None:
-                self._route(drawn, event)
+            if type(event.value) is int and (page := min(max(event.value, 1), 500)) != self.views.page:
+                self.views.page = page
+                self.views.wake(PAGE)
+        elif mounted is not None and self.phase.takes_input and not mounted.props.get("disabled"):
+            if mounted.action is None:
+                self._route(mounted, event)
             elif event.type == "press":
-                self._press(drawn)
+                self._press(mounted)
         return self.update()
 
     def preview(self, id: str) -> list[Effect]:
-        button = self.stage.by_id.get(id)
-        if button is None or button.action is None or button.props.get("disabled") or self.phase != "live":
+        button = self.reconciler.by_id.get(id)
+        if button is None or button.action is None or button.props.get("disabled") or not self.phase.acts:
             return []
         effects = [] if button.props.get("sent") else self.act(button, keep=False)
         return self._allowed(self.finish_effects(button, effects) if effects else [])
@@ -218,7 +219,7 @@ class BaseCard:
         """
         patches: list[Patch] = []
         while (button := self._button(label)) is None:
-            if not self.director.reveal(label):
+            if not self.views.reveal(label):
                 raise KeyError(f"The card has no button labelled {label!r}.")
             patches += self.flush()
         update = self.handle(Event(button.id, "press"))
@@ -227,19 +228,19 @@ class BaseCard:
         confirmed = self.handle(Event(ROOT, "confirm"))
         return Update(patches + update.patches + confirmed.patches, update.effects + confirmed.effects)
 
-    def _button(self, label: str) -> Drawn | None:
-        for drawn in self.stage.root.walk():
-            props = drawn.props
-            if drawn.kind == "button" or drawn.action is not None or props.get("pressable"):
+    def _button(self, label: str) -> Mounted | None:
+        for mounted in self.reconciler.root.walk():
+            props = mounted.props
+            if mounted.kind == "button" or mounted.action is not None or props.get("pressable"):
                 text = props.get("text", props.get("label", ""))
                 if (plain(text) if isinstance(text, list) else str(text)) == label:
-                    return drawn
+                    return mounted
         return None
 
     def unsend(self, id: str) -> list[Patch]:
         """Let a button send again, since its message never arrived."""
-        if self.sent.pop(id, None) is not None and id in self.stage.by_id:
-            self.stage.by_id[id].changed()
+        if self.sent.pop(id, None) is not None and id in self.reconciler.by_id:
+            self.reconciler.by_id[id].changed()
         return self.flush()
 
     def retitle(self, title: str) -> list[Patch]:
@@ -247,7 +248,7 @@ class BaseCard:
         return self.flush()
 
     def supersede(self, note: str | None = None) -> list[Patch]:
-        self.enter("superseded", note or "Replaced by a newer version.")
+        self.enter(Phase.SUPERSEDED, note or "Replaced by a newer version.")
         return self.flush()
 
     def save(self) -> dict[str, Any]:
@@ -255,7 +256,7 @@ class BaseCard:
         from copy import deepcopy
 
         return {
-            "title": self.stage.root.props.get("head", ""),
+            "title": self.reconciler.root.props.get("head", ""),
             "values": dict(self.values),
             "views": {key: deepcopy(memory) for key, memory in self.memory.items() if memory},
             "sent": dict(self.sent),
@@ -270,23 +271,23 @@ class BaseCard:
         self.sent.update(saved["sent"])
         self.set_root(head=saved["title"] or None)
 
-    def _route(self, drawn: Drawn, event: Event) -> None:
-        for owner in drawn.ancestors():
+    def _route(self, mounted: Mounted, event: Event) -> None:
+        for owner in mounted.ancestors():
             if owner.view is not None and owner.source is not None:
-                key = "" if owner is drawn else drawn.run.keys[drawn.index]
+                key = "" if owner is mounted else mounted.slots.keys[mounted.index]
                 owner.view.handle(owner.source, key, event)
                 return owner.changed()
             if isinstance(owner.item, Element):
                 break
-        return self.take(drawn, event)
+        return self.take(mounted, event)
 
-    def _has_sent(self, button: Drawn) -> bool:
+    def _has_sent(self, button: Mounted) -> bool:
         return button.id in self.sent and self.sent[button.id] == _messages(self.act(button, keep=False))
 
-    def _press(self, button: Drawn) -> None:
+    def _press(self, button: Mounted) -> None:
         if self.is_inert(button) or self._has_sent(button):
             return
-        if self.phase == "preview" and self.act(button, keep=False):
+        if not self.phase.complete and self.act(button, keep=False):
             return
         effects = self.act(button, keep=True)
         self.compared.clear()
@@ -298,7 +299,7 @@ class BaseCard:
     def _allowed(self, effects: list[Effect], tell: bool = False) -> list[Effect]:
         """With `tell`, the card says why a file stays closed, until the next event."""
         allowed: list[Effect] = []
-        for effect in effects if self.phase == "live" else ():
+        for effect in effects if self.phase.acts else ():
             if isinstance(effect, Reply):
                 if effect.text.strip():
                     allowed.append(effect)

@@ -6,7 +6,8 @@ from collections.abc import Callable, Iterator
 from typing import Any, Self
 
 from cuecard.card.base import BaseCard
-from cuecard.card.drawn import Drawn
+from cuecard.card.mounted import Mounted
+from cuecard.card.phase import Phase
 from cuecard.card.view import Loaded, Reader
 from cuecard.catalog import BUILT_IN, Catalog
 from cuecard.catalog.actions import addresses_in
@@ -25,7 +26,7 @@ _PREVIEW_NODES, _PREVIEW_CHARS = 2, 160
 _PREVIEW_HEAD_START = 2000
 
 
-class Card(BaseCard):
+class ProgrammedCard(BaseCard):
     """Feed it a program in chunks of any size, close it, and then operate it."""
 
     def __init__(
@@ -46,28 +47,28 @@ class Card(BaseCard):
         self._tainted: set[object] | None = None
         self._restart = True
         self._rereads = True
-        self.stage.dirty[self.stage.body] = None
+        self.reconciler.dirty[self.reconciler.body] = None
 
     def feed(self, chunk: str) -> list[Patch]:
         """Parse, check and evaluate up to the end of this chunk."""
         self._feed(chunk)
-        stage = self.stage
+        reconciler = self.reconciler
         if self._touched:
             return self.flush()
-        if stage.dirty:
-            return self.flush() if self._restart or stage.credit < 0 else stage.flush()
-        patches = stage.patches
+        if reconciler.dirty:
+            return self.flush() if self._restart or reconciler.credit < 0 else reconciler.flush()
+        patches = reconciler.patches
         if not patches:
             return []
-        stage.patches = []
+        reconciler.patches = []
         if len(patches) > limits.MANY_READERS:
-            stage.credit -= len(patches)
+            reconciler.credit -= len(patches)
             return patches + self.flush()
         return patches
 
     def close(self) -> list[Patch]:
         """The program has ended: read its sources, report what is missing, and go live."""
-        if self.phase != "preview":
+        if self.phase.complete:
             return []
         program = self._program
         self._feed = _closed
@@ -82,9 +83,9 @@ class Card(BaseCard):
                 self._supply(cell, self.reader.load(cell.function, cell.args) if self.reader else None)
         self._appended, self._parked = program.review(self._parked, self._appended)
         self._restart = True
-        self.enter("live")
-        if self.director.may_be_too_heavy() and self.director.weigh():
-            self.stage.sweep()
+        self.enter(Phase.LIVE)
+        if self.views.may_be_too_heavy() and self.views.weigh():
+            self.reconciler.sweep()
         return self.flush()
 
     def revise(self, edit: bool = False) -> None:
@@ -94,7 +95,7 @@ class Card(BaseCard):
         if not edit:
             self._appended, self._parked = [], []
         self.sent.clear()
-        self.phase = "preview"
+        self.phase = self.phase.to(Phase.PREVIEW)
         self._loaded = {}
         self._start(earlier)
         for cell in self._program.scope.sources:
@@ -102,28 +103,28 @@ class Card(BaseCard):
                 self._supply(cell, known[cell.function, repr(cell.args)])
 
     def flush(self) -> list[Patch]:
-        program, director = self._program, self.director
+        program, views = self._program, self.views
         if self._restart or program.scope.refused:
             self._show()
         if self._touched:
             for name in self._touched:
-                director.wake(name)
+                views.wake(name)
             self._touched.clear()
-        if director.buttons and self.phase != "preview" and program.graph.tainted() is not self._tainted:
+        if views.buttons and self.phase.complete and program.graph.tainted() is not self._tainted:
             self._tainted = program.graph.tainted()
-            for button in director.buttons:
+            for button in views.buttons:
                 button.changed()
-        if self.stage.credit < 0 and director.weigh():
-            self.stage.sweep()
+        if self.reconciler.credit < 0 and views.weigh():
+            self.reconciler.sweep()
         return super().flush()
 
     def _show(self) -> None:
         self._restart = False
-        if self.stage.body in self.stage.dirty:
-            del self.stage.dirty[self.stage.body]
+        if self.reconciler.body in self.reconciler.dirty:
+            del self.reconciler.dirty[self.reconciler.body]
             self.enter(self.phase)
-            for topic in list(self.director.followers):
-                self.director.wake(topic)
+            for topic in list(self.views.followers):
+                self.views.wake(topic)
         notices: list[Node] = [
             node(
                 "notice",
@@ -142,14 +143,14 @@ class Card(BaseCard):
 
     def allowance(self) -> tuple[int, int]:
         nodes, chars = super().allowance()
-        if self.phase != "preview":
+        if self.phase.complete:
             return nodes, chars
         length = self._program.length + _PREVIEW_HEAD_START
         return min(nodes, length * _PREVIEW_NODES), min(chars, length * _PREVIEW_CHARS)
 
     @property
     def problems(self) -> list[Problem]:
-        problems = self._program.problems([] if self.phase == "preview" else [*self._drawing_notes()])
+        problems = self._program.problems([] if not self.phase.complete else [*self._drawing_notes()])
         known = ""
         for index, problem in enumerate(problems):
             if isinstance(message := problem.message, Quoting):
@@ -159,9 +160,9 @@ class Card(BaseCard):
         return problems
 
     def _drawing_notes(self) -> Iterator[Note]:
-        for element, code, message in self.director.faults.values():
+        for element, code, message in self.views.faults.values():
             yield Note(ERROR, code, _offset_of(element), message)
-        for button in self.director.buttons if self.reader else ():
+        for button in self.views.buttons if self.reader else ():
             steps = button.action.steps if button.action and not button.props.get("disabled") else ()
             if not all(map(self.address, addresses_in(steps, self._program.graph))):
                 message = "This leads to no file in the working folder. Check its path."
@@ -190,9 +191,7 @@ class Card(BaseCard):
 
     @property
     def interval(self) -> float | None:
-        watching = (
-            self.phase == "live" and self.reader and any(cell.args.get("watch") for cell in self._loaded)
-        )
+        watching = self.phase.acts and self.reader and any(cell.args.get("watch") for cell in self._loaded)
         return _WATCH_SECONDS if watching else None
 
     def tick(self) -> Update:
@@ -227,10 +226,10 @@ class Card(BaseCard):
     def hold(self, name: str, value: Any) -> None:
         super().hold(name, value)
         graph = self._program.graph
-        if self.phase != "preview":
+        if self.phase.complete:
             graph.renew_budget()
         self._program.scope.state(name).changed()
-        graph.settle()
+        graph.propagate()
 
     def set(self, name: str, value: Any) -> Update:
         """Raises `KeyError` for an unknown name, and `ValueError` for a value that its field cannot take."""
@@ -245,12 +244,12 @@ class Card(BaseCard):
 
     # Buttons
 
-    def is_inert(self, button: Drawn) -> bool:
-        if self.phase == "preview":
+    def is_inert(self, button: Mounted) -> bool:
+        if not self.phase.complete:
             return False
         return self._depends_on(button, self._program.graph.tainted())
 
-    def _depends_on(self, button: Drawn, affected: Any) -> bool:
+    def _depends_on(self, button: Mounted, affected: Any) -> bool:
         if not affected:
             return False
         element = button.element()
@@ -260,11 +259,11 @@ class Card(BaseCard):
         speaks = button.action is not None and any(type(step) is not tuple for step in button.action.steps)
         return speaks and any(states.get(name) in affected for name in self.form_fields(button) or ())
 
-    def act(self, button: Drawn, keep: bool) -> list[Effect]:
+    def act(self, button: Mounted, keep: bool) -> list[Effect]:
         element, action, graph = button.element(), button.action, self._program.graph
         if action is None:
             return []
-        if self.phase == "preview":
+        if not self.phase.complete:
             if (
                 element is None
                 or not getattr(element.origin, "closed", True)
@@ -279,7 +278,7 @@ class Card(BaseCard):
             press.undo()
         return press.effects
 
-    def finish_effects(self, button: Drawn, effects: list[Effect]) -> list[Effect]:
+    def finish_effects(self, button: Mounted, effects: list[Effect]) -> list[Effect]:
         """A reply about files changed since they were read says so, to the person and to the model."""
         graph = self._program.graph
         changed = [

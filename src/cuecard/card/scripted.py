@@ -6,7 +6,8 @@ import re
 from typing import Any, Protocol, Self
 
 from cuecard.card.base import BaseCard
-from cuecard.card.drawn import Drawn
+from cuecard.card.mounted import Mounted
+from cuecard.card.phase import Phase
 from cuecard.card.view import Reader
 from cuecard.catalog.actions import message
 from cuecard.language.limits import PROGRAM_CHARS
@@ -83,12 +84,12 @@ class ScriptedCard(BaseCard):
         self._resting: list[str] = []
         """The buttons that have sent since `state` last changed, and so would send the same again."""
         self.sent.clear()
-        self.enter("preview")
+        self.enter(Phase.PREVIEW)
         self.set_root(css=None, keys=None)
         self.show([node("code", key="!code", text=self._code, lang="typescript")])
 
     def feed(self, chunk: str) -> list[Patch]:
-        if self.phase != "preview":
+        if self.phase.complete:
             raise ValueError("The card is closed. Call revise() to give it a new version.")
         # One character too many is kept, so that the program is refused and not cut short.
         if chunk := chunk[: PROGRAM_CHARS + 1 - self._length]:
@@ -99,7 +100,7 @@ class ScriptedCard(BaseCard):
         return self.flush()
 
     def close(self) -> list[Patch]:
-        if self.phase != "preview":
+        if self.phase.complete:
             return []
         source = str(self._code)
         self._code.pieces = [source]
@@ -107,10 +108,10 @@ class ScriptedCard(BaseCard):
         self.mounted = scene.fault is None
         if scene.fault:
             self._fault = scene.fault
-            self.enter("disabled", "The program did not run.")
+            self.enter(Phase.DISABLED, "The program did not run.")
             self.show(_failure(scene.fault, source))
         else:
-            self.enter("live")
+            self.enter(Phase.LIVE)
             self._present(scene, resumed=True)
         patches = self.flush()
         self._told = len(self._program.problems)
@@ -118,7 +119,7 @@ class ScriptedCard(BaseCard):
 
     @property
     def problems(self) -> list[Problem]:
-        faults = self.director.faults.values()
+        faults = self.views.faults.values()
         drawing = [Problem(ERROR, code, None, 0, 0, message) for _, code, message in faults]
         return [*filter(None, [self._fault]), *self._program.problems, *drawing]
 
@@ -135,33 +136,38 @@ class ScriptedCard(BaseCard):
 
     @property
     def interval(self) -> float | None:
-        return self._program.interval if self.phase == "live" else None
+        return self._program.interval if self.phase.acts else None
 
     def release(self) -> None:
         self._program.release()
 
-    def enter(self, phase: str, note: str | None = None) -> None:
+    def enter(self, phase: Phase, note: str | None = None) -> None:
         super().enter(phase, note)
-        if phase in ("superseded", "disabled"):
+        if not phase.takes_input:
             self.set_root(keys=None)
             self.release()
 
     # Events
 
     def handle(self, event: Event) -> Update:
-        if self.phase != "live":
+        if not self.phase.acts:
             return super().handle(event)
         if event.id == ROOT and event.type in ("confirm", "cancel"):
             return self._answer(event.type == "confirm")
-        drawn = self.stage.by_id.get(event.id)
+        mounted = self.reconciler.by_id.get(event.id)
         if event.id == ROOT and event.type == "key" and self._program.keys and type(event.value) is str:
             return self._outcome(
                 self._program.step({"type": "key", "key": event.value}, self._entered()), event
             )
-        if drawn and drawn.source and not drawn.props.get("disabled") and self._control(drawn) is not None:
-            scene = self._program.operate(drawn.source, event, self._entered())
+        if (
+            mounted
+            and mounted.source
+            and not mounted.props.get("disabled")
+            and self._control(mounted) is not None
+        ):
+            scene = self._program.operate(mounted.source, event, self._entered())
             if scene:
-                return self._outcome(scene, event, drawn.kind)
+                return self._outcome(scene, event, mounted.kind)
         return super().handle(event)
 
     def tick(self) -> Update:
@@ -172,7 +178,7 @@ class ScriptedCard(BaseCard):
     def update(self) -> Update:
         """A field's edit is an event too. Its failure is not counted, since text is often half typed."""
         name, self._edited = self._edited, None
-        if name is not None and self.phase == "live":
+        if name is not None and self.phase.acts:
             self._asking, entered = None, self._entered()
             self._present(
                 self._program.step({"type": "change", "key": name, "value": entered[name]}, entered)
@@ -186,7 +192,7 @@ class ScriptedCard(BaseCard):
             self.show([scene.blocks], [""])
             return self.update()
         self._present(scene if editing else self._count(scene), pressed=not editing)
-        if editing or not scene.posts or self.phase != "live":
+        if editing or not scene.posts or not self.phase.acts:
             return self.update()
         reply = message("\n\n".join(scene.posts))
         if self.sent.get(event.id) == [reply.text]:
@@ -229,11 +235,11 @@ class ScriptedCard(BaseCard):
         self.show([scene.blocks], [""])
         note = f"Failed: {_told(scene.fault)}" if scene.fault else None
         root = {"note": note, "css": program.css or None, "keys": program.keys or None}
-        if any(self.stage.root.props.get(name) != value for name, value in root.items()):
+        if any(self.reconciler.root.props.get(name) != value for name, value in root.items()):
             self.set_root(**root)
         if scene.fault and self._failures >= _FAILURES_ALLOWED:
             why = f"disabled after five failed events in a row. The last: {_told(scene.fault)}"
-            self.enter("disabled", f"This card was {why}")
+            self.enter(Phase.DISABLED, f"This card was {why}")
             self._notes.append(f"The card was {why}")
 
     # Fields
@@ -285,7 +291,7 @@ class ScriptedCard(BaseCard):
             assigned = name in state and not equal(state[name], to_data(self.bound(name)))
             if name not in state:
                 self.values.pop(name, None)
-                self.director.wake(name)
+                self.views.wake(name)
             elif name in self.values and _limits(fields[name]) != _limits(before.get(name)):
                 self._recheck(name)
             if assigned:
@@ -302,14 +308,14 @@ class ScriptedCard(BaseCard):
             kept = self._accepted(name, self.values[name])
         except ValueError:
             del self.values[name]
-            self.director.wake(name)
+            self.views.wake(name)
         else:
             if kept != self.values[name]:
                 super().hold(name, kept)
 
     # Buttons
 
-    def button_props(self, button: Drawn) -> Props:
+    def button_props(self, button: Mounted) -> Props:
         props = self._control(button)
         if props is None:
             return super().button_props(button)
@@ -319,16 +325,16 @@ class ScriptedCard(BaseCard):
         # A post goes out on the root's `confirm`, so that is the id by which its host knows it.
         return super().unsend(self._confirmed if id == ROOT else id)
 
-    def _control(self, drawn: Drawn) -> Props | None:
-        return self._program.control_props(drawn.source, drawn.id) if drawn.source else None
+    def _control(self, mounted: Mounted) -> Props | None:
+        return self._program.control_props(mounted.source, mounted.id) if mounted.source else None
 
     def _rest(self, id: str) -> None:
         if id not in self._resting:
             self._mark([*self._resting, id])
 
     def _mark(self, resting: list[str]) -> None:
-        for id in {*self._resting, *resting} & self.stage.by_id.keys():
-            self.stage.by_id[id].changed()
+        for id in {*self._resting, *resting} & self.reconciler.by_id.keys():
+            self.reconciler.by_id[id].changed()
         self._resting = resting
 
     # Saving
@@ -341,7 +347,9 @@ class ScriptedCard(BaseCard):
             "unheard": list(self._unheard),
             "resting": self._resting,
             "confirmed": self._confirmed,
-            "disabled": self.stage.root.props.get("note") if self._failures >= _FAILURES_ALLOWED else None,
+            "disabled": self.reconciler.root.props.get("note")
+            if self._failures >= _FAILURES_ALLOWED
+            else None,
         }
 
     @classmethod
@@ -355,7 +363,7 @@ class ScriptedCard(BaseCard):
         card.close()
         if saved["disabled"]:
             card._failures = _FAILURES_ALLOWED
-            card.enter("disabled", saved["disabled"])
+            card.enter(Phase.DISABLED, saved["disabled"])
             card.flush()
         return card
 

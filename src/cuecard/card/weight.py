@@ -17,7 +17,7 @@ from cuecard.nodes import Node
 _CHARS_PER_ITEM = 8
 
 
-class Scales:
+class Weigher:
     """A weight is in nodes. Text counts as the share of the nodes that it takes of the text allowed."""
 
     def __init__(self, most_nodes: int, most_chars: int) -> None:

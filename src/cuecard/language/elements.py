@@ -183,7 +183,7 @@ class LiveElement(Element):
         spec = self.spec
         if spec.binding or not self.orderly:
             # Where a stray argument goes depends on its value, which must not wait for the chunk to end.
-            self.graph.settle()
+            self.graph.propagate()
         self.closed, self.cut = True, cut
         if not self.orderly or self.filled & spec.required_bits != spec.required_bits:
             self._bind()

@@ -127,7 +127,7 @@ class Graph:
         """The formulas whose actions read a cell when pressed."""
         self._tainted: set[object] | None = None
 
-    def settle(self) -> int:
+    def propagate(self) -> int:
         """Spread all changes, and return how many cells ran."""
         heap, ran = self.heap, 0
         while heap or self.stale:

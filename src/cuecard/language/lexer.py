@@ -144,7 +144,7 @@ class Lexer:
                 position = self._other(text, position, final)
         graph = parser.graph
         if graph.heap or graph.stale:
-            graph.settle()
+            graph.propagate()
 
     def _other(self, text: str, start: int, final: bool) -> int:
         """An operator, or what takes a second look: a comment, `.5`, or a name that is not in ASCII."""

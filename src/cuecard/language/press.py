@@ -29,12 +29,12 @@ class Press:
         except ValueError as wanted:
             raise Misuse(f"cannot give {state.name} this value: it {wanted}.") from None
         self._change(state)[state.name[1:]] = held if type(held) is float else to_data(held)
-        self._scope.graph.settle()
+        self._scope.graph.propagate()
 
     def reset(self, states: tuple[State, ...]) -> None:
         for state in states or list(self._scope.states.values()):
             self._change(state).pop(state.name[1:], None)
-        self._scope.graph.settle()
+        self._scope.graph.propagate()
 
     def _change(self, state: State) -> dict[str, Any]:
         if self._before is None:
@@ -76,4 +76,4 @@ class Press:
             held.clear()
             held.update(before)
             self._before = None
-            self._scope.graph.settle()
+            self._scope.graph.propagate()

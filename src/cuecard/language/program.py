@@ -40,7 +40,7 @@ class Program:
             self._parser.finish(whole=statement.endswith("\n"))
             self.feed("\n")
         self.scope.own_text_starts = self._lexer.length
-        self.graph.settle()
+        self.graph.propagate()
 
     @property
     def length(self) -> int:
@@ -55,10 +55,10 @@ class Program:
         if self.refused:
             return []
         self._parser.finish()
-        self.graph.settle()
+        self.graph.propagate()
         self.graph.stale += self.graph.until_the_end or ()
         self.graph.until_the_end = None
-        self.graph.settle()
+        self.graph.propagate()
         return [cell for cell in self.scope.sources if cell.statement.current]
 
     def supply(self, cell: SourceCell, value: Any, size: int, notes: list[tuple[str, str]]) -> None:
@@ -72,7 +72,7 @@ class Program:
             value.size, value.depth = len(value) + size // 2, graph.sizes.measure(value[:8])[1]
         graph.note(cell, [Note(severity, "source", cell.at, message) for severity, message in notes])
         cell.publish(value)
-        graph.settle()
+        graph.propagate()
 
     def review(
         self, parked: Collection[str] = (), appended: Collection[str] = ()
@@ -86,7 +86,7 @@ class Program:
             root.publish(None)
         for cell in drawn:
             self._top.add_cell(cell, 0)
-        self.graph.settle()
+        self.graph.propagate()
         review.shared_names()
         review.elements()
         return [cell.name for cell in drawn], undrawn

@@ -26,9 +26,9 @@ class Review:
         """Give every cell that is still pending its value."""
         if any(cell.statement is None for cell in self.scope.names.values()):
             self._undefined_names()
-        self.graph.settle()
+        self.graph.propagate()
         self.scope.bind_late_fields()
-        self.graph.settle()
+        self.graph.propagate()
         if self.scope.may_have_cycles:
             self._cycles()
         if not all(state.defined for state in self.scope.states.values()):
@@ -36,7 +36,7 @@ class Review:
         for state in list(self.scope.states.values()):
             if state.value is PENDING and state.defined:
                 state.loosen()
-                self.graph.settle()
+                self.graph.propagate()
         for state in self.scope.states.values():
             if state.value is PENDING and state.defined:
                 self._cycle_through(state)
@@ -74,7 +74,7 @@ class Review:
         declared = [state.name for state in self.scope.states.values() if state.defined]
         for state in first_uses:
             state.give_up(None)
-        self.graph.settle()
+        self.graph.propagate()
         # A field that waited for its own state has been made by now.
         for state, at in first_uses.items():
             if state.binding is None:
@@ -91,7 +91,7 @@ class Review:
                 self.graph.report(ERROR, "undefined-state", at, message)
                 self.graph.suspect(state)
                 state.give_up(FAULT)
-        self.graph.settle()
+        self.graph.propagate()
 
     def _cycles(self) -> None:
         done: set[Statement] = set()
@@ -110,7 +110,7 @@ class Review:
                         break
                 else:
                     done.add(path.popitem()[0])
-        self.graph.settle()
+        self.graph.propagate()
 
     def _break_cycle(self, statement: Statement, target: Statement, at: int) -> None:
         name, other = statement.cell.name, target.cell.name
@@ -126,7 +126,7 @@ class Review:
         self.graph.report(ERROR, "cycle", state.at, message)
         self.graph.suspect(state)
         state.give_up(FAULT)
-        self.graph.settle()
+        self.graph.propagate()
 
     def unattached(self, parked: Collection[str], appended: Collection[str]) -> tuple[list[Name], list[str]]:
         """The blocks that nothing refers to: those drawn all the same, and the names of the others.

@@ -120,7 +120,7 @@ class Scope:
     def define(self, name: str, at: int) -> Statement:
         graph = self.graph
         if graph.heap or graph.stale:
-            graph.settle()
+            graph.propagate()
         cell = self.names.get(name)
         if cell is None:
             cell = self.names[name] = Name(name)
@@ -148,7 +148,7 @@ class Scope:
         if cell.value is PENDING:
             cell.offer(None)
         cell.publish(PENDING)
-        graph.steps -= _REDEFINITION_COST * (graph.settle() + len(cell.readers)) + len(self.states)
+        graph.steps -= _REDEFINITION_COST * (graph.propagate() + len(cell.readers)) + len(self.states)
 
     def follow_up(self, element: LiveElement) -> None:
         spec = element.spec

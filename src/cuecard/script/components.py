@@ -11,7 +11,7 @@ from cuecard.language.terms import Action, Element
 from cuecard.language.types import BlocksType, BlockType
 from cuecard.language.vocabulary import Component, Param
 from cuecard.nodes import Node, Open
-from cuecard.script.shapes import as_text
+from cuecard.script.typecheck import as_text
 
 COMPONENTS = BUILT_IN.components
 PARTS = frozenset(name for name, component in COMPONENTS.items() if component.part)

@@ -16,8 +16,8 @@ from cuecard.script import components
 from cuecard.script.builders import BUILDERS, Builder
 from cuecard.script.built import NOTHING, Built
 from cuecard.script.events import VALUE_PROPS, Drafts, Wire
-from cuecard.script.kinds import no_such_kind
-from cuecard.script.shapes import as_text, described, is_call
+from cuecard.script.typecheck import as_text, described, is_call
+from cuecard.script.unknown_kinds import no_such_kind
 
 if TYPE_CHECKING:
     from cuecard.nodes.sanitise.cascade import Styled

@@ -8,7 +8,7 @@ from cuecard.nodes.kinds import TONES
 from cuecard.script import components
 from cuecard.script.builders import BUILDERS, COMMON, Builder
 from cuecard.script.kernel import global_names
-from cuecard.script.shapes import ALIASES
+from cuecard.script.typecheck import ALIASES
 
 _PLAIN: list[tuple[type[types.Type], str]] = [
     (types.BlocksType, "Child"),

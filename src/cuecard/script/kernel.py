@@ -17,7 +17,7 @@ from cuecard.script.builders import BUILDERS
 from cuecard.script.limits import TOO_SLOW
 from cuecard.script.process import SHARED, Worker
 from cuecard.script.program import Answer, FaultError, Program
-from cuecard.script.shapes import suggestion
+from cuecard.script.typecheck import suggestion
 
 # JavaScript can cut a character in half, which JSON writes as an escape that is no Unicode.
 _HALF_CHARACTER = re.compile(rb"(\\\\)|\\ud[89a-f][0-9a-f]{2}")

@@ -17,7 +17,7 @@ import orjson
 from cuecard.nodes import Props
 from cuecard.script.kernel import global_names
 from cuecard.script.program import Answer, FaultError, Program
-from cuecard.script.shapes import suggestion
+from cuecard.script.typecheck import suggestion
 
 
 class CardEvent(NamedTuple):
@@ -91,8 +91,8 @@ class PythonProgram(Program):
         try:
             self._state.update(_plain(fields))
             if event and self._on_event:
-                _settled(self._on_event(self._state, CardEvent(**event)))
-            tree, state = _plain(_settled(self._describe(self._state)), drawn=True), _plain(self._state)
+                _awaited(self._on_event(self._state, CardEvent(**event)))
+            tree, state = _plain(_awaited(self._describe(self._state)), drawn=True), _plain(self._state)
         except Exception as error:
             self.revert()
             raise _fault(error, self._describe) from error
@@ -118,7 +118,7 @@ def _contents(state: Props) -> list[tuple[Any, Any]]:
     return list(found.values())
 
 
-def _settled(result: Any) -> Any:
+def _awaited(result: Any) -> Any:
     if not inspect.iscoroutine(result):
         return result
     import asyncio

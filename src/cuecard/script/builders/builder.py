@@ -7,7 +7,7 @@ from typing import Any
 
 from cuecard.nodes import Node, Props
 from cuecard.nodes.kinds import KINDS
-from cuecard.script.shapes import MismatchError, described, is_call, shape, suggestion
+from cuecard.script.typecheck import MismatchError, described, is_call, shape, suggestion
 
 COMMON = {
     "key": "string",

@@ -7,7 +7,7 @@ from typing import Any
 from cuecard.nodes import Node, Props, node
 from cuecard.nodes.text import plain
 from cuecard.script.builders.builder import Parts, as_is, builder, props_of
-from cuecard.script.shapes import MismatchError, shape
+from cuecard.script.typecheck import MismatchError, shape
 
 as_is("md", "text", "stream marks")
 as_is("ansi", "text", "cols preview follow")

@@ -1,4 +1,4 @@
-"""What is on stage: the visible nodes, and the runs of slots that hold their children."""
+"""The visible nodes, and the slots that hold their children."""
 
 from __future__ import annotations
 
@@ -10,13 +10,13 @@ from cuecard.language.terms import Action, Bulk, Element, Growing
 from cuecard.nodes import Node, Props
 
 if TYPE_CHECKING:
-    from cuecard.card.stage import Stage
+    from cuecard.card.reconciler import Reconciler
     from cuecard.card.view import View
 
 NO_PROPS: Props = {}
 
 
-class Drawn:
+class Mounted:
     """One node. With no `kind` it is out of the tree for now, and still follows its element.
 
     `item` is the element or node that it was made from, and `source` the node that its view is given.
@@ -32,14 +32,14 @@ class Drawn:
         "kind",
         "open",
         "props",
-        "run",
+        "slots",
         "source",
         "view",
     )
 
-    def __init__(self, id: str, run: Run, index: int) -> None:
+    def __init__(self, id: str, slots: Slots, index: int) -> None:
         self.id = id
-        self.run = run
+        self.slots = slots
         self.index = index
         self.kind = ""
         self.props = NO_PROPS
@@ -47,11 +47,11 @@ class Drawn:
         self.source: Node | None = None
         self.view: View | None = None
         self.action: Action | None = None
-        self.children: Run | None = None
+        self.children: Slots | None = None
         self.open: dict[str, Any] | None = None
 
     def changed(self) -> None:
-        self.run.stage.dirty[self] = None
+        self.slots.reconciler.dirty[self] = None
 
     def stop_following(self, name: str) -> str | None:
         """Send no more of a growing prop. Returns what was sent, if it was text."""
@@ -62,18 +62,18 @@ class Drawn:
         value.sinks.pop(sink, None)
         return str(value)
 
-    def ancestors(self) -> Iterator[Drawn]:
+    def ancestors(self) -> Iterator[Mounted]:
         """Itself, its parent, and so on up to the root."""
-        drawn: Drawn | None = self
-        while drawn is not None:
-            yield drawn
-            drawn = drawn.run.owner
+        mounted: Mounted | None = self
+        while mounted is not None:
+            yield mounted
+            mounted = mounted.slots.owner
 
     def element(self) -> Element | None:
         """The component that this node belongs to."""
-        return next((drawn.item for drawn in self.ancestors() if isinstance(drawn.item, Element)), None)
+        return next((mounted.item for mounted in self.ancestors() if isinstance(mounted.item, Element)), None)
 
-    def walk(self) -> Iterator[Drawn]:
+    def walk(self) -> Iterator[Mounted]:
         yield self
         for child in self.children.visible() if self.children else ():
             yield from child.walk()
@@ -89,8 +89,8 @@ class Drawn:
         return Node(self.kind, props, children, id=self.id)
 
 
-class Run:
-    """Slots side by side under the node `owner`. A list in a slot is a run of its own, flattened into it."""
+class Slots:
+    """Slots side by side under the node `owner`. A list in a slot is flattened into them."""
 
     __slots__ = (
         "depth",
@@ -101,33 +101,33 @@ class Run:
         "live",
         "owner",
         "parts",
-        "run",
-        "stage",
+        "reconciler",
+        "slots",
         "stale",
         "taken",
     )
 
-    def __init__(self, stage: Stage, id: str, owner: Drawn | None, depth: int) -> None:
-        self.stage = stage
+    def __init__(self, reconciler: Reconciler, id: str, owner: Mounted | None, depth: int) -> None:
+        self.reconciler = reconciler
         self.id = id
         self.owner = owner
         self.depth = depth
-        self.run: Run | None = None
+        self.slots: Slots | None = None
         self.index = 0
         self.items: Sequence[Any] = ()
         self.keys: list[str] = []
         self.taken: set[str] = set()
-        self.parts: list[Drawn | Run | None] = []
+        self.parts: list[Mounted | Slots | None] = []
         self.live: Children | None = None
         self.stale: list[int] = []
 
     def changed(self, slot: int) -> None:
         self.stale.append(slot)
-        self.stage.dirty[self] = None
+        self.reconciler.dirty[self] = None
 
-    def visible(self) -> Iterator[Drawn]:
+    def visible(self) -> Iterator[Mounted]:
         for part in self.parts:
-            if isinstance(part, Run):
+            if isinstance(part, Slots):
                 yield from part.visible()
             elif part is not None and part.kind:
                 yield part
@@ -135,12 +135,12 @@ class Run:
     def id_before(self, index: int) -> str | None:
         """The id of the node that stands before a slot under the same parent."""
         last = self._last_id(index)
-        return last if last or self.run is None else self.run.id_before(self.index)
+        return last if last or self.slots is None else self.slots.id_before(self.index)
 
     def _last_id(self, end: int) -> str | None:
         for index in range(end - 1, -1, -1):
             part = self.parts[index]
-            if isinstance(part, Run):
+            if isinstance(part, Slots):
                 if last := part._last_id(len(part.parts)):
                     return last
             elif part is not None and part.kind:
@@ -154,10 +154,10 @@ class Run:
         self.keys.append(key)
 
     def holds(self, item: object) -> bool:
-        """Whether an item is being drawn at or above this run, so that drawing it here would never end."""
-        run: Run | None = self
-        while run is not None:
-            if run.live is item or (run.owner is not None and run.owner.item is item):
+        """Whether an item is being drawn at or above these slots, so that drawing it here would never end."""
+        slots: Slots | None = self
+        while slots is not None:
+            if slots.live is item or (slots.owner is not None and slots.owner.item is item):
                 return True
-            run = run.run or (run.owner.run if run.owner else None)
+            slots = slots.slots or (slots.owner.slots if slots.owner else None)
         return False

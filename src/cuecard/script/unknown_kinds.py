@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from cuecard.script.builders import BUILDERS
-from cuecard.script.shapes import suggestion
+from cuecard.script.typecheck import suggestion
 
 _INSTEAD_OF_TERN = {
     "status seg": "a row of badge(text)",
