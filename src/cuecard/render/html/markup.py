@@ -11,6 +11,7 @@ The page script knows no kind of node. It acts on these attributes:
 | `keys` | a focusable element | sends `key` for these keys; `*` is all but Tab and Esc |
 | `more` | a page of rows | the wheel sends `scroll` in these directions |
 | `submits`, `escapable` | a text field | Enter sends `send`; Esc sends `cancel` |
+| `fit` | a node's element | sends `width`, in pixels, at first and whenever that changes |
 | `age` | a running time | milliseconds at which it starts |
 """
 
@@ -26,6 +27,9 @@ from cuecard.nodes.kinds import SPAN_STYLES, TONES
 from cuecard.nodes.text import Span, clean, safe_href
 
 SLOT = " data-cc-slot"
+FIT = " data-cc-fit"
+
+_USUAL_WIDTH = 780
 
 _compact_json = json.JSONEncoder(separators=(",", ":")).encode
 
@@ -48,7 +52,7 @@ class Drawing(NamedTuple):
 class Pen:
     """What a node is drawn with. It lasts as long as the node is on the page."""
 
-    __slots__ = ("arriving", "card", "handle", "memo", "sketched")
+    __slots__ = ("arriving", "card", "handle", "memo", "sketched", "width")
 
     def __init__(self, card: Setting, id: str) -> None:
         self.card = card
@@ -59,6 +63,8 @@ class Pen:
         """Whether the node is likely to change again in the next frame."""
         self.sketched = False
         """Set by a drawing that cut a corner for that reason, to be drawn again in full."""
+        self.width = card.width
+        """The pixels that a node which asks for them has. Until the page has said, it is a guess."""
 
 
 class Setting:
@@ -67,6 +73,8 @@ class Setting:
     def __init__(self, key: str = "", *, inert: bool = False) -> None:
         self.key = key
         self.inert = inert
+        self.width = _USUAL_WIDTH
+        """The width that the page last gave for any node."""
 
     def handle(self, id: str) -> str:
         """A short name for a node that is safe in markup, and the same after a reconnection."""

@@ -29,6 +29,7 @@ Step = list[Any]
 # characters. Its whole stream then costs in proportion to its length.
 _CHARS_A_FRAME = 4000
 _CHARS_AN_ITEM = 40
+_WIDTH_STEP = 10
 
 
 class _Shown:
@@ -97,6 +98,20 @@ class Mirror:
             elif isinstance(patch, Remove) and node.parent:
                 del self._edits[node.parent].changed[node]
                 self._edits[node.parent].removed.append(node)
+
+    def fit(self, node: Branch, width: int) -> None:
+        """Have a node drawn for the width that its element has."""
+        line = [node]
+        while line[-1].parent is not None:
+            line.append(line[-1].parent)
+        shown = self._root
+        for branch in reversed(line[:-1]):
+            shown = shown and shown.children.get(branch)
+        # A drawing stretches, so a few pixels more are not worth a new one.
+        width = self.setting.width = max(_WIDTH_STEP, width - width % _WIDTH_STEP)
+        if shown is not None and shown.pen.width != width:
+            shown.pen.width = width
+            self._touch(node)
 
     def markup(self) -> str:
         """The whole card, for a document that gets no steps."""
