@@ -24,8 +24,8 @@ from rigs.pi import EXTENSION, Pi
 from rigs.rpc import APPROVALS, ENTER, SCREEN
 
 from cuecard.agent.conversation import Conversation
-from cuecard.hosts.rpc.stage import Stage
-from cuecard.hosts.rpc.view import View
+from cuecard.hosts.tui.placement import Placement
+from cuecard.hosts.tui.view import View
 from cuecard.render.terminal import Theme
 from cuecard.store import Store
 
@@ -69,7 +69,7 @@ def saved(folder):
         resumed = Conversation(store, "chat", folder)
         resumed.resume(calls)
         resumed.recover()
-        stage = Stage(resumed, lambda *_, **__: None)
+        stage = Placement(resumed, lambda *_, **__: None)
         stage.screen(**SCREEN)
         stage.flush()
         return stage

@@ -30,7 +30,7 @@ from rigs.pty import CUECARD, Pty
 from rigs.tern import TernPty
 
 from cuecard.card import Card
-from cuecard.hosts.loading import load_card
+from cuecard.cli.loading import load_card
 from cuecard.sources import Files
 
 KEYS, ROWS, CHUNK, REST = "qzjxk", 100_000, 4096, 0.06

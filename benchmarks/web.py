@@ -19,9 +19,9 @@ from harness import Figure, main
 from websockets.asyncio.client import connect
 
 import cuecard
+from cuecard.hosts.pages.page import FRAME_SECONDS
+from cuecard.hosts.pages.server import serve
 from cuecard.hosts.web.app import CardApp
-from cuecard.hosts.web.page import FRAME_SECONDS
-from cuecard.hosts.web.server import serve
 from cuecard.render.html import HtmlViewer
 
 sys.path.append(str(Path(__file__).parent.parent / "tests"))

@@ -11,7 +11,7 @@ import subprocess
 import tempfile
 from pathlib import Path
 
-from cuecard.hosts.loading import load_card
+from cuecard.cli.loading import load_card
 from cuecard.render.viewer import Viewer
 
 EXAMPLES = Path(__file__).resolve().parents[2] / "examples"

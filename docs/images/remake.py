@@ -7,7 +7,7 @@ from pathlib import Path
 
 from PIL import Image
 
-from cuecard.hosts.loading import load_card
+from cuecard.cli.loading import load_card
 
 HERE = Path(__file__).resolve().parent
 sys.path.append(str(HERE.parents[1] / "tests"))

@@ -6,9 +6,9 @@ from importlib import import_module
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from cuecard.api import Card
     from cuecard.catalog import Catalog, component
     from cuecard.catalog.declare import Blocks, OnPress, Prose
-    from cuecard.hosts.facade import Card
     from cuecard.hosts.python_card import show_card, ui
     from cuecard.language.problems import Problem
     from cuecard.nodes import Event, Node, Open, Reply, Tree, Update, node
@@ -36,7 +36,7 @@ __all__ = [
 _HOMES = {
     "catalog": ("Catalog", "component"),
     "catalog.declare": ("Blocks", "OnPress", "Prose"),
-    "hosts.facade": ("Card",),
+    "api": ("Card",),
     "hosts.python_card": ("show_card", "ui"),
     "language.problems": ("Problem",),
     "nodes": ("Event", "Node", "Open", "Reply", "Tree", "Update", "node"),

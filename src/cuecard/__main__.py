@@ -1,5 +1,5 @@
 import sys
 
-from cuecard.hosts.cli import main
+from cuecard.cli import main
 
 sys.exit(main())

@@ -6,7 +6,7 @@ from rigs.rpc import ALT_G, APPROVALS, ENTER, ESCAPE, SCREEN, TAB, Rpc
 from rigs.tmux import until
 
 from cuecard.agent.conversation import Conversation
-from cuecard.hosts.rpc.stage import Stage
+from cuecard.hosts.tui.placement import Placement
 from cuecard.render.terminal import cell_width
 from cuecard.store import Store
 
@@ -116,7 +116,7 @@ def test_a_script_ticks_while_it_is_among_the_newest_and_idle_ones_set_no_timer(
     clock = """ui.every(20)
 ui.mount({describe: () => text(`tick ${state.n ?? 0}.`), onEvent() { state.n = (state.n ?? 0) + 1 }})"""
     chat = Conversation(Store(tmp_path), "chat", tmp_path)
-    stage = Stage(chat, lambda *_, **__: None)
+    stage = Placement(chat, lambda *_, **__: None)
     chat.run("clock", "ui", {"code": clock})
     stage.show("clock")
     until(lambda: stage.idle() is not None and chat.entries["clock"].card.state.get("n", 0) >= 3)
@@ -136,7 +136,7 @@ def test_resuming_200_cards_loads_only_those_drawn(tmp_path):
         chat.run(call, "genui_render", {"title": call, "code": APPROVALS})
     resumed, frames = Conversation(store, "chat", tmp_path), {}
     resumed.resume(calls)
-    stage = Stage(resumed, lambda _, **said: frames.update(said["frames"]))
+    stage = Placement(resumed, lambda _, **said: frames.update(said["frames"]))
     stage.screen(**SCREEN)
     assert stage.idle() is None
     whole = [call for call in calls if len(frames[call]["lines"]) > 1]

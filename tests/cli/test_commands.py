@@ -82,8 +82,6 @@ def test_guide_has_topics(cuecard):
 
 
 def test_check_loads_nothing_heavy(cuecard, tmp_path):
-    script = (
-        "import sys; from cuecard.hosts.cli import main; main(['check', 'good.genui']); print(*sys.modules)"
-    )
+    script = "import sys; from cuecard.cli import main; main(['check', 'good.genui']); print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", script], cwd=tmp_path, text=True).split()
     assert not {"asyncio", "dataclasses", "inspect", "rich", "sqlite3", "cuecard.render"} & set(loaded)

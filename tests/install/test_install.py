@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 from cuecard import hosts
-from cuecard.hosts.cli import main
+from cuecard.cli import main
 
 CODEX_SETTINGS = """\
 # My settings
@@ -159,7 +159,7 @@ def test_what_stands_in_the_way_is_named_and_left_alone(cuecard, home, host, pat
 
 @pytest.mark.parametrize("host", ["pi", "opencode", "codex"])
 def test_a_windows_path_survives_quoting(cuecard, monkeypatch, host):
-    from cuecard.hosts.install import HOSTS
+    from cuecard.cli.install import HOSTS
 
     python = r"C:\Users\Zoë O'Neil\new tools\Scripts\python.exe"
     monkeypatch.setattr(sys, "executable", python)

@@ -4,8 +4,8 @@ import tomllib
 
 import pytest
 
-from cuecard.hosts.install.host import InstallError
-from cuecard.hosts.install.servers import Codex
+from cuecard.cli.install.host import InstallError
+from cuecard.cli.install.servers import Codex
 
 
 @pytest.fixture

@@ -9,8 +9,8 @@ from contextlib import contextmanager
 from playwright.sync_api import sync_playwright
 from rigs import toolchain
 
+from cuecard.hosts.pages.server import serve
 from cuecard.hosts.web.app import CardApp
-from cuecard.hosts.web.server import serve
 
 
 @contextmanager

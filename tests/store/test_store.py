@@ -10,7 +10,7 @@ from contextlib import closing
 
 import pytest
 
-from cuecard.hosts.cli import main
+from cuecard.cli import main
 from cuecard.store import Contents, Message, Record, Store, new_id
 from cuecard.store.snapshots import Snapshots
 

@@ -11,7 +11,7 @@ import pytest
 from rigs.pty import CUECARD, Pty
 
 from cuecard.agent.conversation import Conversation, reopen
-from cuecard.hosts.tty.opening import editor_command
+from cuecard.hosts.common.opening import editor_command
 from cuecard.store import Store
 
 ASK = 'root = Surface([Input("n", "Name"), Button("Greet", reply("Hello " + $n))])'

@@ -10,7 +10,7 @@ import pytest
 from playwright.sync_api import expect
 from rigs.browser import serious_findings
 
-from cuecard.hosts.loading import load_card
+from cuecard.cli.loading import load_card
 from cuecard.nodes import Open
 
 EXAMPLES = Path(__file__).parents[2] / "examples"

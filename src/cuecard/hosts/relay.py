@@ -71,7 +71,7 @@ def open_places(effects: Iterable[Effect], folder: str) -> str | None:
     """Open each `path:line` in the editor. Gives what to tell the person if that could not be done."""
     for effect in effects:
         if isinstance(effect, Open) and not safe_href(effect.url):
-            from cuecard.hosts.tty.opening import open_target
+            from cuecard.hosts.common.opening import open_target
 
             if trouble := open_target(effect.url, folder, _no_terminal):
                 return trouble

@@ -19,8 +19,8 @@ from cuecard.agent.entry import Entry
 from cuecard.agent.request import title_of
 from cuecard.agent.tools import Tool
 from cuecard.card import Card
+from cuecard.hosts.pages.assets import page_script
 from cuecard.hosts.relay import Relay
-from cuecard.hosts.web.assets import page_script
 from cuecard.render.html import HtmlViewer, stylesheet
 
 T = TypeVar("T")

@@ -22,7 +22,7 @@ from mcp.shared.exceptions import MCPError
 
 from cuecard.agent.conversation import Conversation
 from cuecard.agent.tools import CARD_TOOLS, WAIT, Result, Tool, note, offered
-from cuecard.hosts import settings
+from cuecard.hosts.common import settings
 from cuecard.hosts.mcp.desk import Desk
 from cuecard.hosts.mcp.inline import APP_TOOLS, SHELL_URI, Views
 from cuecard.hosts.mcp.panes import Panes

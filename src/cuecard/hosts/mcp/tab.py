@@ -14,8 +14,8 @@ from cuecard.hosts.seat import saving
 from cuecard.nodes import Reply, Update
 
 if TYPE_CHECKING:
-    from cuecard.hosts.web.app import CardApp
-    from cuecard.hosts.web.page import Page
+    from cuecard.hosts.pages.app import CardApp
+    from cuecard.hosts.pages.page import Page
 
 
 class Browser:
@@ -26,8 +26,8 @@ class Browser:
 
     async def serving(self) -> tuple[CardApp, str]:
         """The app and its origin."""
-        from cuecard.hosts.web.app import CardApp
-        from cuecard.hosts.web.server import serve
+        from cuecard.hosts.pages.app import CardApp
+        from cuecard.hosts.pages.server import serve
 
         async with self._starting:
             if self._served is None:
@@ -68,7 +68,7 @@ class Tab:
 
     async def show(self, entry: Entry, asking: bool) -> bool:
         """False if there is no tab, and none could be opened."""
-        from cuecard.hosts.web.server import open_browser
+        from cuecard.hosts.pages.server import open_browser
 
         app, origin = await self._browser.serving()
         if self._page is None:

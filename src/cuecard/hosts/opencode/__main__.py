@@ -2,9 +2,9 @@
 
 import os
 
-from cuecard.hosts import settings
+from cuecard.hosts.common import settings
+from cuecard.hosts.common.jsonrpc import Peer
 from cuecard.hosts.opencode.engine import Engine
-from cuecard.hosts.rpc.peer import Peer
 
 # The TUI fits colours to its terminal, of which a server's environment says nothing.
 os.environ.update(COLORTERM="truecolor", TERM="xterm-256color")

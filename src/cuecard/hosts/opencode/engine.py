@@ -9,9 +9,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from cuecard.agent.tools import Result, find_tool, note
-from cuecard.hosts.rpc.peer import Peer
-from cuecard.hosts.rpc.session import described
-from cuecard.hosts.settings import Settings
+from cuecard.hosts.common.jsonrpc import Peer
+from cuecard.hosts.common.settings import Settings
+from cuecard.hosts.extension.session import described
 
 if TYPE_CHECKING:
     from cuecard.hosts.opencode.room import Room
@@ -52,7 +52,7 @@ class Engine:
         """The body of the function that the desktop app's loader runs."""
         import json
 
-        from cuecard.hosts.web.assets import page_script
+        from cuecard.hosts.pages.assets import page_script
         from cuecard.render.html import stylesheet
 
         here = Path(__file__).parent
@@ -109,7 +109,7 @@ class Engine:
 
     def launch(self, target: str) -> dict[str, Any]:
         """Open a link or a file, for a TUI. An editor that needs the terminal is left to it, as `command`."""
-        from cuecard.hosts.tty.opening import open_target
+        from cuecard.hosts.common.opening import open_target
 
         command: list[str] = []
         return {"trouble": open_target(target, None, command.extend), "command": command}

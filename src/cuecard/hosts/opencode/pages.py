@@ -5,9 +5,9 @@ from __future__ import annotations
 from typing import Any
 
 from cuecard.agent.conversation import Conversation
+from cuecard.hosts.common.jsonrpc import Peer
+from cuecard.hosts.extension.session import deliver
 from cuecard.hosts.relay import Relay
-from cuecard.hosts.rpc.peer import Peer
-from cuecard.hosts.rpc.session import deliver
 
 _MOST_CARDS = 12
 

@@ -5,11 +5,11 @@ from __future__ import annotations
 from typing import Any, cast
 
 from cuecard.agent.conversation import Conversation
+from cuecard.hosts.common.jsonrpc import Peer
+from cuecard.hosts.common.settings import Settings
 from cuecard.hosts.opencode.fences import fences
 from cuecard.hosts.opencode.pages import Pages
 from cuecard.hosts.opencode.terminal import FENCE, Terminal
-from cuecard.hosts.rpc.peer import Peer
-from cuecard.hosts.settings import Settings
 
 
 class _Addressed:

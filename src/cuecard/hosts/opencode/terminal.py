@@ -6,12 +6,12 @@ from typing import Any
 
 from cuecard.agent.conversation import Conversation
 from cuecard.agent.entry import Entry
-from cuecard.hosts.rpc.peer import Peer
-from cuecard.hosts.rpc.session import Session
-from cuecard.hosts.rpc.stage import DOCK, FULL, Stage
-from cuecard.hosts.rpc.view import Picture, View
+from cuecard.hosts.common.jsonrpc import Peer
+from cuecard.hosts.common.settings import Settings
+from cuecard.hosts.extension.session import Session
 from cuecard.hosts.seat import Seat
-from cuecard.hosts.settings import Settings
+from cuecard.hosts.tui.placement import DOCK, FULL, Placement
+from cuecard.hosts.tui.view import Picture, View
 from cuecard.render.terminal import Line, crop, styled
 from cuecard.render.viewer import Frame, card_rows
 
@@ -21,7 +21,7 @@ FENCE = "/fence-"
 _HOSTS_ROWS = 10
 
 
-class _Stage(Stage):
+class _Stage(Placement):
     """`passed` are the calls from before the person's last message. Such a card shrinks to one line."""
 
     def __init__(self, conversation: Conversation, peer: Peer, passed: set[str]) -> None:

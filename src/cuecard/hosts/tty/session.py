@@ -9,9 +9,9 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from typing import TYPE_CHECKING
 
+from cuecard.hosts.common.feeding import Feed, within_limit
+from cuecard.hosts.common.outcome import INTERRUPTED, Outcome, Status
 from cuecard.hosts.tty.console import Console, NoTerminal, open_console
-from cuecard.hosts.tty.feeding import Feed, within_limit
-from cuecard.hosts.tty.outcome import INTERRUPTED, Outcome, Status
 from cuecard.hosts.tty.probe import Probe
 from cuecard.hosts.tty.screen import LineScreen, Screen
 from cuecard.nodes import Effect, Event, Node, Open, Reply, Update
@@ -242,7 +242,7 @@ class Session:
     def _open_target(self, target: str) -> None:
         import subprocess
 
-        from cuecard.hosts.tty.opening import open_target
+        from cuecard.hosts.common.opening import open_target
 
         folder = getattr(self._card.reader, "folder", None)
 

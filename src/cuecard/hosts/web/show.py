@@ -8,12 +8,12 @@ from collections.abc import AsyncIterator, Callable, Iterable
 from contextlib import asynccontextmanager, suppress
 from typing import TYPE_CHECKING
 
+from cuecard.hosts.common.feeding import Feed
+from cuecard.hosts.common.outcome import INTERRUPTED, Outcome
+from cuecard.hosts.pages.app import CardApp
+from cuecard.hosts.pages.page import Page
+from cuecard.hosts.pages.server import open_browser, serve
 from cuecard.hosts.relay import open_places
-from cuecard.hosts.tty.feeding import Feed
-from cuecard.hosts.tty.outcome import INTERRUPTED, Outcome
-from cuecard.hosts.web.app import CardApp
-from cuecard.hosts.web.page import Page
-from cuecard.hosts.web.server import open_browser, serve
 from cuecard.nodes import Reply, Update
 
 if TYPE_CHECKING:

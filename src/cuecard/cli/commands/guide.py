@@ -5,7 +5,7 @@ from __future__ import annotations
 import argparse
 
 from cuecard.agent.guide import guide
-from cuecard.hosts.errors import UsageError
+from cuecard.cli.errors import UsageError
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

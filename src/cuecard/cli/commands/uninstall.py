@@ -5,8 +5,8 @@ from __future__ import annotations
 import argparse
 import sys
 
-from cuecard.hosts.commands.install import configure
-from cuecard.hosts.install import HOSTS, InstallError
+from cuecard.cli.commands.install import configure
+from cuecard.cli.install import HOSTS, InstallError
 
 __all__ = ["configure", "run"]
 

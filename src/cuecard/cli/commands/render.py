@@ -9,8 +9,8 @@ import sys
 from typing import TYPE_CHECKING, Any
 
 from cuecard.card.base import BaseCard
-from cuecard.hosts.errors import UsageError
-from cuecard.hosts.loading import load_card, load_catalog
+from cuecard.cli.errors import UsageError
+from cuecard.cli.loading import load_card, load_catalog
 from cuecard.language.values import to_data
 from cuecard.nodes import Effect, Reply, Update
 from cuecard.nodes.text import clean

@@ -7,7 +7,7 @@ import json
 import sys
 from datetime import datetime
 
-from cuecard.hosts import settings
+from cuecard.hosts.common import settings
 from cuecard.nodes.text import clean
 from cuecard.store import Store
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 import argparse
 import sys
 
-from cuecard.hosts.install import HOSTS, InstallError
+from cuecard.cli.install import HOSTS, InstallError
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

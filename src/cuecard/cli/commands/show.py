@@ -10,13 +10,13 @@ import signal
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
+from cuecard.api import working_folder
 from cuecard.card import Card
-from cuecard.hosts.errors import UsageError
-from cuecard.hosts.facade import working_folder
-from cuecard.hosts.loading import load_card
+from cuecard.cli.errors import UsageError
+from cuecard.cli.loading import load_card
+from cuecard.hosts.common.feeding import standard_input
+from cuecard.hosts.common.outcome import INTERRUPTED
 from cuecard.hosts.tty import show
-from cuecard.hosts.tty.feeding import standard_input
-from cuecard.hosts.tty.outcome import INTERRUPTED
 
 if TYPE_CHECKING:
     from cuecard.agent.entry import Entry
@@ -71,7 +71,7 @@ def run(args: argparse.Namespace) -> int:
 
 def _saved(id: str) -> tuple[Store, Entry]:
     from cuecard.agent.conversation import reopen
-    from cuecard.hosts import settings
+    from cuecard.hosts.common import settings
     from cuecard.store import Store
 
     store = Store(settings.load().home)

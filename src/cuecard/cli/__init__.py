@@ -10,7 +10,7 @@ import sys
 from collections.abc import Sequence
 from importlib import import_module
 
-from cuecard.hosts.errors import UsageError
+from cuecard.cli.errors import UsageError
 
 COMMANDS = {
     "demo": "stream example cards into this terminal, ready to operate",
@@ -39,7 +39,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         return _overview(words)
     # Modules make no garbage. Sparing the collector from them, now and at exit, is a tenth of a short run.
     gc.disable()
-    command = import_module(f"cuecard.hosts.commands.{words[0]}")
+    command = import_module(f"cuecard.cli.commands.{words[0]}")
     gc.freeze()
     gc.enable()
     parser = argparse.ArgumentParser(

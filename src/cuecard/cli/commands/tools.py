@@ -6,7 +6,7 @@ import argparse
 import json
 
 from cuecard.agent.tools import note, offered
-from cuecard.hosts import settings
+from cuecard.hosts.common import settings
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

@@ -12,7 +12,7 @@ from typing import Any
 import platformdirs
 
 from cuecard.agent import vmark_review
-from cuecard.hosts.errors import UsageError
+from cuecard.cli.errors import UsageError
 from cuecard.vmark import VMark, VMarkError
 from cuecard.vmark.actions import TOOLS
 from cuecard.vmark.errors import Json

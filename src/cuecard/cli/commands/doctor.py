@@ -9,9 +9,9 @@ from importlib.metadata import version
 from typing import NamedTuple
 
 from cuecard import vmark
-from cuecard.hosts import settings
-from cuecard.hosts.install import HOSTS, Host, InstallError
-from cuecard.hosts.install.host import call
+from cuecard.cli.install import HOSTS, Host, InstallError
+from cuecard.cli.install.host import call
+from cuecard.hosts.common import settings
 from cuecard.store import Store
 
 FINE, ABSENT, FIX = "ok", "-", "FIX"

@@ -8,7 +8,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from cuecard.hosts.install.host import Host, InstallError, call, folder_from, own_command, read, write
+from cuecard.cli.install.host import Host, InstallError, call, folder_from, own_command, read, write
 
 SERVER = "cuecard"
 

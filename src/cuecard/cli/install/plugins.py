@@ -13,18 +13,17 @@ from abc import abstractmethod
 from contextlib import suppress
 from pathlib import Path
 
-from cuecard.hosts.install.host import Host, InstallError, call, folder_from, read, write
+from cuecard.cli.install.host import Host, InstallError, call, folder_from, read, write
 
 MARK = "Written by `cuecard install`"
 LOADERS = Path(__file__).parent / "loaders"
+_HOSTS = LOADERS.parents[2] / "hosts"
 PYTHON = re.compile(r'^const python = (".*");$', re.MULTILINE)
 STRING_OR_COMMENT = re.compile(r'"(?:\\.|[^"\\])*"|//.*|/\*[\s\S]*?\*/')
 
 
 def loader(name: str) -> str:
-    paths = (
-        f"const python = {json.dumps(sys.executable)};\nlet hosts = {json.dumps(str(LOADERS.parents[1]))};\n"
-    )
+    paths = f"const python = {json.dumps(sys.executable)};\nlet hosts = {json.dumps(str(_HOSTS))};\n"
     parts = [(LOADERS / file).read_text("utf-8") for file in ("locate.js", name)]
     return "\n".join([f"// {MARK}, which replaces any change made here.\n{paths}", *parts])
 

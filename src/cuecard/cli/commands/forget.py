@@ -6,8 +6,8 @@ import argparse
 import sys
 import time
 
-from cuecard.hosts import settings
-from cuecard.hosts.errors import UsageError
+from cuecard.cli.errors import UsageError
+from cuecard.hosts.common import settings
 from cuecard.store import Store
 
 _DAY = 86_400

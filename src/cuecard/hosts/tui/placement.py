@@ -16,7 +16,7 @@ from typing import TYPE_CHECKING, Any
 from cuecard.agent.conversation import Conversation
 from cuecard.agent.entry import Entry
 from cuecard.agent.tools import RENDER
-from cuecard.hosts.rpc.view import Picture, View, one_line, picture_of
+from cuecard.hosts.tui.view import Picture, View, one_line, picture_of
 from cuecard.nodes import Effect
 from cuecard.render.terminal import Theme
 from cuecard.render.viewer import Gallery, card_rows
@@ -33,7 +33,7 @@ _TICKING = 3
 _PINNED_FOR = 120.0
 
 
-class Stage:
+class Placement:
     def __init__(self, conversation: Conversation, notify: Callable[..., None]) -> None:
         self.conversation = conversation
         self.focus: str | None = None

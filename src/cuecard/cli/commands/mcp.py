@@ -5,7 +5,7 @@ from __future__ import annotations
 import argparse
 from pathlib import Path
 
-from cuecard.hosts.errors import UsageError
+from cuecard.cli.errors import UsageError
 
 # Clients commonly give up on a call after 60 seconds.
 DEFAULT_WAIT = 50

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import argparse
 
-from cuecard.hosts.loading import load_card, load_catalog
+from cuecard.cli.loading import load_card, load_catalog
 from cuecard.language.problems import ERROR
 from cuecard.nodes.text import clean
 

@@ -5,9 +5,9 @@ from __future__ import annotations
 import argparse
 import signal
 
-from cuecard.hosts import settings
-from cuecard.hosts.rpc.peer import Peer
-from cuecard.hosts.rpc.session import Session
+from cuecard.hosts.common import settings
+from cuecard.hosts.common.jsonrpc import Peer
+from cuecard.hosts.extension.session import Session
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

@@ -8,13 +8,13 @@ from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from cuecard.agent.tools import Result, find_tool, offered
-from cuecard.hosts.rpc.peer import Peer
-from cuecard.hosts.settings import Settings
+from cuecard.hosts.common.jsonrpc import Peer
+from cuecard.hosts.common.settings import Settings
 from cuecard.nodes import Effect, Open
 
 if TYPE_CHECKING:
     from cuecard.agent.conversation import Conversation, Letter
-    from cuecard.hosts.rpc.stage import Stage
+    from cuecard.hosts.tui.placement import Placement
 
 
 def described(*, cards: bool, skills: bool, vmark: bool) -> list[dict[str, Any]]:
@@ -57,7 +57,7 @@ class Session:
     def __init__(self, peer: Peer, settings: Settings) -> None:
         self._peer = peer
         self._settings = settings
-        self._stage: Stage | None = None
+        self._stage: Placement | None = None
         self._inputs = 0
         self._told: dict[str, Any] = {}
 
@@ -76,7 +76,7 @@ class Session:
         }
 
     @property
-    def stage(self) -> Stage:
+    def stage(self) -> Placement:
         assert self._stage is not None, "no conversation has begun"
         return self._stage
 
@@ -96,14 +96,14 @@ class Session:
     ) -> None:
         """Take up one branch of a conversation. `held` is given if the host has had it open all along."""
         from cuecard.agent.conversation import Conversation
-        from cuecard.hosts.rpc.stage import Stage
+        from cuecard.hosts.tui.placement import Placement
         from cuecard.store import Store
 
         self.close()
         opened = Conversation(Store(self._settings.home), conversation, folder)
         opened.resume(calls, parents)
         opened.recover(held)
-        self._stage = Stage(opened, self._peer.notify)
+        self._stage = Placement(opened, self._peer.notify)
         self._stage.screen(**screen)
         self._stage.flush()
         deliver(self._peer, opened)
@@ -184,7 +184,7 @@ class Session:
         return {"text": result.text, "isError": result.is_error, "images": images, "shown": shown}
 
     def _open(self, target: str) -> None:
-        from cuecard.hosts.tty.opening import open_target
+        from cuecard.hosts.common.opening import open_target
 
         folder = self.stage.conversation.folder
 

@@ -52,7 +52,7 @@ async def serve(app: ASGIApp, port: int = 0) -> AsyncIterator[str]:
 
 def open_browser(url: str) -> bool:
     """Start the person's browser, and say whether there was one."""
-    from cuecard.hosts.tty.opening import open_address
+    from cuecard.hosts.common.opening import open_address
 
     try:
         open_address(url)

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from cuecard.hosts.install.host import Host, InstallError
-from cuecard.hosts.install.plugins import Omp, OpenCode, Pi
-from cuecard.hosts.install.servers import Claude, Codex
+from cuecard.cli.install.host import Host, InstallError
+from cuecard.cli.install.plugins import Omp, OpenCode, Pi
+from cuecard.cli.install.servers import Claude, Codex
 
 __all__ = ["HOSTS", "Host", "InstallError"]
 

@@ -6,9 +6,9 @@ import os
 import sys
 from typing import TYPE_CHECKING
 
+from cuecard.api import working_folder
 from cuecard.card import Card
-from cuecard.hosts.errors import UsageError
-from cuecard.hosts.facade import working_folder
+from cuecard.cli.errors import UsageError
 from cuecard.language.limits import PROGRAM_CHARS
 
 if TYPE_CHECKING:

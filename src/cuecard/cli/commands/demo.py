@@ -9,9 +9,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from cuecard.card import Card
-from cuecard.hosts.errors import UsageError
+from cuecard.cli.errors import UsageError
+from cuecard.hosts.common.outcome import INTERRUPTED
 from cuecard.hosts.tty import show
-from cuecard.hosts.tty.outcome import INTERRUPTED
 from cuecard.nodes.text import clean
 from cuecard.sources import Files
 

@@ -1,0 +1,1 @@
+"""Cards in an agent's own terminal interface: in the transcript, in a dock, or full screen."""
