@@ -10,25 +10,25 @@ from markdown_it import MarkdownIt
 from markdown_it.token import Token
 
 from cuecard.nodes import Branch
-from cuecard.nodes.text import clean, safe_href
+from cuecard.nodes.markdown import fenced, parser, prepared
+from cuecard.nodes.text import safe_href
 from cuecard.render.html.code import highlighted_lines
 from cuecard.render.html.markup import SLOT, Drawing, Pen, escape, link_opening, opening
-from cuecard.render.markdown import fenced, parser
 
 # A line that is still arriving can turn the block before it into a table, a heading or a longer list.
 _OPEN_BLOCKS = 2
 
 
 def markdown(node: Branch, pen: Pen) -> Drawing:
-    text = clean(node.props.get("text", ""))
+    text = prepared(node.props.get("text", ""))
     done_text, blocks = pen.memo or ("", [])
     if not text.startswith(done_text):
         done_text, blocks = "", []
     rest = text[len(done_text) :]
     found: dict[str, Any] = {}
     fresh = _blocks(rest, found)
-    if found.get("references"):
-        # A link's definition reaches into blocks on both sides of it, so none is ever finished.
+    if found.get("references") or found.get("footnotes", {}).get("refs"):
+        # A link's or footnote's definition reaches into blocks on both sides of it, so none is ever finished.
         pen.memo, blocks, fresh = None, [], _blocks(text, {}) if done_text else fresh
     elif len(fresh) > _OPEN_BLOCKS:
         lines = rest.split("\n")[: fresh[-_OPEN_BLOCKS][0]]
@@ -52,7 +52,7 @@ def _blocks(text: str, found: dict[str, Any]) -> list[tuple[int, str]]:
 
 @cache
 def _reader() -> MarkdownIt:
-    reader = parser(breaks=True, tasklists=True, alerts=True)
+    reader = parser()
     rules = {
         "link_open": _link,
         "image": _image,
@@ -60,6 +60,9 @@ def _reader() -> MarkdownIt:
         "code_block": _fence,
         "table_open": _table,
         "list_item_open": _item,
+        "footnote_ref": _footnote_mark,
+        "footnote_reference_open": _footnote,
+        "footnote_reference_close": lambda *_: "</div></div>",
     }
     for name, rule in rules.items():
         reader.add_render_rule(name, rule)
@@ -73,6 +76,15 @@ def _item(_renderer: Any, tokens: Sequence[Token], index: int, *_: Any) -> str:
         f'<li class="cc-task"><span class="cc-tick" role="checkbox" aria-checked="{str(done).lower()}"'
         f' aria-disabled="true" aria-label="{"Done" if done else "To do"}"></span>'
     )
+
+
+def _footnote_mark(_renderer: Any, tokens: Sequence[Token], index: int, *_: Any) -> str:
+    return f'<sup class="sf-t-accent">[{escape(tokens[index].meta["label"])}]</sup>'
+
+
+def _footnote(_renderer: Any, tokens: Sequence[Token], index: int, *_: Any) -> str:
+    label = escape(tokens[index].meta["label"])
+    return f'<div class="cc-footnote" role="note"><span class="sf-t-accent">[{label}]</span><div>'
 
 
 def _link(_renderer: Any, tokens: Sequence[Token], index: int, *_: Any) -> str:
@@ -90,5 +102,5 @@ def _image(_renderer: Any, tokens: Sequence[Token], index: int, *_: Any) -> str:
 
 
 def _fence(_renderer: Any, tokens: Sequence[Token], index: int, *_: Any) -> str:
-    code, lang = fenced(tokens[index])
+    code, lang, _lines = fenced(tokens[index])
     return "<pre><code>" + "\n".join(highlighted_lines(code.split("\n"), lang)) + "</code></pre>"

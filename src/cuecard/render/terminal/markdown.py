@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import re
 
-from cuecard.nodes.text import clean, plain
-from cuecard.render.markdown import Fence, Grid, Items, Paragraph, Part, Quote, parse_markdown
+from cuecard.nodes.markdown import Fence, Grid, Item, Items, Paragraph, Part, Quote, parse_markdown
+from cuecard.nodes.text import plain
 from cuecard.render.terminal.blocks import BLANK_ROW, Block, Lines, Stack, edged
 from cuecard.render.terminal.code import code_block
 from cuecard.render.terminal.fields import tick_box
@@ -14,8 +14,6 @@ from cuecard.render.terminal.painter import Drawing, Job
 from cuecard.render.terminal.prose import formula
 
 _HEADINGS = {1: "strong accent underline", 2: "strong accent"}
-_CALLOUTS = {"NOTE": "info", "TIP": "success", "IMPORTANT": "user", "WARNING": "warning", "CAUTION": "error"}
-_TASKS = {"[ ] ": "off", "[x] ": "on", "[X] ": "on"}
 _FENCE = re.compile(r"^ *(```+|~~~+).*", re.MULTILINE)
 _LEAST_WIDTH = 8
 _LEAST_PIECE = 200
@@ -27,7 +25,7 @@ def draw_md(job: Job) -> Drawing:
     text = str(job.props.get("text", ""))
     if job.preview:
         return job.kept(job.tone(), _Arriving).update(job, text)
-    return _drawn(job, parse_markdown(clean(text)), job.width)
+    return _drawn(job, parse_markdown(text), job.width)
 
 
 class _Arriving:
@@ -62,7 +60,7 @@ class _Arriving:
         return Stack([*self.stacks, *self.pieces, self._draw(job, text[done:])])
 
     def _draw(self, job: Job, piece: str) -> Block:
-        return _drawn(job, parse_markdown(clean(self.fence + piece)), job.width)
+        return _drawn(job, parse_markdown(self.fence + piece), job.width)
 
     def _piece_length(self, ahead: str) -> int:
         """Where to cut: between blocks if possible, else at a line or a word. 0 while there is no need."""
@@ -102,12 +100,11 @@ def _part(job: Job, part: Part, width: int) -> Block:
             return Lines(formula(code, width, display=True))
         case Fence(code, lang):
             return code_block(job, code, lang, width)
-        case Quote(parts):
-            return _quote(job, parts, width)
-        case Items(items, start):
-            return Stack(
-                [_item(job, item, _bullet(start, at, len(items)), width) for at, item in enumerate(items)]
-            )
+        case Quote(parts, tone):
+            return _quote(job, parts, tone, width)
+        case Items(items):
+            widest = len(items[-1].label)
+            return Stack([_item(job, item, _bullet(item, widest), width) for item in items])
         case Grid(rows, aligns):
             cols = [
                 {"head": plain(head), "align": align} for head, align in zip(rows[0], aligns, strict=True)
@@ -120,30 +117,24 @@ def _part(job: Job, part: Part, width: int) -> Block:
     return Lines([ink("─" * width, "border")])
 
 
-def _quote(job: Job, parts: list[Part], width: int) -> Block:
-    tone = "border"
-    if parts and isinstance(first := parts[0], Paragraph) and first.spans:
-        name = first.spans[0]["t"].removeprefix("[!").removesuffix("]")
-        if name in _CALLOUTS:
-            tone = _CALLOUTS[name]
-            parts = [Paragraph([{"t": name.title(), "s": f"strong {tone}"}, *first.spans[1:]], 0), *parts[1:]]
+def _quote(job: Job, parts: list[Part], tone: str, width: int) -> Block:
     if width < _LEAST_WIDTH:
         return _drawn(job, parts, width)
-    return edged(_drawn(job, parts, width - 2), Span("▎ ", tone), width - 2)
+    title = parts[:1] if tone else []
+    inside = Stack([_drawn(job, title, width - 2), _drawn(job, parts[len(title) :], width - 2)])
+    return edged(inside, Span("▎ ", tone or "border"), width - 2)
 
 
-def _bullet(start: int | None, index: int, count: int) -> Line:
-    if start is None:
-        return ink("• ", "accent")
-    return ink(f"{start + index:>{len(str(start + count - 1))}}. ", "accent")
+def _bullet(item: Item, widest: int) -> Line:
+    label = ink(f"{item.label:>{widest}} " if item.label else "• ", "accent")
+    if item.done is None:
+        return label
+    box = tick_box("on" if item.done else "off") + SPACE
+    return label + box if item.label else box
 
 
-def _item(job: Job, parts: list[Part], bullet: Line, width: int) -> Block:
-    if parts and isinstance(first := parts[0], Paragraph) and first.spans:
-        opening, *rest = first.spans
-        if state := _TASKS.get(opening["t"][:4]):
-            bullet = tick_box(state) + SPACE
-            parts = [Paragraph([opening | {"t": opening["t"][4:]}, *rest], first.level), *parts[1:]]
+def _item(job: Job, item: Item, bullet: Line, width: int) -> Block:
+    parts = item.parts
     if width - bullet.width < _LEAST_WIDTH:
         return _drawn(job, parts, width, spaced=False)
     lines = _drawn(job, parts, width - bullet.width, spaced=False).rows()

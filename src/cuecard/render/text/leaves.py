@@ -8,10 +8,9 @@ from typing import Any
 
 from cuecard.nodes import Props
 from cuecard.nodes.formats import format_number
-from cuecard.nodes.text import clean
+from cuecard.nodes.markdown import Fence, Grid, Items, Paragraph, Part, Quote, parse_markdown
 from cuecard.render.charts import number
 from cuecard.render.flow import edge_list
-from cuecard.render.markdown import Fence, Grid, Items, Paragraph, Part, Quote, parse_markdown
 from cuecard.render.readings import elapsed_text, level_text, page_text, rate_text, slider_text, value_text
 from cuecard.render.text.setting import aside, behind, columns, entry, fact, joined, paragraph, spaced, words
 
@@ -47,18 +46,22 @@ def _markdown_part(part: Part, width: int) -> list[str]:
             )
         case Fence(code, _):
             return behind("    ", width, lambda room: paragraph(code, room, by_words=False))
-        case Quote(parts):
+        case Quote(parts, tone):
             return (
-                [f"> {line}" for line in _markdown(parts, width - 2)]
+                [f"> {line}" for line in _markdown(parts, width - 2, tight=len(parts) == 2 and bool(tone))]
                 if width > 12
                 else _markdown(parts, width)
             )
-        case Items(items, start):
-            leads = ("- " if start is None else f"{start + index}. " for index in range(len(items)))
+        case Items(items):
+            boxes = {None: "", True: "[x] ", False: "[ ] "}
             return _each(
                 [
-                    behind(lead, width, partial(_markdown, item, tight=True))
-                    for lead, item in zip(leads, items, strict=True)
+                    behind(
+                        f"{item.label or '-'} {boxes[item.done]}",
+                        width,
+                        partial(_markdown, item.parts, tight=True),
+                    )
+                    for item in items
                 ]
             )
         case Grid(rows, aligns):
@@ -251,7 +254,7 @@ def _slider(props: Props, width: int) -> list[str]:
 LEAVES: dict[str, Callable[[Props, int], list[str]]] = {
     "text": _text,
     "shimmer": _text,
-    "md": lambda props, width: _markdown(parse_markdown(clean(props.get("text", ""))), width),
+    "md": lambda props, width: _markdown(parse_markdown(props.get("text", "")), width),
     "code": _code,
     "ansi": _ansi,
     "math": _math,

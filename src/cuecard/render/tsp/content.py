@@ -5,10 +5,10 @@ from __future__ import annotations
 import re
 from functools import lru_cache
 
+from cuecard.nodes import markdown as blocks
 from cuecard.nodes.kinds import KINDS
 from cuecard.nodes.sanitise.markup import element_attrs, element_class, element_tag
 from cuecard.nodes.text import Span, clean
-from cuecard.render import markdown as blocks
 from cuecard.render.charts import number
 from cuecard.render.readings import arguments_of, data_text, value_text
 from cuecard.render.symbols import TONE_MARKS
@@ -22,6 +22,8 @@ _REACHES_OUT = re.compile(
     r"|[/\\@][^\s/\\@]*\.\w|\.\w+(?::\d|#L)|&#?\w+;",
     re.IGNORECASE,
 )
+_GITHUB_FORMS = re.compile(r"<br|\[!", re.IGNORECASE)
+_TASK_MARKS = {None: "", True: "☑", False: "☐"}
 _STEP_STATES = {"done": "done", "current": "active", "failed": "blocked", "dropped": "dropped"}
 _LONGEST_ARGUMENT = 20_000
 _MOST_ARRIVING = 3000
@@ -98,8 +100,8 @@ def paragraph(job: Job) -> Wire:
 
 
 def markdown(job: Job) -> Wire:
-    source = clean(job.props.get("text", ""))
-    if not _REACHES_OUT.search(source):
+    source = blocks.prepared(job.props.get("text", ""))
+    if not _REACHES_OUT.search(source) and not _GITHUB_FORMS.search(source):
         return part("md", text=source)
     end = len(source)
     if end > _MOST_ARRIVING and job.controller.tree.root.props.get("phase") == "preview":
@@ -124,11 +126,11 @@ def _block(block: blocks.Part) -> list[Wire]:
             node = part("code", text=source, lang=lang or None)
         case blocks.Quote(inside):
             return [_indented(node, "▎") for node in _blocks(inside)]
-        case blocks.Items(items, start):
+        case blocks.Items(items):
             return [
-                _indented(node, "" if at else "•" if start is None else f"{start + index}.")
-                for index, item in enumerate(items)
-                for at, node in enumerate(_blocks(item))
+                _indented(node, "" if at else f"{item.label} {_TASK_MARKS[item.done]}".strip() or "•")
+                for item in items
+                for at, node in enumerate(_blocks(item.parts))
             ]
         case blocks.Grid(rows, aligns):
             node = el(
