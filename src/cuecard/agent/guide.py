@@ -1,4 +1,9 @@
-"""The guide that models write cards from. Its signatures come from the catalog, so they cannot drift."""
+"""The guide that models write cards from. Its signatures come from the catalog, so they cannot drift.
+
+The main guide is read before every first card, so it is short. Each file in `topics/` has the details of one
+job. Its first line, `# Title: what it is for`, is what the main guide lists. In any of them a gap such as
+`<functions>` is filled from the catalog, and `<Diff>` with that component's line.
+"""
 
 from __future__ import annotations
 
@@ -11,11 +16,21 @@ from cuecard.language import types
 from cuecard.language.vocabulary import Callee, Function, Param, Verb
 from cuecard.nodes.formats import FORMATS
 
+_TOPICS = Path(__file__).with_name("topics")
+
+
+def topics() -> dict[str, str]:
+    """What each topic on the language is for, by its name."""
+    titles = {path.stem: _read(path).partition("\n")[0] for path in sorted(_TOPICS.glob("*.md"))}
+    return {name: title.partition(": ")[2] for name, title in titles.items()}
+
 
 def guide(topic: str | None = None) -> str:
     """Raises `KeyError`, listing the topics, for an unknown one."""
     if topic in (None, "", "genui"):
-        return _main("read the guide's topic `script` first")
+        return _main("ask the guide for its topic")
+    if topic in topics():
+        return _filled(_read(_TOPICS / f"{topic}.md"))
     if topic in ("script", "ui", "types"):
         from cuecard.script.guide import declarations, script_guide
 
@@ -24,7 +39,8 @@ def guide(topic: str | None = None) -> str:
 
     if topic in vmark.TOPICS:
         return vmark.guide(topic)
-    raise KeyError(f"There is no topic {topic!r}. The topics are: script, types, {', '.join(vmark.TOPICS)}.")
+    names = ", ".join([*topics(), "script", "types", *vmark.TOPICS])
+    raise KeyError(f"There is no topic {topic!r}. The topics are: {names}.")
 
 
 def skill() -> str:
@@ -33,24 +49,30 @@ def skill() -> str:
         "How to write a card for genui_render: its language and components. Read it before the first card."
     )
     return f'---\nname: genui\ndescription: "{about}"\n---\n\n' + _main(
-        "read script.md beside this file, or run `cuecard guide script`"
+        "read TOPIC.md beside this file, or run `cuecard guide TOPIC`"
     )
 
 
-def _main(script: str) -> str:
+def _read(path: Path) -> str:
+    return path.read_text(encoding="utf-8")
+
+
+def _main(how: str) -> str:
+    listed = ", ".join(f"{name} ({about})" for name, about in topics().items())
+    return _filled(_read(Path(__file__).with_suffix(".md")), how=how, topics=listed)
+
+
+def _filled(text: str, **gaps: str) -> str:
     callees = [callee for callee in BUILT_IN.callees.values() if callee.name[0] != "@"]
-    verbs = [callee for callee in callees if isinstance(callee, Verb)]
-    functions = [c for c in callees if type(c) is Function]
-    parts = {
-        "verbs": ", ".join(map(_call, verbs)),
-        "functions": " ".join(map(_call, functions)),
-        "components": "\n".join(map(_line, BUILT_IN.components.values())),
+    lines = {name: _line(component) for name, component in BUILT_IN.components.items()}
+    gaps |= lines | {
+        "verbs": ", ".join(_call(callee) for callee in callees if isinstance(callee, Verb)),
+        "functions": " ".join(_call(callee) for callee in callees if type(callee) is Function),
+        "components": "\n".join(lines.values()),
         "tones": " ".join(TONES),
         "formats": " ".join(FORMATS),
-        "script": script,
     }
-    text = Path(__file__).with_suffix(".md").read_text(encoding="utf-8")
-    return re.sub(r"<(\w+)>", lambda gap: parts[gap[1]], text)
+    return re.sub(r"<(\w+)>", lambda gap: gaps.get(gap[1], gap[0]), text)
 
 
 def _line(component: Callee) -> str:

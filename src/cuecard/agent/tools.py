@@ -76,7 +76,7 @@ SCRIPT = Tool(
 )
 GUIDE = Tool(
     "genui_guide",
-    "How to write cards. No topic: GenUI. Topic script: ui.",
+    "How to write cards. No topic: GenUI, and the list of topics. Topic script: ui.",
     _takes(topic="string"),
     run=_guide,
 )
