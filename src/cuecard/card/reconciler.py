@@ -16,6 +16,7 @@ from cuecard.language.lists import Children
 from cuecard.language.terms import LEFT_OUT, Bulk, Element, Growing
 from cuecard.language.values import PENDING
 from cuecard.nodes import ROOT, Append, Insert, Move, Node, Patch, Props, Remove, Replace, SetProps
+from cuecard.nodes.kinds import KINDS
 from cuecard.nodes.node import id_part
 
 if TYPE_CHECKING:
@@ -23,6 +24,7 @@ if TYPE_CHECKING:
 
 _SKELETON = Node("skeleton", {})
 _ABSENT = Node("", {})
+_PLAIN = {_ABSENT.kind, *KINDS} - VIEWS.keys()
 _LISTS = (list, tuple, Children)
 _CHARS_PER_NODE = 80
 _new = tuple.__new__  # Half the cost of calling a named tuple, on the paths of every chunk and event.
@@ -182,7 +184,7 @@ class Reconciler:
                 node = _ABSENT if item.lacking == LEFT_OUT else _SKELETON
             else:
                 node = item.spec.draw(item.args)
-            if node.kind in VIEWS or "action" in node.props or mounted.source is not None:
+            if node.kind not in _PLAIN or "action" in node.props or mounted.source is not None:
                 return self.views.bind(mounted, node)
         except Exception as error:  # A fault stays in its node, whoever wrote the component.
             return self.views.failed(mounted, error)

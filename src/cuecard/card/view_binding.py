@@ -10,14 +10,21 @@ from cuecard.card.reconciler import Reconciler
 from cuecard.card.view import Reader
 from cuecard.card.views import VIEWS, view_for
 from cuecard.card.weight import Weigher
+from cuecard.contained import contained
 from cuecard.language import limits
+from cuecard.language.problems import suggest
 from cuecard.nodes import Effect, Node, Props, node
+from cuecard.nodes.kinds import KINDS
 
 if TYPE_CHECKING:
     from cuecard.card.base import BaseCard
 
 _DEFAULT_PAGE = 20
 _UNWEIGHED_NODES = 2500
+
+
+class UnknownKindError(ValueError):
+    """A component returned a node that neither a view nor a renderer knows."""
 
 
 class ViewBinding:
@@ -38,6 +45,10 @@ class ViewBinding:
         """What is visible of a node that has a view or an action, or that had one."""
         if mounted.source is not None and mounted.source.kind != source.kind:
             self.unbind(mounted)
+        if source.kind and source.kind not in KINDS and source.kind not in VIEWS:
+            raise UnknownKindError(
+                f"There is no kind of node {source.kind!r}. {suggest(source.kind, KINDS, '')}"
+            )
         self.faults.pop(mounted, None)
         mounted.source = shown = source
         if source.kind in VIEWS:
@@ -53,10 +64,11 @@ class ViewBinding:
         return Node(shown.kind, props | self.card.button_props(mounted), shown.children)
 
     def failed(self, mounted: Mounted, error: Exception) -> Node:
-        # Only the kind of error is told: its text may quote a source.
-        message = f"This could not be drawn ({type(error).__name__}). Check its arguments."
+        element = mounted.element()
+        kind = contained(error, f"drawing {element.noun() if element else 'a node'}")
+        why = f". {error}" if isinstance(error, UnknownKindError) else f" ({kind}). Check its arguments."
         self.unbind(mounted)
-        self.faults[mounted] = (mounted.element(), "draw-failed", message)
+        self.faults[mounted] = (element, "draw-failed", f"This could not be drawn{why}".strip())
         mounted.source = node("notice", tone="error", head="This part could not be drawn.")
         return mounted.source
 

@@ -11,6 +11,11 @@ from collections.abc import Sequence
 from importlib import import_module
 
 from cuecard.cli.errors import UsageError
+from cuecard.contained import log_to
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from pathlib import Path
 
 COMMANDS = {
     "demo": "stream example cards into this terminal, ready to operate",
@@ -37,6 +42,7 @@ def main(argv: Sequence[str] | None = None) -> int:
             stream.reconfigure(encoding="utf-8", errors="replace")
     if not words or words[0] not in COMMANDS:
         return _overview(words)
+    log_to(_log_file)
     # Modules make no garbage. Sparing the collector from them, now and at exit, is a tenth of a short run.
     gc.disable()
     command = import_module(f"cuecard.cli.commands.{words[0]}")
@@ -62,6 +68,12 @@ def main(argv: Sequence[str] | None = None) -> int:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 141
     return status
+
+
+def _log_file() -> Path:
+    from cuecard.hosts.common import settings
+
+    return settings.load().home / "errors.log"
 
 
 def _overview(words: list[str]) -> int:

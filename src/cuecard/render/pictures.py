@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import base64
-import contextlib
 import io
 import json
 import math
@@ -17,6 +16,7 @@ from xml.etree.ElementTree import Element, tostring
 from defusedxml.ElementTree import fromstring
 
 from cuecard.child import Child, ChildError
+from cuecard.contained import contained
 from cuecard.nodes.sanitise.svg import clean_svg
 
 if TYPE_CHECKING:
@@ -117,8 +117,10 @@ def _shrunk(image: Image, longest: int) -> Image:
     image.thumbnail((longest, longest))
     image = image.convert("RGBA")
     # Metadata that cannot be read, or written back, is no reason to refuse the pixels.
-    with contextlib.suppress(Exception):
+    try:
         ImageOps.exif_transpose(image, in_place=True)
+    except Exception as error:
+        contained(error, "turning a picture upright", expected=True)
     return image
 
 

@@ -6,6 +6,8 @@ import re
 import unicodedata
 from functools import lru_cache
 
+from cuecard.contained import contained
+
 _TOKEN = re.compile(r"\\[A-Za-z]+|\\.|\s+|.", re.DOTALL)
 _SIMPLE = re.compile(r"[\d.]+|[^\W\d]\W?|[^\W\d][⁰-₟²³¹]*|\([^()]*\)|.")
 _LONGEST_DISPLAY = 600
@@ -66,7 +68,8 @@ def display_math(tex: str) -> tuple[str, ...]:
 
     try:
         art: str = render_tex_web(_FUNCTION_AND_ARGUMENT.sub(r"\1\\,", tex), True)
-    except Exception:
+    except Exception as error:
+        contained(error, "setting a formula", expected=True)
         return ()
     # Its errors are text, of one row. So is a flat formula, which reads better with our spacing.
     failed = "\n" not in art or art.count("?") > tex.count("?")

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
+from cuecard.contained import contained
 from cuecard.nodes import Branch
 from cuecard.render.html import charts, code, content, controls, layout, meters, paged
 from cuecard.render.html.markup import Drawing, Pen, escape
@@ -67,6 +68,7 @@ def draw(node: Branch, pen: Pen) -> Drawing:
     """The node's drawing. Props that make no sense spoil that node and no other."""
     try:
         return DRAW[node.kind](node, pen)
-    except (ArithmeticError, AttributeError, LookupError, TypeError, ValueError):
+    except Exception as error:
+        contained(error, f"drawing a {node.kind} as HTML")
         words = f"This {escape(node.kind)} could not be drawn."
         return Drawing(f'<div class="cc-fault" data-cc-id="{pen.handle}">{words}</div>')

@@ -11,6 +11,7 @@ from xml.etree.ElementTree import Element
 from latex2mathml.converter import convert_to_element
 from latex2mathml.symbols_parser import convert_symbol
 
+from cuecard.contained import contained
 from cuecard.render.html.markup import attr, escape
 
 _LONGEST = 4000
@@ -44,7 +45,8 @@ def mathml(tex: str, display: bool) -> str:
         for old, new in _RESPELLED.items():
             spelled = spelled.replace(old, new)
         return _markup(convert_to_element(spelled, display="block" if display else "inline"))
-    except Exception:  # Its errors share no base class, and half a formula raises any of them.
+    except Exception as error:  # Its errors share no base class, and half a formula raises any of them.
+        contained(error, "setting a formula", expected=True)
         return source
 
 

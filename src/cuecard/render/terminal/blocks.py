@@ -7,6 +7,7 @@ from collections.abc import Callable, Sequence
 from itertools import accumulate
 from typing import NamedTuple
 
+from cuecard.contained import contained
 from cuecard.render.terminal.lines import BLANK, Line, Span, crop, framed, ink, join, pad
 
 
@@ -67,7 +68,8 @@ class Lazy(Block):
     def between(self, start: int, stop: int) -> Sequence[Line]:
         try:
             return [crop(self.line(index), self.width) for index in range(start, stop)]
-        except Exception:
+        except Exception as error:
+            contained(error, "drawing lines for a terminal")
             return [fault(self.width)] + [BLANK] * (stop - start - 1)
 
 

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from itertools import groupby
 from typing import Any
 
+from cuecard.contained import contained
 from cuecard.nodes import Branch
 from cuecard.render.terminal.blocks import BLANK_ROW, Beside, Block, Placed, Stack, edged
 from cuecard.render.terminal.cells import share_width
@@ -124,7 +125,8 @@ def natural_width(painter: Painter, branch: Branch) -> int | None:
     if held is None or held[0] is not painter.era:
         try:
             held = (painter.era, _measure(painter, branch))
-        except Exception:
+        except Exception as error:
+            contained(error, f"measuring a {branch.kind}")
             held = (painter.era, None)
         branch.cache["terminal width"] = held
     width: int | None = held[1]

@@ -7,6 +7,7 @@ from functools import cache
 from importlib import import_module
 from typing import Any, NamedTuple, TypeVar
 
+from cuecard.contained import contained
 from cuecard.nodes import Branch, Props, Tree
 from cuecard.nodes.kinds import KINDS, TONES
 from cuecard.render.terminal.blocks import NOTHING, Block, Lines, Mapped, Spot, Stack, fault
@@ -191,7 +192,8 @@ class Painter:
             return NOTHING
         try:
             return self._paint(job)
-        except Exception:
+        except Exception as error:
+            contained(error, f"drawing a {job.branch.kind} for a terminal")
             return Lines([fault(job.width, job.branch.kind if job.branch.kind in KINDS else "part")])
 
     def _paint(self, job: Job) -> Block:

@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Callable
 from functools import partial
 
+from cuecard.contained import contained
 from cuecard.nodes import Node
 from cuecard.render.readings import arguments_of, data_text, element_display
 from cuecard.render.terminal.cells import cell_width
@@ -27,7 +28,8 @@ def lines_of(node: Node, width: int) -> list[str]:
             if node.kind in _HOLDERS
             else LEAVES[node.kind](node.props, width)
         )
-    except Exception:
+    except Exception as error:
+        contained(error, f"drawing a {node.kind} as text")
         return paragraph("(This part could not be shown.)", width)
 
 

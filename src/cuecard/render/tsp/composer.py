@@ -5,6 +5,7 @@ from __future__ import annotations
 import hashlib
 from collections.abc import Callable
 
+from cuecard.contained import contained
 from cuecard.nodes import Branch
 from cuecard.nodes.focus import is_hidden
 from cuecard.nodes.text import clean
@@ -179,7 +180,8 @@ class Composer:
         try:
             node = _DRAWERS[branch.kind](job) if depth <= _DEEPEST else None
             node = node and name(node, id, kinds)
-        except (ArithmeticError, AttributeError, LookupError, TypeError, ValueError):
+        except Exception as error:
+            contained(error, f"drawing a {branch.kind} for Tern")
             node = None  # A fault stays in its node, which gets the terminal's drawing or its notice.
         if node is None or not kinds <= self.hello.kinds:
             self.pictures.pop(branch.id, None)
