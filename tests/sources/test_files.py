@@ -9,7 +9,7 @@ from rigs.repository import Repository
 
 from cuecard.sources import Files
 from cuecard.sources.errors import LIMIT
-from cuecard.sources.paths import is_remote
+from cuecard.sources.paths import is_remote, is_secret
 
 
 class Shelf(dict):
@@ -46,6 +46,10 @@ def project(tmp_path):
         (".env", "does not track"),
         ("env", "does not track"),
         (".git/config", "does not track"),
+        *(
+            (name, "hold secrets.*cuecard show")
+            for name in ("id_rsa", "a/TLS.PEM", "prod.env", "secrets.yaml")
+        ),
         (".config/loose.txt", "does not track"),
         ("pipe", "not a regular file"),
         (".", "a folder"),
@@ -60,6 +64,31 @@ def test_the_path_rule_refuses(project, function, path, cause):
     assert loaded.value is None
     assert re.search(cause, loaded.error)
     assert files.locate(f"{path}:3") is None
+
+
+def test_secret_files_are_known_by_name():
+    secret = [".env", "a/.env.local", ".npmrc", ".ssh/config", "credentials.json", "x.key", "id_ed25519_work"]
+    plain = [".env.example", "id_rsa.pub", "keys.csv", "secretary.txt", "environment.yml", "docs/secrets.md"]
+    assert [name for name in secret + plain if is_secret(name)] == secret
+
+
+def test_a_secret_name_that_git_tracks_may_be_read(tmp_path):
+    repository = Repository(tmp_path / "project")
+    repository.commit({"tests/tls.pem": "sample"})
+    assert Files(repository.folder).load("read", {"path": "tests/tls.pem"}).value == "sample"
+
+
+@pytest.mark.parametrize("private", ["Library", "AppData"])
+def test_what_programs_keep_in_the_home_folder_is_private(tmp_path, monkeypatch, private):
+    monkeypatch.setenv("HOME", str(tmp_path))
+    for folder in (tmp_path / private / "Cloud/project", tmp_path / "code" / private):
+        folder.mkdir(parents=True)
+        (folder / "a.txt").write_text("a")
+    assert (
+        "Library or AppData" in Files(tmp_path).load("read", {"path": f"{private}/Cloud/project/a.txt"}).error
+    )
+    assert Files(tmp_path).load("read", {"path": f"code/{private}/a.txt"}).value == "a"
+    assert Files(tmp_path / private / "Cloud/project").load("read", {"path": "a.txt"}).value == "a"
 
 
 def test_windows_shares_and_devices_are_known_by_their_names_alone():

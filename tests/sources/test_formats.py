@@ -45,9 +45,9 @@ def test_text_comes_without_escape_sequences(read):
 
 
 def test_a_picture_is_its_bytes(tmp_path):
-    (tmp_path / "a.PNG").write_bytes(b"\x89PNG\0")
+    (tmp_path / "a.PNG").write_bytes(b"\x89PNG\x1a\0")
     files = Files(tmp_path)
-    assert files.load("picture", {"path": "a.PNG"}).value == {"mime": "image/png", "data": b"\x89PNG\0"}
+    assert files.load("picture", {"path": "a.PNG"}).value == {"mime": "image/png", "data": b"\x89PNG\x1a\0"}
     assert "binary" in files.load("read", {"path": "a.PNG"}).error
 
 
@@ -73,4 +73,13 @@ def test_a_picture_is_its_bytes(tmp_path):
 def test_nothing_that_the_model_sees_holds_a_value(read, name, content):
     loaded = read(name, content)
     assert loaded.error or loaded.value
-    assert "hunter2" not in f"{loaded.error} {loaded.warnings} {loaded.shape}"
+    assert "hunter2" not in f"{loaded.error} {loaded.shape}"
+
+
+@pytest.mark.parametrize(
+    ("bad", "read_as"),
+    [(b"cut \xe2\x9c", "cut âœ"), (b"\0" * 9000, ""), (b"Jos\xe9", "José"), (b"\x81", "\ufffd")],
+)
+def test_a_bad_byte_spoils_only_itself(read, bad, read_as):
+    good = "\n“Größe” ✓\n"
+    assert read("a.log", bad + good.encode()).value == read_as + good

@@ -135,6 +135,11 @@ class ProgrammedCard(BaseCard):
             for cell, loaded in self._loaded.items()
             if _error_of(loaded)
         ]
+        notices += (
+            node("text", spans=[{"t": clean(remark), "s": "warning"}])
+            for loaded in self._loaded.values()
+            for remark in (loaded.warnings if loaded else ())
+        )
         refused = self._program.refused
         if refused:
             notices = [node("notice", tone="error", head="This card is too long to draw.")]
@@ -177,9 +182,7 @@ class ProgrammedCard(BaseCard):
         if loaded is None:
             self._program.supply(cell, None, 0, notes)
         else:
-            self._program.supply(
-                cell, loaded.value, loaded.size, notes + [(WARNING, w) for w in loaded.warnings]
-            )
+            self._program.supply(cell, loaded.value, loaded.size, notes)
 
     @property
     def shapes(self) -> list[str]:

@@ -6,6 +6,10 @@ class SourceError(Exception):
     """A source cannot be read. The model sees the message, so it holds nothing from inside a file."""
 
 
+class Refused(SourceError):
+    """The path rule keeps this file from cards."""
+
+
 class TooLarge(SourceError):
     def __init__(self) -> None:
         super().__init__(f"it would take this card's sources past their limit of {LIMIT >> 20} MB")

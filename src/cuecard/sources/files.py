@@ -11,7 +11,7 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any, NamedTuple, Protocol, TypedDict
 
-from cuecard.sources.errors import LIMIT, SourceError
+from cuecard.sources.errors import LIMIT, Refused, SourceError
 from cuecard.sources.fingerprints import Fingerprint, differs, fingerprint, status_of
 from cuecard.sources.formats import format_of, parse, picture_type
 from cuecard.sources.paths import PathRule, read_bytes
@@ -150,8 +150,9 @@ class Files:
             fetch = self._compare if function == "gitDiff" else self._read
             data = fetch(args, room, entry["files"])
         except SourceError as error:
-            entry["error"] = str(error)
-            raise
+            way_out = "; the user can open it with `cuecard show PATH`" * isinstance(error, Refused)
+            entry["error"] = f"{error}{way_out}"
+            raise SourceError(entry["error"]) from None
         entry["size"] = len(data)
         if self._snapshots is not None:
             self._unsaved[key] = data

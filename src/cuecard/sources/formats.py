@@ -6,8 +6,9 @@ from collections.abc import Callable
 from pathlib import PurePath
 from typing import Any
 
+from cuecard.lines import plain
 from cuecard.sources.errors import SourceError
-from cuecard.sources.text import decoded, without_escapes
+from cuecard.sources.text import decoded, refuse_binary
 
 FORMATS = ("csv", "tsv", "json", "jsonl", "junit", "diff", "text")
 PICTURE_TYPES = {
@@ -50,6 +51,7 @@ def picture_type(path: str) -> str:
 def parse(
     data: bytes, format: str, warnings: list[str], find: Callable[[str], str | None], judged: bool
 ) -> Any:
+    refuse_binary(data)
     # Each parser loads on first use, as most cards need one or none.
     if format == "junit":
         from cuecard.sources.junit import read_junit
@@ -69,7 +71,7 @@ def parse(
         from cuecard.diffs import DiffError, read_hunks
 
         try:
-            return read_hunks(without_escapes(text) if text.startswith("\x1b[") else text)
+            return read_hunks(plain(text) if text.startswith("\x1b[") else text)
         except DiffError as error:
             raise SourceError(str(error)) from None
-    return without_escapes(text)
+    return plain(text)

@@ -9,8 +9,8 @@ from typing import Any
 from xml.etree.ElementTree import Element, TreeBuilder
 from xml.parsers import expat
 
+from cuecard.lines import plain
 from cuecard.sources.errors import SourceError
-from cuecard.sources.text import without_escapes
 
 Find = Callable[[str], str | None]
 """Gives a path from the working folder, if the file is there."""
@@ -100,7 +100,7 @@ def _record(case: Element, suite: Element, find: Find) -> dict[str, Any]:
 
 def _message(outcome: Element, output: str, id: str) -> str | None:
     """The reporter's own, else the first line of the output that says something."""
-    message = without_escapes(outcome.get("message", "")).strip()
+    message = plain(outcome.get("message", "")).strip()
     if message not in _EMPTY_MESSAGES and not message.startswith("=== RUN"):
         return message
     lines = map(str.strip, (message if message.startswith("=== RUN") else output).split("\n"))
@@ -115,7 +115,7 @@ def _suite_name(suite: Element, owner: str) -> str:
 
 
 def _text(elements: list[Element]) -> str:
-    texts = (without_escapes(element.text or "").strip("\n").rstrip() for element in elements)
+    texts = (plain(element.text or "").strip("\n").rstrip() for element in elements)
     return "\n".join(filter(None, texts))
 
 

@@ -1,22 +1,43 @@
-"""The path rule: regular files inside the working folder, and no dot-file that git does not track."""
+"""The path rule: regular files inside the working folder, and no private one that git does not track."""
 
 from __future__ import annotations
 
 import os
+import re
 import stat
 from collections.abc import Collection
 from functools import cached_property
 from pathlib import Path, PurePath
 
-from cuecard.sources.errors import SourceError, TooLarge
+from cuecard.sources.errors import Refused, SourceError, TooLarge
 
 _OUTSIDE = "it lies outside the working folder"
 # For a file that becomes a link or a pipe just as it is opened. Windows has neither flag.
 _GUARDS = getattr(os, "O_NOFOLLOW", 0) | getattr(os, "O_NONBLOCK", 0)
+_SECRET = re.compile(
+    r"""(?:^|/) (?:
+        \.(?:ssh|aws|gnupg|kube|docker|azure)/.*
+      | [^/]*\.(?:env|pem|key|crt|cer|der|p8|p12|pfx|ppk|jks|keystore|kdbx|keytab|ovpn|tfvars)
+      | [^/]*\.tfstate(?:\.backup)? | \.env[-._][^/]* | id_(?:rsa|dsa|ecdsa|ed25519)(?![^/]*\.pub$)[^/]*
+      | \.?secrets?(?:\.[^/]*)? | \.?credentials[^/]* | (?:client_secret|service[-_]account)[^/]*\.json
+      | [._]netrc | \.(?:envrc|npmrc|pypirc|pgpass|htpasswd|git-credentials|dev\.vars) | kubeconfig
+    )$""",
+    re.VERBOSE | re.IGNORECASE,
+)
+# Samples of secret files, and the code that handles secrets.
+_HARMLESS = re.compile(
+    r"\.(?:example|sample|template|dist|md|go|rs|java|kt|cs|c|cpp|h|swift)$", re.IGNORECASE
+)
+_PRIVATE_IN_HOME = ("library", "appdata")
+
+
+def is_secret(path: str) -> bool:
+    """Whether files of this name are known to hold keys or passwords. `path` has forward slashes."""
+    return bool(_SECRET.search(path)) and not _HARMLESS.search(path)
 
 
 class PathRule:
-    """Made for one piece of work, as it remembers what git tracks."""
+    """Which files a card may read. Made for one piece of work, as it remembers what git tracks."""
 
     def __init__(self, folder: Path, allowed: Collection[Path] = ()) -> None:
         self.folder = folder
@@ -26,7 +47,7 @@ class PathRule:
         """Where `path` leads. Whether anything is there is not looked at, so a refusal cannot tell."""
         try:
             if is_remote(Path(os.path.abspath(self.folder / path)), [self.folder, *self._allowed]):
-                raise SourceError(_OUTSIDE)
+                raise Refused(_OUTSIDE)
             target = Path(os.path.realpath(self.folder / path))
             # After a loop of links, `realpath` before Python 3.13 leaves the rest of the path unresolved.
             if target != Path(os.path.realpath(target)):
@@ -36,11 +57,25 @@ class PathRule:
         if target in self._allowed:
             return target
         if not target.is_relative_to(self.folder):
-            raise SourceError(_OUTSIDE)
+            raise Refused(_OUTSIDE)
         inside = target.relative_to(self.folder)
-        if any(part.startswith(".") for part in inside.parts) and inside.as_posix() not in self._tracked:
-            raise SourceError("it is a dot-file, or in a dot-folder, and git does not track it")
+        if (private := self._privacy(inside)) and inside.as_posix() not in self._tracked:
+            raise Refused(f"{private}, and git does not track it")
         return target
+
+    def _privacy(self, inside: Path) -> str | None:
+        if any(part.startswith(".") for part in inside.parts):
+            return "it is a dot-file, or in a dot-folder"
+        if is_secret(inside.as_posix()):
+            return "files of that name hold secrets"
+        # Letter case tells no folders apart on the systems that have these.
+        target, home = (Path(str(path).lower()) for path in (self.folder / inside, _home()))
+        for private in (home / name for name in _PRIVATE_IN_HOME):
+            if target.is_relative_to(private) and not Path(str(self.folder).lower()).parent.is_relative_to(
+                private
+            ):
+                return "it is in the home folder's Library or AppData"
+        return None
 
     def find(self, path: str) -> str | None:
         """`path` from the working folder, if it is a file that may be read."""
@@ -57,11 +92,13 @@ class PathRule:
         from cuecard.sources.git import Git
 
         try:
-            return frozenset(
-                Git(self.folder).names("ls-files", "-z", "--recurse-submodules", "--", ".*", "*/.*")
-            )
+            return frozenset(Git(self.folder).names("ls-files", "-z", "--recurse-submodules"))
         except (SourceError, OSError):
             return frozenset()
+
+
+def _home() -> str:
+    return os.path.realpath(os.path.expanduser("~"))
 
 
 def is_remote(path: PurePath, known: Collection[PurePath]) -> bool:

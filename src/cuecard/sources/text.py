@@ -1,49 +1,57 @@
-"""Bytes as text, and text without what only a terminal would understand."""
+"""Bytes as text, for files and git alike.
+
+A byte order mark names the encoding. Without one it is UTF-8, and each byte that does not fit is read as
+Windows-1252. So a file in either reads right, and one bad byte spoils one character.
+"""
 
 from __future__ import annotations
 
-import math
-import re
+import codecs
+import threading
+
+import webencodings
 
 from cuecard.sources.errors import SourceError
 
-# A short file fits many legacy encodings, and a wrong guess would pass unseen. So only one is tried.
-_ENCODINGS = ["utf_16", "utf_32", "cp1252"]
-_NOT_TEXT = "it is binary, or text in an unknown encoding; save it as UTF-8"
-
-_ESCAPE = re.compile(
-    r"\x1b(?:\[[0-?]*[ -/]*[@-~]?|[\]PX^_][^\x07\x1b\n]*(?:\x07|\x1b\\)?|[ -/]*[0-~]?)|[\x07\x0e\x0f]"
-)
-_OVERWRITTEN = re.compile(r"^[^\n]*\r(?=[^\r\n])|\r", re.MULTILINE)
+_SNIFFED_BYTES = 8000
+_CONTROLS = bytes([*range(1, 7), *range(16, 27), *range(28, 32)])
+_repairs = threading.local()
 
 
-def decoded(data: bytes, warnings: list[str]) -> str:
-    try:
-        # Not left to the detector, which takes a short UTF-8 text with an arrow in it for Windows-1252.
-        text = data.decode("utf-8-sig")
-    except UnicodeDecodeError:
-        from charset_normalizer import from_bytes
-
-        match = from_bytes(
-            data, cp_isolation=_ENCODINGS, threshold=math.inf, preemptive_behaviour=False
-        ).best()
-        if match is None:
-            raise SourceError(_NOT_TEXT) from None
-        if match.encoding == "cp1252":
-            warnings.append("it is not UTF-8, and was read as Windows-1252")
-        text = str(match)
-    if "\0" in text:
-        raise SourceError(_NOT_TEXT)
-    return text
+def _as_windows_1252(error: UnicodeError) -> tuple[str, int]:
+    assert isinstance(error, UnicodeDecodeError)
+    _repairs.made = True
+    bad = error.object[error.start : error.end]
+    return bad.decode("cp1252", "replace") if error.encoding == "utf-8" else "\ufffd", error.end
 
 
-def without_escapes(text: str) -> str:
-    """With lines ending in LF. Of a line that a progress bar wrote many times, the last state stays."""
-    if "\x1b" in text or "\x07" in text:
-        text = _ESCAPE.sub("", text)
-    if "\r" not in text:
-        return text
-    if "\n" not in text and text.endswith("\r"):
-        return text.replace("\r", "\n")
-    text = text.replace("\r\n", "\n")
-    return _OVERWRITTEN.sub("", text) if "\r" in text else text
+codecs.register_error("cuecard", _as_windows_1252)
+
+
+class Decoder:
+    """Decodes one text that comes in pieces. Zero bytes, as a rotated log has, are dropped."""
+
+    def __init__(self, remarks: list[str] | None = None) -> None:
+        self._decode = webencodings.IncrementalDecoder("utf-8", errors="cuecard").decode
+        self._remarks = remarks
+
+    def feed(self, data: bytes, final: bool = False) -> str:
+        _repairs.made = False
+        text: str = self._decode(data, final)
+        if _repairs.made and self._remarks is not None:
+            self._remarks.append("bytes that are not UTF-8 were read as Windows-1252")
+            self._remarks = None
+        return text.replace("\0", "")
+
+
+def decoded(data: bytes, remarks: list[str] | None = None) -> str:
+    """Never fails."""
+    return Decoder(remarks).feed(data, final=True)
+
+
+def refuse_binary(start: bytes) -> None:
+    """Raises `SourceError` if a file that starts so is no text."""
+    sample = decoded(start[:_SNIFFED_BYTES]).encode()
+    controls = len(sample) - len(sample.translate(None, _CONTROLS))
+    if b"\0" in start[:_SNIFFED_BYTES] and controls * 50 > len(sample):
+        raise SourceError("it is binary, and in no format that Cuecard reads")
