@@ -7,7 +7,7 @@ from typing import Any
 
 from cuecard.card.mounted import Mounted
 from cuecard.card.phase import Phase
-from cuecard.card.view import Reader
+from cuecard.card.view import Reader, View
 from cuecard.card.view_binding import PAGE, READER, ViewBinding
 from cuecard.catalog.actions import message
 from cuecard.language import limits
@@ -212,6 +212,14 @@ class BaseCard:
         effects = [] if button.props.get("sent") else self.act(button, keep=False)
         return self._allowed(self.finish_effects(button, effects) if effects else [])
 
+    def rows(self, id: str, start: int, count: int) -> Props | None:
+        mounted = self.reconciler.by_id.get(id)
+        found = mounted and _view_of(mounted)
+        if not found:
+            return None
+        _, view, source, key = found
+        return view.rows(source, key, start, count)
+
     def press(self, label: str) -> Update:
         """Press the first button with this label, taking what it sends as confirmed.
 
@@ -272,14 +280,12 @@ class BaseCard:
         self.set_root(head=saved["title"] or None)
 
     def _route(self, mounted: Mounted, event: Event) -> None:
-        for owner in mounted.ancestors():
-            if owner.view is not None and owner.source is not None:
-                key = "" if owner is mounted else mounted.slots.keys[mounted.index]
-                owner.view.handle(owner.source, key, event)
-                return owner.changed()
-            if isinstance(owner.item, Element):
-                break
-        return self.take(mounted, event)
+        if found := _view_of(mounted):
+            owner, view, source, key = found
+            view.handle(source, key, event)
+            owner.changed()
+        else:
+            self.take(mounted, event)
 
     def _has_sent(self, button: Mounted) -> bool:
         return button.id in self.sent and self.sent[button.id] == _messages(self.act(button, keep=False))
@@ -308,6 +314,17 @@ class BaseCard:
             elif tell:
                 self.set_root(note=f"{effect.url[:80]}{_NOT_OPENED}")
         return allowed
+
+
+def _view_of(mounted: Mounted) -> tuple[Mounted, View, Node, str] | None:
+    """The view that drew a node: where it is mounted, its source, and its key for the node."""
+    for owner in mounted.ancestors():
+        if owner.view is not None and owner.source is not None:
+            key = "" if owner is mounted else mounted.slots.keys[mounted.index]
+            return owner, owner.view, owner.source, key
+        if isinstance(owner.item, Element):
+            break
+    return None
 
 
 def _messages(effects: list[Effect]) -> list[str]:

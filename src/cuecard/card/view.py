@@ -10,7 +10,7 @@ from __future__ import annotations
 from collections.abc import Mapping
 from typing import Any, Protocol
 
-from cuecard.nodes import Effect, Event, Node
+from cuecard.nodes import Effect, Event, Node, Props
 
 
 class Loaded(Protocol):
@@ -105,6 +105,10 @@ class View:
 
     def handle(self, source: Node, key: str, event: Event) -> None:
         """Take an event for a node that `draw` made. `key` is that node's key, or empty for the top one."""
+
+    def rows(self, source: Node, key: str, start: int, count: int) -> Props | None:
+        """The props of the paged node `key` if it showed these rows. Changes nothing."""
+        return None
 
     def reveal(self, source: Node, label: str) -> bool:
         """Turn to the hidden part that has a button with this label. Returns whether anything changed."""

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from typing import Any, NamedTuple, Protocol
+from typing import Any, NamedTuple, Protocol, runtime_checkable
 
-from cuecard.nodes.node import Node
+from cuecard.nodes.node import Node, Props
 from cuecard.nodes.patches import Patch
 
 
@@ -59,3 +59,14 @@ class Operable(Protocol):
 
     def preview(self, id: str) -> list[Effect]:
         """What pressing the node would send or open now. Changes nothing."""
+
+
+@runtime_checkable
+class Scrollable(Protocol):
+    """A card that can give more rows than its tree holds."""
+
+    def rows(self, id: str, start: int, count: int) -> Props | None:
+        """Any rows of a paged node, for a viewer that scrolls by itself. Changes nothing.
+
+        They come as the props that take the place of the node's own; `None` if it has no others.
+        """

@@ -43,7 +43,9 @@ _FIELD = {"name": "string", "label": "string", "hint": "string"}
 
 # A paged kind holds only the rows from `offset`, out of `total`. When `focusable`, it takes every key
 # but Tab, Shift+Tab and Esc, and Esc too while `escapable`. `hints` are [key, what it does], the most
-# useful first; a viewer may also offer them as buttons that send the key.
+# useful first, and all that work now: `?` lists them, and a viewer may offer them as buttons.
+# `Scrollable.rows` gives any other rows, with two more props: `share`, the part of a viewer's height that
+# the rows should take, and `outline`: {id, at, text, depth?, detail?, done?, of?, comments?}[].
 _PAGED = {
     "label": "string",
     "offset": "number",

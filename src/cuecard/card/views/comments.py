@@ -109,6 +109,8 @@ class CommentedView(PagedView):
         shown = window.positions
         if window.total <= window.size:
             return shown, None
+        if window.scrolling:
+            return shown, self.pinned(shown.start, window)
         heights = {position: 1 + len(self._comment_rows(position)) for position in shown}
         height, pinned = sum(heights.values()), self.pinned(shown.start, window)
         in_hand = self.reach(window.cursor, window)

@@ -44,11 +44,26 @@ def _is_same(new: object, old: object) -> bool:
     return new is old or (not isinstance(new, list | dict) and type(new) is type(old) and new == old)
 
 
+class Key(NamedTuple):
+    """A key that works now: its `names` parted by spaces, of which the first is shown, and what it does."""
+
+    names: str
+    does: str
+    act: Callable[[], object]
+
+
 class Window(NamedTuple):
+    """The rows in view, and the cursor.
+
+    A `scrolling` one is what a viewer with a scroll bar asks for. It needs exactly those rows, with all
+    their columns, however much room they take, and its cursor may lie outside it.
+    """
+
     top: int
     cursor: int
     size: int
     total: int
+    scrolling: bool = False
 
     @property
     def positions(self) -> range:
@@ -100,6 +115,7 @@ class PagedView(View):
     def __init__(self, place: Place) -> None:
         super().__init__(place)
         self.props: Props = {}
+        self._scrolled = Kept[Props]()
 
     # What a view defines
 
@@ -114,7 +130,16 @@ class PagedView(View):
     def position_of(self, id: str, window: Window) -> int | None:
         raise NotImplementedError
 
+    def bindings(self, window: Window) -> list[Key]:
+        """The keys that work now, the most useful first. Each is hinted, and acts before `on_key`."""
+        return []
+
     def hints(self, window: Window) -> Hints:
+        """Those of the keys that `on_key` takes."""
+        return []
+
+    def outline(self, window: Window) -> list[Row]:
+        """The files or headings, for a viewer that has room beside the rows."""
         return []
 
     def notes(self, window: Window) -> list[Span]:
@@ -172,7 +197,7 @@ class PagedView(View):
             self.place.memory["refusal"] = f"{shortened(place, 40)} is no file that this card may open"
 
     def draw(self, source: Node) -> Node:
-        self.props = source.props
+        self.props, self._scrolled = source.props, Kept()
         if self.subjects and self.props.keys().isdisjoint(self.subjects) and self.place.reader is None:
             return Node("skeleton", {})
         window = self.window()
@@ -182,7 +207,8 @@ class PagedView(View):
         if self.place.static or not props.get("focusable"):
             props |= dict.fromkeys(("focusable", "escapable", "cursor", "column", "sortable"))
         else:
-            props["hints"] = self.hints(window)
+            bound = [[key.names.split()[0], key.does] for key in self.bindings(window)]
+            props["hints"] = bound + self.hints(window)
         if notes:
             props["status"] = [span for note in notes for span in ({"t": " · "}, note)][1:]
         children = [node(self.kind, key="rows", **props)]
@@ -190,6 +216,20 @@ class PagedView(View):
             children.append(node("input", key="prompt", submits=True, escapable=True, **self.prompt()))
         outer = {name: self.props[name] for name in COMMON_PROPS.keys() & self.props.keys()}
         return Node("col", outer, children + self.below(window))
+
+    def rows(self, source: Node, key: str, start: int, count: int) -> Props | None:
+        if key != "rows":
+            return None
+        self.props = source.props
+        return self._scrolled.get(lambda: self._scrolled_to(start, count), start, count)
+
+    def _scrolled_to(self, start: int, count: int) -> Props:
+        own = self.window()
+        window = Window(max(0, min(start, own.total - count)), own.cursor, count, own.total, scrolling=True)
+        props = {"offset": window.top, "shown": len(window.positions), **self.page(window)}
+        for name in ("focusable", "escapable", "cursor"):
+            props.pop(name, None)
+        return props | {"share": min(1.0, own.size / self.place.page), "outline": self.outline(own)}
 
     def handle(self, source: Node, key: str, event: Event) -> None:
         self.props = source.props
@@ -204,7 +244,10 @@ class PagedView(View):
             return
         elif type == "key" and isinstance(value, str):
             self._close_prompt()
-            self.on_key(value, window)
+            if bound := next((one for one in self.bindings(window) if value in one.names.split()), None):
+                bound.act()
+            else:
+                self.on_key(value, window)
         elif type == "sort":
             self.on_click(type, value, window)
         elif isinstance(value, str) and (position := self.position_of(value, window)) is not None:

@@ -6,7 +6,7 @@ from collections.abc import Callable
 
 from cuecard.contained import contained
 from cuecard.nodes import Branch
-from cuecard.render.html import charts, code, content, controls, layout, meters, paged
+from cuecard.render.html import charts, code, content, controls, layout, listing, meters, table
 from cuecard.render.html.markup import Drawing, Pen, escape
 
 
@@ -59,8 +59,8 @@ DRAW: dict[str, Callable[[Branch, Pen], Drawing]] = {
     "chart": charts.chart,
     "series": charts.lone_series,
     "flow": charts.flow,
-    "table": paged.table,
-    "listing": paged.listing,
+    "table": table.table,
+    "listing": listing.listing,
 }
 
 
