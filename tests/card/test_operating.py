@@ -24,7 +24,7 @@ def test_a_button_sends_once_until_its_message_changes():
     card.press("Approve next")
     assert "sent" not in nodes(card, "button")[1].props
     assert replies(card.press("Apply")) == ["Apply the 2 approved changes"]
-    card.unsend(apply)
+    card.track(apply, "unconfirmed")
     assert len(card.press("Apply").effects) == 1
 
 
@@ -371,3 +371,15 @@ def test_a_missing_field_is_answered_only_with_names_that_the_shape_tells(tmp_pa
     card = card_of('d = read("d.json")\nroot = Text(d.users.x + d.totl)', reader=Files(tmp_path))
     keyed, misspelt = (problem.message for problem in card.problems)
     assert "example" not in keyed and misspelt.endswith("users, total.")
+
+
+def test_a_button_shows_how_far_its_message_has_got():
+    card = card_of('root = Surface([Button("Go")])')
+    [button] = nodes(card, "button")
+    assert replies(card.press("Go")) == ["Go"]
+    for status, shown in [("waiting", "waiting"), ("unconfirmed", None), ("sent", True)]:
+        card.track(button.id, status)
+        assert nodes(card, "button")[0].props.get("sent") == shown
+        assert bool(card.preview(button.id)) == (shown is None)
+    card.track(button.id, "unconfirmed")
+    assert replies(card.press("Go")) == ["Go"] and not card.press("Go").effects

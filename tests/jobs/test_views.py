@@ -183,7 +183,7 @@ def test_a_table_whose_rows_are_arriving_is_drawn_as_a_fresh_one(event):
         if count == 30:
             (table,) = (branch for branch in tree.root.walk() if branch.kind == "table")
             tree.apply(card.handle(Event(table.id, *event)).patches)
-        fresh.memory.update(card.memory)
+        fresh._memory.update(card._memory)
         fresh.handle(Event(tree.root.id, "resize", 3))
         fresh.handle(Event(tree.root.id, "resize", card.views.page))
         assert tree.root.to_node() == fresh.tree()

@@ -112,7 +112,7 @@ def test_other_spellings_draw_the_same(one, other):
 def test_a_wrong_prop_is_a_problem_on_its_line_and_the_rest_draws(expression, message, files):
     card = mount(f"ui.mount({{describe: () => col([\ntext('sound'),\n{expression},\n])}})", reader=files)
     assert message in card.problems[0].message
-    assert card.mounted and "sound" in words(card)
+    assert card.has_content and "sound" in words(card)
     if not expression.startswith(("(", "media")):
         assert card.problems[0].line == 3
 
@@ -168,7 +168,7 @@ def test_no_arguments_break_a_builder_or_a_renderer():
             for _ in range(60)
         ]
         card = drawn(f"{json.dumps(calls)}.map(args => ({{$: '{name}', a: args}}))")
-        assert card.mounted, card.problems
+        assert card.has_content, card.problems
         assert "\x1b" not in words(card, 60) + export_html(card.tree(static=True))
 
 

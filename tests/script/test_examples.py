@@ -15,7 +15,7 @@ def example(name):
 @pytest.mark.parametrize("name", sorted(path.stem for path in EXAMPLES.glob("*.ts")))
 def test_an_example_mounts_clean(name):
     card = example(name)
-    assert card.mounted and not card.problems
+    assert card.has_content and not card.problems
 
 
 def test_savings():

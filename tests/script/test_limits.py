@@ -140,7 +140,7 @@ def test_a_script_has_no_way_to_the_host():
 def test_cards_share_no_globals():
     first = mount("globalThis.secret = 1; Array.prototype.flat = null; ui.mount({describe: () => 'a'})")
     second = mount("ui.mount({describe: () => [typeof secret].flat()})")
-    assert first.mounted and "undefined" in words(second)
+    assert first.has_content and "undefined" in words(second)
 
 
 def test_a_program_past_the_limit_is_refused(worker):
@@ -156,4 +156,4 @@ def test_a_recursion_may_go_as_deep_as_a_flood_fill_does():
 def test_the_worker_starts_after_the_working_folder_is_deleted(worker, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     tmp_path.rmdir()
-    assert mount(COUNTER % "", worker).mounted
+    assert mount(COUNTER % "", worker).has_content

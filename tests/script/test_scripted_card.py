@@ -29,7 +29,7 @@ def test_the_code_previews_and_runs_only_when_it_is_complete():
     assert find(card, "code").props["text"] == program
     copy.apply(card.close())
     assert copy.root.to_node().to_json() == card.tree().to_json()
-    assert card.phase == "live" and card.mounted
+    assert card.phase == "live" and card.has_content
     assert "Hello!" in words(card) and "ui.mount" not in words(card)
 
 
@@ -41,7 +41,7 @@ def test_a_fenced_program_runs_with_its_own_line_numbers():
 def test_a_card_that_fails_to_mount_says_why():
     card = mount("const a: number = 1\nui.mount({describe: () => buton('a')})")
     [problem] = card.problems
-    assert not card.mounted and (problem.severity, problem.line) == ("error", 2)
+    assert not card.has_content and (problem.severity, problem.line) == ("error", 2)
     assert "Did you mean button?" in problem.message and "Did you mean button?" in words(card)
 
 
@@ -366,7 +366,7 @@ def test_a_post_that_never_arrived_can_be_sent_again():
     card = mount(POSTER)
     card.press("Send")
     card = resumed(card)
-    card.unsend(ROOT)
+    card.track(ROOT, "unconfirmed")
     assert card.press("Send").effects == [Reply("n is 0")]
 
 

@@ -97,7 +97,7 @@ def test_pasted_bytes_press_nothing():
     person = Person('Button("Go"), Input("n", "Name")')
     assert person.viewer.feed("\x1b[200~\r \r\x1b[201~") == []
     assert person.viewer.feed("\t\x1b[200~a\rb\t\r\x1b[201~") == []
-    assert person.card.state["n"] == "a b " and not person.card.sent
+    assert person.card.state["n"] == "a b " and not person.card.sent.messages
 
 
 def test_a_click_sends_only_what_is_on_screen():

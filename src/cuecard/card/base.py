@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 from cuecard.card.mounted import Mounted
 from cuecard.card.phase import Phase
+from cuecard.card.reconciler import Reconciler
+from cuecard.card.sent import Sent, Status, messages_in
 from cuecard.card.view import Reader, View
-from cuecard.card.view_binding import PAGE, READER, ViewBinding
+from cuecard.card.view_binding import READER, ViewBinding
 from cuecard.catalog.actions import message
 from cuecard.language import limits
 from cuecard.language.problems import Problem
@@ -21,24 +23,26 @@ _NOT_OPENED = " is no file that this card may open."
 
 
 class BaseCard:
-    """A card is a `preview` until it is closed, and then `live` until it is `superseded` or `disabled`."""
+    """A card without its text: the fields' values, the views, the buttons, and the tree that they make.
+
+    It does no I/O. Each way in returns patches for the tree, and effects for the host to perform.
+    """
 
     def __init__(self, title: str = "", reader: Reader | None = None) -> None:
         self.reader = reader
         self.phase = Phase.PREVIEW
         self.values: dict[str, Any] = {}
         """What the person has set, by field or state name."""
-        self.memory: dict[str, dict[str, Any]] = {}
-        self.sent: dict[str, list[str]] = {}
-        """What each button last sent, by node id."""
-        self.compared: dict[str, Action] = {}
+        self.sent = Sent()
+        self._memory: dict[str, dict[str, Any]] = {}
+        self._compared: dict[str, Action] = {}
         """The buttons whose message has been compared with the one sent, since anything last changed."""
         self._marked: set[str] = set()
-        self.effects: list[Effect] = []
-        self.focus: str | None = None
-        self.views = ViewBinding(self, {"phase": self.phase.value} | ({"head": title} if title else {}))
-        self.reconciler = self.views.reconciler
-        self._shown: tuple[Sequence[Any], list[str] | None] = ((), None)
+        self._effects: list[Effect] = []
+        self._focus: str | None = None
+        self.views = ViewBinding(self)
+        root = {"phase": self.phase.value} | ({"head": title} if title else {})
+        self.reconciler = Reconciler(self.views, root, self.allowance)
 
     # What each kind of card supplies
 
@@ -46,6 +50,15 @@ class BaseCard:
         raise NotImplementedError
 
     def close(self) -> list[Patch]:
+        raise NotImplementedError
+
+    def revise(self, edit: bool = False) -> None:
+        """Start a new version, to be fed and closed. It keeps all that the person has done."""
+        raise NotImplementedError
+
+    @property
+    def has_content(self) -> bool:
+        """Whether the card, once closed, has anything to show but its faults."""
         raise NotImplementedError
 
     @property
@@ -59,6 +72,10 @@ class BaseCard:
     @property
     def shapes(self) -> list[str]:
         """What the model may know of each source."""
+        return []
+
+    def take_notes(self) -> list[str]:
+        """What the model has yet to hear of since the card went live, each thing once."""
         return []
 
     @property
@@ -80,7 +97,7 @@ class BaseCard:
 
     def hold(self, name: str, value: Any) -> None:
         self.values[name] = value
-        self.compared.clear()
+        self._compared.clear()
         self.views.wake(name)
 
     def set(self, name: str, value: Any) -> Update:
@@ -106,12 +123,23 @@ class BaseCard:
     def take(self, mounted: Mounted, event: Event) -> None:
         """An event that no view or action wants."""
 
+    # For views
+
+    def memory_of(self, view: str) -> dict[str, Any]:
+        return self._memory.setdefault(view, {})
+
+    def move_focus(self, id: str) -> None:
+        """Have the viewer that sent the event focus the first control at or below this node."""
+        self._focus = id
+
+    def perform(self, effect: Effect) -> None:
+        self._effects.append(effect)
+
     # For the kinds of card
 
     def show(self, items: Sequence[Any], keys: list[str] | None = None) -> None:
         """Make these nodes, elements and lists of them the card's body."""
-        self._shown = (items, keys)
-        self.compared.clear()
+        self._compared.clear()
         self.reconciler.show(items, keys)
 
     def set_root(self, **props: Any) -> None:
@@ -124,38 +152,42 @@ class BaseCard:
         self.phase = self.phase.to(phase)
         self.set_root(phase=phase.value, note=note)
         self.views.wake(READER)
-        for button in self.views.buttons:
-            button.changed()
+        self.views.wake_buttons()
 
     def flush(self) -> list[Patch]:
         patches = self.reconciler.flush()
-        if not self.sent:
+        if not self.sent.messages:
             return patches
         # Apart from the drawing, since working out a message may set state for a moment.
-        for id in self.sent:
+        for id in self.sent.messages:
             button = self.reconciler.by_id.get(id)
-            if button and button.action and self.compared.get(id) is not button.action:
-                self.compared[id] = button.action
-                if self._has_sent(button) != (id in self._marked):
+            if button and button.action and self._compared.get(id) is not button.action:
+                self._compared[id] = button.action
+                if self._repeats(button) != (id in self._marked):
                     self._marked ^= {id}
                     button.changed()
         return patches + self.reconciler.flush()
 
     def update(self) -> Update:
         """The outcome of all that has happened since the last one."""
-        effects, self.effects = self._allowed(self.effects, tell=True) if self.effects else [], []
+        effects, self._effects = self._allowed(self._effects, tell=True) if self._effects else [], []
         patches = self.flush()
-        if self.focus is None:
+        if self._focus is None:
             return Update(patches, effects)
-        target, self.focus = self.reconciler.by_id.get(self.focus), None
+        target, self._focus = self.reconciler.by_id.get(self._focus), None
         controls = (mounted.id for mounted in target.walk() if takes_focus(mounted)) if target else iter(())
         return Update(patches, effects, next(controls, None))
 
     def button_props(self, button: Mounted) -> Props:
         if self.is_inert(button):
             return {"disabled": True}
-        marked = button.id in self._marked and button.id in self.sent
-        return {"pressable": True, "sent": True} if marked else {"pressable": True}
+        return {"pressable": True} | (self.sent.props(button.id) if button.id in self._marked else {})
+
+    def drawing_faults(self) -> Iterator[tuple[Element | None, str, str]]:
+        """What only drawing can find, as (element, code, message)."""
+        yield from self.views.faults.values()
+        for text, element in self.reconciler.limits_passed.items():
+            yield element, "limit", text
 
     def effect_of(self, button: Mounted, step: Any) -> Effect:
         """The effect of a step that is one already, or of text, which a form adds its fields to."""
@@ -178,15 +210,9 @@ class BaseCard:
 
     def tree(self, static: bool = False) -> Node:
         """The visible tree. A `static` one is for a drawing that nobody can operate, and hides less."""
-        if not static:
-            return self.reconciler.root.snapshot()
-        reconciler = ViewBinding(self, self.reconciler.root.props, static=True).reconciler
-        reconciler.refused = self.reconciler.refused
-        reconciler.show(*self._shown)
-        reconciler.flush()
-        root = reconciler.root.snapshot()
-        reconciler.clear()
-        return root
+        if static:
+            return self.reconciler.redrawn(ViewBinding(self, static=True))
+        return self.reconciler.root.snapshot()
 
     def handle(self, event: Event) -> Update:
         mounted = self.reconciler.by_id.get(event.id)
@@ -195,9 +221,8 @@ class BaseCard:
         ):
             self.set_root(note=None)
         if event.id == ROOT and event.type == "resize":
-            if type(event.value) is int and (page := min(max(event.value, 1), 500)) != self.views.page:
-                self.views.page = page
-                self.views.wake(PAGE)
+            if type(event.value) is int:
+                self.views.resize(event.value)
         elif mounted is not None and self.phase.takes_input and not mounted.props.get("disabled"):
             if mounted.action is None:
                 self._route(mounted, event)
@@ -227,7 +252,7 @@ class BaseCard:
         """
         patches: list[Patch] = []
         while (button := self._button(label)) is None:
-            if not self.views.reveal(label):
+            if not self._reveal(label):
                 raise KeyError(f"The card has no button labelled {label!r}.")
             patches += self.flush()
         update = self.handle(Event(button.id, "press"))
@@ -235,6 +260,14 @@ class BaseCard:
             return update._replace(patches=patches + update.patches)
         confirmed = self.handle(Event(ROOT, "confirm"))
         return Update(patches + update.patches + confirmed.patches, update.effects + confirmed.effects)
+
+    def _reveal(self, label: str) -> bool:
+        """Have the first view that hides a button with this label show it. Returns whether one did."""
+        for mounted in self.reconciler.root.walk():
+            if mounted.view and mounted.source and mounted.view.reveal(mounted.source, label):
+                mounted.changed()
+                return True
+        return False
 
     def _button(self, label: str) -> Mounted | None:
         for mounted in self.reconciler.root.walk():
@@ -245,11 +278,15 @@ class BaseCard:
                     return mounted
         return None
 
-    def unsend(self, id: str) -> list[Patch]:
-        """Let a button send again, since its message never arrived."""
-        if self.sent.pop(id, None) is not None and id in self.reconciler.by_id:
+    def track(self, id: str, status: Status) -> list[Patch]:
+        """Show how far a button's message has got. One that is `unconfirmed` can be sent again."""
+        self.sent.track(id, status)
+        if id in self.reconciler.by_id:
             self.reconciler.by_id[id].changed()
         return self.flush()
+
+    def unsend(self, id: str) -> list[Patch]:
+        return self.track(id, "unconfirmed")
 
     def retitle(self, title: str) -> list[Patch]:
         self.set_root(head=title or None)
@@ -266,8 +303,8 @@ class BaseCard:
         return {
             "title": self.reconciler.root.props.get("head", ""),
             "values": dict(self.values),
-            "views": {key: deepcopy(memory) for key, memory in self.memory.items() if memory},
-            "sent": dict(self.sent),
+            "views": {key: deepcopy(memory) for key, memory in self._memory.items() if memory},
+            "sent": dict(self.sent.messages),
         }
 
     def recall(self, saved: dict[str, Any]) -> None:
@@ -275,8 +312,8 @@ class BaseCard:
         from copy import deepcopy
 
         self.values.update(saved["values"])
-        self.memory.update(deepcopy(saved["views"]))
-        self.sent.update(saved["sent"])
+        self._memory.update(deepcopy(saved["views"]))
+        self.sent.messages.update(saved["sent"])
         self.set_root(head=saved["title"] or None)
 
     def _route(self, mounted: Mounted, event: Event) -> None:
@@ -287,19 +324,19 @@ class BaseCard:
         else:
             self.take(mounted, event)
 
-    def _has_sent(self, button: Mounted) -> bool:
-        return button.id in self.sent and self.sent[button.id] == _messages(self.act(button, keep=False))
+    def _repeats(self, button: Mounted) -> bool:
+        return self.sent.is_last(button.id, self.act(button, keep=False))
 
     def _press(self, button: Mounted) -> None:
-        if self.is_inert(button) or self._has_sent(button):
+        if self.is_inert(button) or (self.sent.stands(button.id) and self._repeats(button)):
             return
         if not self.phase.complete and self.act(button, keep=False):
             return
         effects = self.act(button, keep=True)
-        self.compared.clear()
-        self.effects += self.finish_effects(button, effects) if effects else []
-        if _messages(effects):
-            self.sent[button.id] = _messages(effects)
+        self._compared.clear()
+        self._effects += self.finish_effects(button, effects) if effects else []
+        if messages_in(effects):
+            self.sent.add(button.id, effects)
             button.changed()
 
     def _allowed(self, effects: list[Effect], tell: bool = False) -> list[Effect]:
@@ -325,7 +362,3 @@ def _view_of(mounted: Mounted) -> tuple[Mounted, View, Node, str] | None:
         if isinstance(owner.item, Element):
             break
     return None
-
-
-def _messages(effects: list[Effect]) -> list[str]:
-    return [effect.text for effect in effects if isinstance(effect, Reply) and effect.text.strip()]

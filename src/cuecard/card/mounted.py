@@ -17,10 +17,11 @@ NO_PROPS: Props = {}
 
 
 class Mounted:
-    """One node. With no `kind` it is out of the tree for now, and still follows its element.
+    """One node of the visible tree. With no `kind` it is left out for now, and still follows its element.
 
-    `item` is the element or node that it was made from, and `source` the node that its view is given.
-    `open` has an entry for each prop that still grows: the length sent, or the sink that sends the rest.
+    `item` is the element or node that it was made from. `open` has an entry for each prop that still
+    grows: the length sent, or the sink that sends the rest. The view binding alone writes `source` (the
+    node that its view is given), `view` and `action`; the reconciler writes the rest.
     """
 
     __slots__ = (

@@ -27,7 +27,7 @@ _PREVIEW_HEAD_START = 2000
 
 
 class ProgrammedCard(BaseCard):
-    """Feed it a program in chunks of any size, close it, and then operate it."""
+    """A card written in the language. Feed it a program in chunks of any size, close it, and operate it."""
 
     def __init__(
         self, catalog: Catalog | None = None, *, title: str = "", reader: Reader | None = None
@@ -47,7 +47,8 @@ class ProgrammedCard(BaseCard):
         self._tainted: set[object] | None = None
         self._restart = True
         self._rereads = True
-        self.reconciler.dirty[self.reconciler.body] = None
+        self._new_version = True
+        self._touched.add("")  # So that the first chunk draws it.
 
     def feed(self, chunk: str) -> list[Patch]:
         """Parse, check and evaluate up to the end of this chunk."""
@@ -56,15 +57,8 @@ class ProgrammedCard(BaseCard):
         if self._touched:
             return self.flush()
         if reconciler.dirty:
-            return self.flush() if self._restart or reconciler.credit < 0 else reconciler.flush()
-        patches = reconciler.patches
-        if not patches:
-            return []
-        reconciler.patches = []
-        if len(patches) > limits.MANY_READERS:
-            reconciler.credit -= len(patches)
-            return patches + self.flush()
-        return patches
+            return self.flush() if reconciler.credit < 0 else reconciler.flush()
+        return reconciler.take_appends(limits.MANY_READERS) if reconciler.patches else []
 
     def close(self) -> list[Patch]:
         """The program has ended: read its sources, report what is missing, and go live."""
@@ -84,8 +78,7 @@ class ProgrammedCard(BaseCard):
         self._appended, self._parked = program.review(self._parked, self._appended)
         self._restart = True
         self.enter(Phase.LIVE)
-        if self.views.may_be_too_heavy() and self.views.weigh():
-            self.reconciler.sweep()
+        self.reconciler.check_weight(complete=True)
         return self.flush()
 
     def revise(self, edit: bool = False) -> None:
@@ -112,19 +105,16 @@ class ProgrammedCard(BaseCard):
             self._touched.clear()
         if views.buttons and self.phase.complete and program.graph.tainted() is not self._tainted:
             self._tainted = program.graph.tainted()
-            for button in views.buttons:
-                button.changed()
-        if self.reconciler.credit < 0 and views.weigh():
-            self.reconciler.sweep()
+            views.wake_buttons()
+        self.reconciler.check_weight()
         return super().flush()
 
     def _show(self) -> None:
         self._restart = False
-        if self.reconciler.body in self.reconciler.dirty:
-            del self.reconciler.dirty[self.reconciler.body]
+        if self._new_version:
+            self._new_version = False
             self.enter(self.phase)
-            for topic in list(self.views.followers):
-                self.views.wake(topic)
+            self.views.wake_all()
         notices: list[Node] = [
             node(
                 "notice",
@@ -154,6 +144,10 @@ class ProgrammedCard(BaseCard):
         return min(nodes, length * _PREVIEW_NODES), min(chars, length * _PREVIEW_CHARS)
 
     @property
+    def has_content(self) -> bool:
+        return any(mounted.kind not in ("root", "col") for mounted in self.reconciler.root.walk())
+
+    @property
     def problems(self) -> list[Problem]:
         problems = self._program.problems([] if not self.phase.complete else [*self._drawing_notes()])
         known = ""
@@ -165,7 +159,7 @@ class ProgrammedCard(BaseCard):
         return problems
 
     def _drawing_notes(self) -> Iterator[Note]:
-        for element, code, message in self.views.faults.values():
+        for element, code, message in self.drawing_faults():
             yield Note(ERROR, code, _offset_of(element), message)
         for button in self.views.buttons if self.reader else ():
             steps = button.action.steps if button.action and not button.props.get("disabled") else ()

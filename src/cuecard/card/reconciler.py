@@ -1,17 +1,31 @@
 """Keeps the visible tree equal to what the elements and views say, and records each change as a patch.
 
-Nothing is walked to find a change: an element, a list slot or a view marks its own node, and `flush`
-redraws only those. A node's id is its parent's and its key, so it survives streaming, edits and resume.
+A card's body is a list of *items*: elements, plain nodes, and lists of them. The reconciler gives each item
+a *part*: a `Mounted` for a node, `Slots` for a list. A part watches its item, and marks itself dirty when
+that changes, so nothing is walked to find a change: `flush` redraws the dirty parts and no others. Text
+and lists that are still arriving skip even that, and send each new piece as an `Append`.
+
+The invariant: the patches, applied in order, give the tree that a fresh card would draw from the same
+text and state. It holds across streaming, edits and resume because a node's id depends only on its place:
+its parent's id, and its statement's name, its key or its slot. For example:
+
+    root = Surface([note])      Insert card/0, with a skeleton at card/0/note
+    note = Text("Hel            Replace card/0/note with a text that says "Hel"
+    lo")                        Append "lo" to it
+
+Drawing spends `credit`. When that runs out the card is weighed, and a part that is too large is refused
+before it is drawn. So a small card is never weighed, and a large one a few times.
 """
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any
+from collections.abc import Callable, Sequence
+from typing import Any, Protocol
 
 from cuecard.card.mounted import NO_PROPS, Mounted, Slots
 from cuecard.card.views import VIEWS
-from cuecard.language.limits import NESTING
+from cuecard.card.weight import Weigher
+from cuecard.language.limits import NESTING, NODES, TEXT_CHARS
 from cuecard.language.lists import Children
 from cuecard.language.terms import LEFT_OUT, Bulk, Element, Growing
 from cuecard.language.values import PENDING
@@ -19,27 +33,44 @@ from cuecard.nodes import ROOT, Append, Insert, Move, Node, Patch, Props, Remove
 from cuecard.nodes.kinds import KINDS
 from cuecard.nodes.node import id_part
 
-if TYPE_CHECKING:
-    from cuecard.card.view_binding import ViewBinding
-
 _SKELETON = Node("skeleton", {})
 _ABSENT = Node("", {})
 _PLAIN = {_ABSENT.kind, *KINDS} - VIEWS.keys()
 _LISTS = (list, tuple, Children)
 _CHARS_PER_NODE = 80
+_UNWEIGHED_NODES = 2500.0
+_TOO_DEEP = f"Blocks may nest {NESTING} deep, and the deeper ones were left out. Flatten the card."
+_TOO_LARGE = (
+    f"A card may draw {NODES:,} nodes and {TEXT_CHARS // 10**6} MB of text. "
+    "This part is larger, and was left out. Show less, or use Data."
+)
 _new = tuple.__new__  # Half the cost of calling a named tuple, on the paths of every chunk and event.
 
 
+class Binder(Protocol):
+    """Whoever gives behaviour to the nodes that are more than a picture."""
+
+    def bind(self, mounted: Mounted, source: Node) -> Node: ...
+    def unbind(self, mounted: Mounted) -> None: ...
+    def failed(self, mounted: Mounted, error: Exception) -> Node: ...
+
+
 class Reconciler:
-    def __init__(self, views: ViewBinding, props: Props) -> None:
-        self.views = views
+    """The visible tree of one card. `allowance` gives how many nodes and characters it may hold now."""
+
+    def __init__(self, binder: Binder, props: Props, allowance: Callable[[], tuple[int, int]]) -> None:
+        self._binder = binder
+        self._allowance = allowance
         self.patches: list[Patch] = []
         self.dirty: dict[Mounted | Slots, None] = {}
         self.refused: dict[int, object] = {}
         """The items that are too large to draw, by identity."""
-        self.credit = 0.0
+        self.limits_passed: dict[str, Element | None] = {}
+        """What to say of each limit that left something out, and the element nearest to it."""
+        self.credit = self._heaviest = _UNWEIGHED_NODES
         """How many more nodes may be drawn before the card must be weighed."""
         self._full = False
+        self._shown: tuple[Sequence[Any], list[str] | None] = ((), None)
         self.root = Mounted(ROOT, Slots(self, "", None, 0), 0)
         self.root.kind, self.root.props = "root", props
         self.body = self.root.children = Slots(self, ROOT, self.root, 1)
@@ -47,6 +78,7 @@ class Reconciler:
 
     def show(self, items: Sequence[Any], keys: list[str] | None = None) -> None:
         """Make these the root's children. A list whose key is empty adds nothing to the ids below it."""
+        self._shown = (items, keys)
         self._reconcile(self.body, items, keys)
 
     def flush(self) -> list[Patch]:
@@ -59,11 +91,11 @@ class Reconciler:
                 else:
                     self._refresh(part)
             if self._full:
-                self.sweep()
+                self._sweep()
         patches, self.patches = self.patches, []
         return patches
 
-    def sweep(self, slots: Slots | None = None) -> None:
+    def _sweep(self, slots: Slots | None = None) -> None:
         """Bring the tree into line with `refused`."""
         if slots is None:
             slots, self._full = self.body, False
@@ -71,10 +103,46 @@ class Reconciler:
             if part is None or id(item) in self.refused:
                 self._update(slots, index, item)
             elif below := part if isinstance(part, Slots) else part.children:
-                self.sweep(below)
+                self._sweep(below)
 
-    def clear(self) -> None:
-        self._unmount(self.body)
+    def take_appends(self, most: int) -> list[Patch]:
+        """The patches of growing text, when nothing is dirty. More than `most` at once cost credit."""
+        patches, self.patches = self.patches, []
+        if len(patches) > most:
+            self.credit -= len(patches)
+            self.check_weight()
+            patches += self.flush()
+        return patches
+
+    def redrawn(self, binder: Binder) -> Node:
+        """The same items drawn once more, with other behaviour."""
+        other = Reconciler(binder, self.root.props, self._allowance)
+        other.refused = self.refused
+        other.show(*self._shown)
+        other.flush()
+        root = other.root.snapshot()
+        other._unmount(other.body)
+        return root
+
+    # Limits
+
+    def check_weight(self, complete: bool = False) -> None:
+        """Weigh the card if its credit is spent, or if it is now `complete` and may be near a limit."""
+        due = self.credit < 0 or (complete and (self.refused or self._heaviest > NODES))
+        if due and self._weigh():
+            self._sweep()
+
+    def _weigh(self) -> bool:
+        """Refuse what would pass the limits. Returns whether that changes what is refused."""
+        weigher = Weigher(*self._allowance())
+        weight, blamed = weigher.weigh(self.body.items), weigher.blame(self.body.items)
+        self.credit = 2 * min(weight, weigher.most_nodes) + _UNWEIGHED_NODES
+        self._heaviest = weight + self.credit
+        self.limits_passed.pop(_TOO_LARGE, None)
+        if blamed is not None:
+            self.limits_passed[_TOO_LARGE] = weigher.nearest_element
+        before, self.refused = self.refused, {id(item): item for item in blamed or ()}
+        return before.keys() != self.refused.keys()
 
     # New parts
 
@@ -87,7 +155,7 @@ class Reconciler:
         ):
             return None
         if slots.depth > NESTING:
-            self.views.too_deep(slots)
+            self.limits_passed[_TOO_DEEP] = slots.owner.element() if slots.owner else None
             return None
         if getattr(item, "watchers", None) and slots.holds(item):
             return None
@@ -106,7 +174,7 @@ class Reconciler:
         return mounted
 
     def _may_go_on(self) -> bool:
-        self._full = self._full or self.views.weigh()
+        self._full = self._full or self._weigh()
         return not self._full
 
     def _attach(self, mounted: Mounted, node: Node) -> Node:
@@ -185,9 +253,9 @@ class Reconciler:
             else:
                 node = item.spec.draw(item.args)
             if node.kind not in _PLAIN or "action" in node.props or mounted.source is not None:
-                return self.views.bind(mounted, node)
+                return self._binder.bind(mounted, node)
         except Exception as error:  # A fault stays in its node, whoever wrote the component.
-            return self.views.failed(mounted, error)
+            return self._binder.failed(mounted, error)
         return node
 
     # Changed parts
@@ -355,7 +423,7 @@ class Reconciler:
         else:
             if isinstance(part.item, Element):
                 del part.item.watchers[part]
-            self.views.unbind(part)
+            self._binder.unbind(part)
             self._detach(part)
 
     def _detach(self, mounted: Mounted) -> None:

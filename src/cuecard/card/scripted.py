@@ -8,6 +8,7 @@ from typing import Any, Protocol, Self
 from cuecard.card.base import BaseCard
 from cuecard.card.mounted import Mounted
 from cuecard.card.phase import Phase
+from cuecard.card.sent import Status
 from cuecard.card.view import Reader
 from cuecard.catalog.actions import message
 from cuecard.language.limits import PROGRAM_CHARS
@@ -58,7 +59,7 @@ class Program(Protocol):
 
 
 class ScriptedCard(BaseCard):
-    """Its code is shown while it arrives, and runs when the card is closed."""
+    """A card written as a script. Its code is shown while it arrives, and runs when the card is closed."""
 
     def __init__(self, program: Program, *, title: str = "", reader: Reader | None = None) -> None:
         super().__init__(title, reader)
@@ -71,9 +72,13 @@ class ScriptedCard(BaseCard):
         self.revise()
         self.flush()
 
+    @property
+    def mounted(self) -> bool:
+        return self._ran
+
     def revise(self, edit: bool = False) -> None:
         """Start a new version, to be fed and closed. It replaces the whole program, and keeps `state`."""
-        self.mounted = False
+        self._ran = False
         self._code, self._length = Growing(), 0
         self._saved: Props | None = None
         self._fault: Problem | None = None
@@ -94,18 +99,15 @@ class ScriptedCard(BaseCard):
         # One character too many is kept, so that the program is refused and not cut short.
         if chunk := chunk[: PROGRAM_CHARS + 1 - self._length]:
             self._length += len(chunk)
-            self._code.pieces.append(chunk)
-            for sink in self._code.sinks:
-                sink(chunk)
+            self._code.add(chunk)
         return self.flush()
 
     def close(self) -> list[Patch]:
         if self.phase.complete:
             return []
         source = str(self._code)
-        self._code.pieces = [source]
         scene = self._program.start(_FENCE.sub(r"\1\2", source), self._saved)
-        self.mounted = scene.fault is None
+        self._ran = scene.fault is None
         if scene.fault:
             self._fault = scene.fault
             self.enter(Phase.DISABLED, "The program did not run.")
@@ -118,13 +120,15 @@ class ScriptedCard(BaseCard):
         return patches
 
     @property
+    def has_content(self) -> bool:
+        return self._ran
+
+    @property
     def problems(self) -> list[Problem]:
-        faults = self.views.faults.values()
-        drawing = [Problem(ERROR, code, None, 0, 0, message) for _, code, message in faults]
+        drawing = [Problem(ERROR, code, None, 0, 0, message) for _, code, message in self.drawing_faults()]
         return [*filter(None, [self._fault]), *self._program.problems, *drawing]
 
     def take_notes(self) -> list[str]:
-        """What the model has yet to hear of since the card was mounted."""
         found = self._program.problems
         notes, self._notes = [*map(str, found[self._told :]), *self._notes], []
         self._told = len(found)
@@ -195,7 +199,7 @@ class ScriptedCard(BaseCard):
         if editing or not scene.posts or not self.phase.acts:
             return self.update()
         reply = message("\n\n".join(scene.posts))
-        if self.sent.get(event.id) == [reply.text]:
+        if self.sent.stands(event.id) and self.sent.is_last(event.id, [reply]):
             self._rest(event.id)
             return self.update()
         self._asking = (event.id if event.type == "press" else "", reply)
@@ -205,10 +209,10 @@ class ScriptedCard(BaseCard):
         asking, self._asking = self._asking, None
         if asking and confirmed:
             self._confirmed, reply = asking
-            self.effects.append(reply)
+            self.perform(reply)
             if self._confirmed:
-                self.sent[self._confirmed] = [reply.text]
-                self._rest(self._confirmed)
+                self.sent.add(self._confirmed, [reply])
+                self._mark(sorted({*self._resting, self._confirmed}))
         return self.update()
 
     def _count(self, scene: Scene) -> Scene:
@@ -319,11 +323,11 @@ class ScriptedCard(BaseCard):
         props = self._control(button)
         if props is None:
             return super().button_props(button)
-        return props | {"sent": True} if button.id in self._resting and button.id in self.sent else props
+        return props | self.sent.props(button.id) if button.id in self._resting else props
 
-    def unsend(self, id: str) -> list[Patch]:
+    def track(self, id: str, status: Status) -> list[Patch]:
         # A post goes out on the root's `confirm`, so that is the id by which its host knows it.
-        return super().unsend(self._confirmed if id == ROOT else id)
+        return super().track(self._confirmed if id == ROOT else id, status)
 
     def _control(self, mounted: Mounted) -> Props | None:
         return self._program.control_props(mounted.source, mounted.id) if mounted.source else None

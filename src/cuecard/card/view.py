@@ -96,6 +96,8 @@ class Place(Protocol):
 
 
 class View:
+    """The behaviour of one mounted node. What must outlast the node belongs in `place.memory`."""
+
     def __init__(self, place: Place) -> None:
         self.place = place
 

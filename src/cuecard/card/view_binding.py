@@ -1,26 +1,24 @@
-"""Gives the mounted nodes their behaviour: views, buttons, and the limits on what is drawn."""
+"""Gives mounted nodes their behaviour: a view for each kind that has one, and a button for each action."""
 
 from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any
 
-from cuecard.card.mounted import Mounted, Slots
+from cuecard.card.mounted import Mounted
 from cuecard.card.phase import Phase
-from cuecard.card.reconciler import Reconciler
 from cuecard.card.view import Reader
 from cuecard.card.views import VIEWS, view_for
-from cuecard.card.weight import Weigher
 from cuecard.contained import contained
-from cuecard.language import limits
 from cuecard.language.problems import suggest
-from cuecard.nodes import Effect, Node, Props, node
+from cuecard.language.terms import Element
+from cuecard.nodes import Effect, Node, node
 from cuecard.nodes.kinds import KINDS
 
 if TYPE_CHECKING:
     from cuecard.card.base import BaseCard
 
 _DEFAULT_PAGE = 20
-_UNWEIGHED_NODES = 2500
+_LARGEST_PAGE = 500
 
 
 class UnknownKindError(ValueError):
@@ -28,18 +26,17 @@ class UnknownKindError(ValueError):
 
 
 class ViewBinding:
-    """`faults` holds what only drawing can find, as (element, code, message), by its node."""
+    """The views and buttons of one drawing of a card. In a `static` one, nobody can operate them."""
 
-    def __init__(self, card: BaseCard, props: Props, static: bool = False) -> None:
-        self.card = card
+    def __init__(self, card: BaseCard, static: bool = False) -> None:
+        self._card = card
         self.static = static
         self.page = _DEFAULT_PAGE
-        self.faults: dict[object, tuple[object, str, str]] = {}
+        self.faults: dict[Mounted, tuple[Element | None, str, str]] = {}
+        """What only drawing can find, as (element, code, message)."""
         self.buttons: dict[Mounted, None] = {}
-        self.followers: dict[object, dict[Mounted, None]] = {}
+        self._followers: dict[object, dict[Mounted, None]] = {}
         """The views to draw again when a field, the page size or the reader changes."""
-        self.reconciler = Reconciler(self, props)
-        self.reconciler.credit = self._heaviest = float(_UNWEIGHED_NODES)
 
     def bind(self, mounted: Mounted, source: Node) -> Node:
         """What is visible of a node that has a view or an action, or that had one."""
@@ -53,7 +50,7 @@ class ViewBinding:
         mounted.source = shown = source
         if source.kind in VIEWS:
             if mounted.view is None:
-                mounted.view = view_for(source.kind)(BoundPlace(self, mounted))
+                mounted.view = view_for(source.kind)(BoundPlace(self._card, self, mounted))
             shown = mounted.view.draw(source)
         mounted.action = shown.props.get("action")
         if mounted.action is None:
@@ -61,7 +58,7 @@ class ViewBinding:
             return shown
         self.buttons[mounted] = None
         props = {name: value for name, value in shown.props.items() if name != "action"}
-        return Node(shown.kind, props | self.card.button_props(mounted), shown.children)
+        return Node(shown.kind, props | self._card.button_props(mounted), shown.children)
 
     def failed(self, mounted: Mounted, error: Exception) -> Node:
         element = mounted.element()
@@ -78,58 +75,40 @@ class ViewBinding:
             self.buttons.pop(mounted, None)
             if mounted.view is not None and isinstance(place := mounted.view.place, BoundPlace):
                 for topic in place.topics:
-                    del self.followers[topic][mounted]
+                    del self._followers[topic][mounted]
             mounted.source = mounted.view = mounted.action = None
 
+    def report(self, mounted: Mounted, code: str, message: str) -> None:
+        self.faults[mounted] = (mounted.element(), code, message)
+
+    def follow(self, mounted: Mounted, topic: object) -> None:
+        self._followers.setdefault(topic, {})[mounted] = None
+
     def wake(self, topic: object) -> None:
-        for mounted in self.followers.get(topic, ()):
+        """Have the views that follow a topic drawn again."""
+        for mounted in self._followers.get(topic, ()):
             mounted.changed()
 
-    def reveal(self, label: str) -> bool:
-        """Have the first view that hides a button with this label show it. Returns whether one did."""
-        for mounted in self.reconciler.root.walk():
-            if mounted.view and mounted.source and mounted.view.reveal(mounted.source, label):
-                mounted.changed()
-                return True
-        return False
+    def wake_all(self) -> None:
+        for topic in self._followers:
+            self.wake(topic)
 
-    def too_deep(self, slots: Slots) -> None:
-        message = (
-            f"Blocks may nest {limits.NESTING} deep, and the deeper ones were left out. Flatten the card."
-        )
-        self.faults["depth"] = (slots.owner and slots.owner.element(), "limit", message)
+    def wake_buttons(self) -> None:
+        for button in self.buttons:
+            button.changed()
 
-    def may_be_too_heavy(self) -> bool:
-        return bool(self.reconciler.refused) or self._heaviest > limits.NODES
-
-    def weigh(self) -> bool:
-        """Refuse what would pass the limits. Returns whether that changes what is refused."""
-        reconciler = self.reconciler
-        weigher = Weigher(*self.card.allowance())
-        items = reconciler.body.items
-        weight = weigher.weigh(items)
-        blamed = weigher.blame(items)
-        reconciler.credit = 2 * min(weight, weigher.most_nodes) + _UNWEIGHED_NODES
-        self._heaviest = weight + reconciler.credit
-        self.faults.pop("size", None)
-        if blamed is not None:
-            message = (
-                f"A card may draw {limits.NODES:,} nodes and {limits.TEXT_CHARS // 10**6} MB of text. "
-                "This part is larger, and was left out. Show less, or use Data."
-            )
-            self.faults["size"] = (weigher.nearest_element, "limit", message)
-        refused = {id(item): item for item in blamed or ()}
-        changed = refused.keys() != reconciler.refused.keys()
-        reconciler.refused = refused
-        return changed
+    def resize(self, rows: int) -> None:
+        if (page := min(max(rows, 1), _LARGEST_PAGE)) != self.page:
+            self.page = page
+            self.wake(PAGE)
 
 
 class BoundPlace:
-    """The place of one view."""
+    """The `Place` of one mounted view: it passes requests to the card, and notes what the view has read."""
 
-    def __init__(self, views: ViewBinding, mounted: Mounted) -> None:
+    def __init__(self, card: BaseCard, views: ViewBinding, mounted: Mounted) -> None:
+        self._card = card
         self._views = views
-        self._card = views.card
         self._mounted = mounted
         self._memory_key = f"{mounted.source.kind if mounted.source else ''}:{mounted.id}"
         self.topics: set[object] = set()
@@ -137,11 +116,11 @@ class BoundPlace:
     def _follow(self, topic: object) -> None:
         if topic not in self.topics:
             self.topics.add(topic)
-            self._views.followers.setdefault(topic, {})[self._mounted] = None
+            self._views.follow(self._mounted, topic)
 
     @property
     def memory(self) -> dict[str, Any]:
-        return self._card.memory.setdefault(self._memory_key, {})
+        return self._card.memory_of(self._memory_key)
 
     @property
     def page(self) -> int:
@@ -165,21 +144,19 @@ class BoundPlace:
         self._card.hold(name, value)
 
     def focus(self, *keys: str) -> None:
-        self._card.focus = "/".join((self._mounted.id, *keys))
+        self._card.move_focus("/".join((self._mounted.id, *keys)))
 
     def perform(self, effect: Effect) -> None:
-        self._card.effects.append(effect)
+        self._card.perform(effect)
 
     def report(self, code: str, message: str) -> None:
-        self._views.faults[self._mounted] = (self._mounted.element(), code, message)
+        self._views.report(self._mounted, code, message)
 
     def bound(self, name: str) -> Any:
-        """`$name` as a program reads it."""
         self._follow(name)
         return self._card.bound(name)
 
     def is_set(self, name: str) -> bool:
-        """Whether the person has given the field a value."""
         return name in self._card.values
 
 

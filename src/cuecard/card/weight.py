@@ -18,7 +18,7 @@ _CHARS_PER_ITEM = 8
 
 
 class Weigher:
-    """A weight is in nodes. Text counts as the share of the nodes that it takes of the text allowed."""
+    """One weighing of a card, in nodes. Text counts as the share that it takes of the text allowed."""
 
     def __init__(self, most_nodes: int, most_chars: int) -> None:
         self.most_nodes = most_nodes

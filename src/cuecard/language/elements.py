@@ -1,4 +1,20 @@
-"""A component call as the parser meets it. Its parent holds it by identity, so a change stops here."""
+"""A component call while it arrives: an element that exists before its arguments do.
+
+The parser makes a `LiveElement` at the opening bracket, and gives it an `Argument` as each one begins. An
+argument is a literal, text or a list that still grows, or the cell of a formula. Whenever one changes it
+is *placed* again: converted to its parameter's type, and put in `args`. The element's parent holds it by
+identity, so the change goes no further than the element's own watchers.
+
+The invariant: `args` holds only values of their parameters' types, and `lacking` has a bit for each
+required one that nothing stands for yet. So the component can be drawn whenever `lacking` is 0:
+
+    Slider("k"                lacking min and max: a skeleton
+    Slider("k", "Rate", 1, 4  drawn
+    Slider("k", "Rate", 1, n) drawn again each time `n` changes
+
+While each argument fits the slot where it was written, it is placed alone. After the first that does not,
+`_bind` sorts all of them anew on each change, by the rules in `arguments.py` that repair a model's slips.
+"""
 
 from __future__ import annotations
 
@@ -85,7 +101,7 @@ _NO_PARENTS: dict[LiveElement, None] = {}
 
 
 class LiveElement(Element):
-    """While every argument fits its own slot it is `orderly`, and each one is placed alone."""
+    """An element whose arguments arrive and change. It is `orderly` while each fits its own slot."""
 
     __slots__ = ("at", "closed", "cut", "filled", "given", "graph", "orderly", "parents")
 
