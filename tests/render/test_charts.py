@@ -29,7 +29,7 @@ from cuecard.render.tex import display_math, inline_math
         ([0, 77_641], "USD", ["$0", "$20k", "$40k", "$60k", "$80k"]),
         ([-3, 9], None, ["-5", "0", "5", "10"]),
         ([0, 100_000], "duration", ["0 ms", "30 s", "1 min", "1 min 30 s", "2 min"]),
-        ([0, 5e6], "bytes", ["0 B", "2 MB", "4 MB", "6 MB"]),
+        ([0, 5e6], "bytes", ["0 B", "2 MiB", "4 MiB", "6 MiB"]),
         ([10_001, 10_004], None, ["10,001", "10,002", "10,003", "10,004"]),
     ],
 )

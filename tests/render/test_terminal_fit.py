@@ -75,7 +75,7 @@ def test_axes_keep_their_last_label_and_count_bytes_in_twos():
     assert texts(days, width=76)[-1].endswith("Day 9 Day 10")
     assert tick_labels(nice_scale([0, 1.4e12], format="bytes"), "bytes") == [
         "0 B",
-        "512 GB",
-        "1 TB",
-        "1.5 TB",
+        "512 GiB",
+        "1 TiB",
+        "1.5 TiB",
     ]

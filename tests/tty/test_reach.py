@@ -129,7 +129,7 @@ def test_a_hunk_longer_than_the_page_says_so():
 
 
 @pytest.mark.parametrize(
-    ("kind", "text", "value"), [("compact", "8M", 8e6), ("duration", "2s", 2000), ("bytes", "1MB", 2**20)]
+    ("kind", "text", "value"), [("compact", "8M", 8e6), ("duration", "2s", 2000), ("bytes", "1MiB", 2**20)]
 )
 def test_a_slider_takes_a_number_as_it_shows_one(kind, text, value):
     person = Operator.of(f'root = Slider("n", "N", 0, 1e7, format="{kind}")')

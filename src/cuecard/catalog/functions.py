@@ -7,6 +7,7 @@ from typing import Annotated, Any, Literal
 
 from cuecard.catalog.declare import DECLARED, function
 from cuecard.catalog.terms import Format
+from cuecard.digits import cancelled
 from cuecard.language.evaluation import Evaluation, Misuse
 from cuecard.language.limits import CHARS_PER_STEP
 from cuecard.language.types import BOOLEAN, TEXT, EnumType, ListType, PerItemType, UnionType
@@ -63,6 +64,12 @@ def _finite(number: float) -> float:
     return number
 
 
+def _total(numbers: list[float]) -> float:
+    _finite(sum(numbers, 0.0))
+    # A sum cancels only as far as its negative terms go.
+    return cancelled(math.fsum(numbers), min(0.0, min(numbers, default=0.0)))
+
+
 def _identity(run: Evaluation, value: Any) -> Any:
     """What stands for a value as a key, so that equal values meet."""
     if isinstance(value, list):
@@ -87,13 +94,13 @@ def count(run: Evaluation, xs: Any) -> float:
 
 @function
 def sum_(run: Evaluation, *xs: Any) -> float:
-    return _finite(sum(_numbers(run, xs), 0.0))
+    return _total(_numbers(run, xs))
 
 
 @function
 def avg(run: Evaluation, *xs: Any) -> float | None:
     numbers = _numbers(run, xs)
-    return _finite(sum(numbers) / len(numbers)) if numbers else None
+    return _total(numbers) / len(numbers) if numbers else None
 
 
 @function

@@ -8,6 +8,7 @@ from contextlib import suppress
 from itertools import repeat
 from typing import Any
 
+from cuecard.digits import added, subtracted
 from cuecard.language.evaluation import Evaluation
 from cuecard.language.limits import CHARS_PER_STEP
 from cuecard.language.values import (
@@ -42,7 +43,7 @@ _COLLECTIONS = (list, dict)
 _ORDER = {"<": operator.lt, ">": operator.gt, "<=": operator.le, ">=": operator.ge}
 _COMPARISONS = {**_ORDER, "==": operator.eq, "!=": operator.ne}
 _SHORT_TEXT = 1000
-ARITHMETIC = {"+": operator.add, "-": operator.sub, "*": operator.mul, "/": operator.truediv, "%": math.fmod}
+ARITHMETIC = {"+": added, "-": subtracted, "*": operator.mul, "/": operator.truediv, "%": math.fmod}
 
 
 def apply(run: Evaluation, symbol: str, left: Any, right: Any, at: int) -> Any:
@@ -92,7 +93,8 @@ def apply_to_each(run: Evaluation, symbol: str, lefts: list[Any], rights: list[A
             return [*map(_COMPARISONS[symbol], lefts, rights)]
     elif kinds <= NUMBERS:
         with suppress(ZeroDivisionError, ValueError):
-            results = [*map(ARITHMETIC[symbol], map(float, lefts), rights)]
+            cannot_cancel = symbol == "+" and min(lefts) >= 0 <= min(rights)
+            results = [*map(operator.add if cannot_cancel else ARITHMETIC[symbol], map(float, lefts), rights)]
             if math.isfinite(sum(results)):
                 return results
     return [*map(apply, repeat(run), repeat(symbol), lefts, rights, repeat(at))]

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Any
 
+from cuecard.digits import without_noise
 from cuecard.language.evaluation import Evaluation, Misuse, Unsound
 from cuecard.language.limits import OverLimit
 from cuecard.language.problems import ERROR, Note
@@ -28,7 +29,7 @@ class Press:
             held = state.accept(value)
         except ValueError as wanted:
             raise Misuse(f"cannot give {state.name} this value: it {wanted}.") from None
-        self._change(state)[state.name[1:]] = held if type(held) is float else to_data(held)
+        self._change(state)[state.name[1:]] = without_noise(held) if type(held) is float else to_data(held)
         self._scope.graph.propagate()
 
     def reset(self, states: tuple[State, ...]) -> None:

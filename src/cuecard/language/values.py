@@ -8,6 +8,7 @@ from collections.abc import Iterable
 from itertools import chain
 from typing import Any
 
+from cuecard.digits import number_text, without_noise
 from cuecard.language.limits import CHARS_PER_STEP
 
 
@@ -135,17 +136,12 @@ def equal(left: Any, right: Any) -> bool:
 
 
 def to_text(value: Any) -> str:
-    """A value as it is joined to text. Numbers print to at most 6 decimals, and null as nothing."""
+    """A value as it is joined to text. A number keeps its digits, and null is nothing."""
     kind = type(value)
     if kind is str:
         return value  # type: ignore[no-any-return]
-    if kind is int or (kind is float and value.is_integer() and abs(value) < 1e21):
-        return str(int(value))
-    if kind is float:
-        if abs(value) >= 1e21:
-            return repr(value)
-        text = f"{value:.6f}".rstrip("0").rstrip(".")
-        return "0" if text == "-0" else text
+    if kind is float or kind is int:
+        return number_text(value)
     if kind is bool:
         return "true" if value else "false"
     if isinstance(value, list):
@@ -158,6 +154,7 @@ def to_text(value: Any) -> str:
 def to_data(value: Any) -> Any:
     """A copy as plain JSON data: whole numbers as integers, and without blocks or actions."""
     if type(value) is float:
+        value = value if value.is_integer() else without_noise(value)
         return int(value) if value.is_integer() and abs(value) < 2**53 else value
     if isinstance(value, list):
         return [to_data(item) for item in value if not isinstance(item, Opaque)]
@@ -178,7 +175,10 @@ def noun(value: Any) -> str:
     return kinds.get(type(value), "null")
 
 
-_QUANTITY = r"\s*([-+−]?)\s*[$€£¥₹]?\s*(-?(?:\d{1,3}(?:,\d{3})+|\d+)(?:\.\d*)?|\.\d+)\s*([^\d\s]{0,3})\s*"
+_QUANTITY = (
+    r"\s*([-+−]?)\s*[$€£¥₹]?\s*(-?(?:\d{1,3}(?:,\d{3})+|\d+)(?:\.\d*)?|\.\d+)"
+    r"([eE][-+]?\d+)?\s*([^\d\s]{0,3})\s*"
+)
 _SCALES = {"": 1.0, "%": 1.0, "€": 1.0, "x": 1.0, "×": 1.0, "k": 1e3, "K": 1e3, "M": 1e6}
 _UNITS = {
     **_SCALES,
@@ -193,10 +193,10 @@ _UNITS = {
     "d": 864e5,
     "B": 1.0,
     "kB": 1e3,
-    "KB": 2.0**10,
-    "MB": 2.0**20,
-    "GB": 2.0**30,
-    "TB": 2.0**40,
+    "KB": 1e3,
+    "MB": 1e6,
+    "GB": 1e9,
+    "TB": 1e12,
     "KiB": 2.0**10,
     "MiB": 2.0**20,
     "GiB": 2.0**30,
@@ -216,9 +216,9 @@ def read_quantity(text: str) -> float | None:
 
 def _read(text: str, units: dict[str, float]) -> float | None:
     found = re.fullmatch(_QUANTITY, text) if len(text) < 64 else None
-    if found is None or found[3] not in units:
+    if found is None or found[4] not in units:
         return None
-    number = float(found[2].replace(",", "")) * units[found[3]]
+    number = without_noise(float(found[2].replace(",", "") + (found[3] or "")) * units[found[4]])
     if not math.isfinite(number):
         return None
     return -number if found[1] in ("-", "−") else number

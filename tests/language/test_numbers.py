@@ -1,0 +1,78 @@
+"""A number keeps its digits, and a format keeps values apart."""
+
+import random
+
+import pytest
+from rigs.cards import card_of, replies, value_of
+
+from cuecard.nodes.formats import FORMATS, format_apart, format_number
+
+
+@pytest.mark.parametrize(
+    ("expression", "text"),
+    [
+        ("0.0000005", "5e-7"),
+        ("0.0000015", "0.0000015"),
+        ("3.14159265358979", "3.14159265358979"),
+        ("1700000000.000001", "1700000000.000001"),
+        ("1700000000.000002 - 1700000000.000001", "0.000001"),
+        ("1e20", "100000000000000000000"),
+        ("1 / 3", "0.3333333333333333"),
+        ("0.1 + 0.2", "0.3"),
+        ("0.1 + 0.2 - 0.3", "0"),
+        ("100.1 - 100", "0.1"),
+        ("1.1 * 1.1", "1.21"),
+        ("sum([0.1, 0.2, -0.3])", "0"),
+        ("sum(map(range(1000), i => 0.1))", "100"),
+        ("map(range(40), i => 1234.56 - 1234.5 + i * 0)[39]", "0.06"),
+    ],
+)
+def test_only_binary_noise_goes(expression, text):
+    assert value_of(f'"" + ({expression})') == text
+
+
+def test_what_is_set_is_what_is_sent():
+    rng = random.Random(1)
+    card = card_of('root = Surface([NumberInput("n", "N", 1), Button("Go", reply("" + $n, [$n]))])')
+    for _ in range(200):
+        number = float(f"{rng.randrange(1, 10 ** rng.randint(1, 15))}e{rng.randint(-30, 5)}")
+        card.set("n", number)
+        text, data = replies(card.press("Go"))[0].split("\n")
+        assert float(text) == float(data[1:-1]) == number
+
+
+def test_steps_do_not_gather_noise():
+    card = card_of('$x = 0\nroot = Surface([Button("Up", set($x, $x + 0.1))])')
+    for _ in range(100):
+        card.press("Up")
+    assert card.state["x"] == 10
+
+
+@pytest.mark.parametrize(
+    ("value", "kind", "text"),
+    [
+        (99.95, "percent", "99.95%"),
+        (99.99, "percent", "99.99%"),
+        (99.99912, "percent", "99.99912%"),
+        (100 / 3, "percent", "33.3%"),
+        (0.00004, "percent", "0.00004%"),
+        (0.004, "USD", "$0.004"),
+        (2.5e-15, "number", "2.5e-15"),
+        (1234.5678, None, "1,234.5678"),
+        (5e11, "bytes", "465.7 GiB"),
+    ],
+)
+def test_a_format_is_true(value, kind, text):
+    assert format_number(value, kind) == text
+
+
+@pytest.mark.parametrize("kind", [*FORMATS, "JPY", None])
+def test_no_value_reads_as_0_or_as_its_neighbour(kind):
+    rng = random.Random(2)
+    for _ in range(100):
+        start = rng.uniform(1, 10) * 10.0 ** rng.randint(
+            -1 if kind == "clock" else -12, 2 if kind == "clock" else 9
+        )
+        values = [start * (1 + step * 10.0 ** -rng.randint(1, 6)) for step in range(3)]
+        assert len(set(format_apart(values, kind))) == len(set(values)), values
+        assert kind == "clock" or format_number(start, kind) != format_number(0, kind)
