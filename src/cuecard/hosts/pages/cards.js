@@ -20,8 +20,19 @@ function mountCards(root, send, options = {}) {
     return template.content;
   }
 
+  const widths = new WeakMap();
+  const fitting = new page.defaultView.ResizeObserver((entries) => {
+    for (const { target, contentRect } of entries) {
+      const width = Math.floor(contentRect.width);
+      if (!target.isConnected) fitting.unobserve(target);
+      else if (width && width !== widths.get(target)) tell(cardOf(target), nodeOf(target), "width", width);
+      widths.set(target, width);
+    }
+  });
+
   function adopt(card, html) {
     const made = parse(html);
+    for (const element of made.querySelectorAll("[data-cc-fit]")) fitting.observe(element);
     for (const element of made.querySelectorAll("[data-cc-id]")) card.nodes.set(element.dataset.ccId, element);
     return made;
   }

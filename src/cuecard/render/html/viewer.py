@@ -130,6 +130,8 @@ class HtmlViewer:
             self._point(node)
         elif kind == "height" and isinstance(value, int) and 0 < value < 100_000:
             return self._handle(Event(ROOT, "resize", self._rows_in(value)))
+        elif kind == "width" and node is not None and isinstance(value, int) and 0 < value < 100_000:
+            self._mirror.fit(node, value)
         elif kind == "answer":
             return self._answer(value is True, seen)
         elif node is not None and kind in _EVENTS:
