@@ -52,6 +52,14 @@ class Lines(Sequence[str]):
         return chain(islice(self._ended, self._count), self._unended)
 
 
+class ColouredRecord(dict[str, Any]):
+    """A record of plain values. `written` has some of its texts again, with the colours that they had."""
+
+    __slots__ = ("written",)
+
+    written: dict[str, str]
+
+
 def plain(text: str) -> str:
     """With lines ending in LF. Of a line that a progress bar wrote many times, the last state stays."""
     return _without(_ANY_ESCAPE, text)

@@ -81,7 +81,7 @@ def test_a_failure_leads_to_its_file(tmp_path, read, report, file, line, ms, mes
     failed, *others = read("junit.xml", report).value
     assert (failed["status"], failed["at"], failed["ms"]) == ("failed", f"{file}:{line}", ms)
     assert failed["message"] == message
-    assert all(test["status"] == "passed" for test in others)
+    assert [(test["status"], test["message"]) for test in others] == [("flaky", "once")] * (report is MAVEN)
 
 
 def test_go_gives_the_reason_for_a_skip_inside_its_output(read):
@@ -126,3 +126,77 @@ def test_a_namespace_is_not_copied_into_every_name(read):
         assert tracemalloc.get_traced_memory()[1] < 20_000_000
     finally:
         tracemalloc.stop()
+
+
+PASSED = '<testcase classname="cart" name="adds"/>'
+
+
+@pytest.mark.parametrize(
+    ("report", "status", "said"),
+    [
+        ('<testsuite name="db" errors="1"><error message="no route"/></testsuite>', "failed", "no route"),
+        ('<testsuite errors="2"><system-err>Killed</system-err></testsuite>', "failed", "Killed"),
+        ('<testsuite failures="1"/>', "failed", "counts 1 failed, and lists none"),
+        ("<!-- fail 1 -->", "failed", "counts 1 failed"),
+        ('<testsuite name="pytest"><testcase time="0.000"/></testsuite>', "failed", "interrupted"),
+        (
+            '<testcase name="t" status="fail"><system-out>SEGFAULT</system-out></testcase>',
+            "failed",
+            "SEGFAULT",
+        ),
+        ('<testcase name="t"><rerunError message="twice"/></testcase>', "failed", "twice"),
+        (
+            '<testsuite><testcase name="t"><error message="exit status 1"/></testcase>'
+            "<system-out>ImportError</system-out></testsuite>",
+            "failed",
+            "ImportError",
+        ),
+        (
+            '<testcase name="t"><flakyFailure><stackTrace>closed</stackTrace></flakyFailure></testcase>',
+            "flaky",
+            "closed",
+        ),
+        ('<testsuite name="pytest"><testcase name="t"/><testcase name="t"/></testsuite>', "flaky", "again"),
+        ('<testcase name="t"><failure message="a\0b&#1;c&#xFFFF;"/></testcase>', "failed", "a\ufffdb\ufffdc"),
+    ],
+)
+def test_a_report_never_looks_better_than_its_run(read, report, status, said):
+    tests = read("junit.xml", f"<testsuites>{PASSED}{report}</testsuites>").value
+    assert [test["status"] for test in tests] == ["passed", status]
+    assert said in f"{tests[1]['message']} {tests[1]['output']}"
+
+
+def test_a_failure_is_listed_once_however_many_suites_count_it(read):
+    report = '<testsuites errors="1"><testsuite errors="1"><testsuite errors="1"/></testsuite></testsuites>'
+    assert len(read("junit.xml", report).value) == 1
+
+
+def test_pytest_s_attempts_and_teardown_are_one_test(read):
+    outcomes = ("", "<failure>assert 0</failure>", "<error>teardown</error>")
+    cases = "".join(f'<testcase name="t">{outcome}</testcase>' for outcome in outcomes)
+    (test,) = read("junit.xml", f'<testsuite name="pytest" failures="1" errors="1">{cases}</testsuite>').value
+    assert (test["status"], test["output"]) == ("failed", "assert 0\nteardown")
+
+
+def test_each_test_has_an_id_of_its_own(read):
+    suites = [("a", "chromium", 1), ("a", "webkit", 2), ("b", "webkit", 1)]
+    report = "".join(
+        f'<testsuite name="{name}" hostname="{host}">{PASSED * times}</testsuite>'
+        for name, host, times in suites
+    )
+    tests = read("junit.xml", f'<testsuites>{report}<testcase classname="x" name="y"/></testsuites>').value
+    assert [(test["id"], test["suite"]) for test in tests] == [
+        ("cart::adds [chromium]", "a [chromium]"),
+        ("cart::adds [webkit] [a]", "a [webkit]"),
+        ("cart::adds [webkit] [a]#2", "a [webkit]"),
+        ("cart::adds [webkit] [b]", "b [webkit]"),
+        ("x::y", "x"),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("declared", "written"), [("UTF-8", "utf-16"), ("UTF-8", "cp1252"), ("cp850", "cp850")]
+)
+def test_a_report_in_another_encoding(read, declared, written):
+    report = f'<?xml version="1.0" encoding="{declared}"?><testsuite><testcase name="Zürich"/></testsuite>'
+    assert read("junit.xml", report.encode(written)).value[0]["name"] == "Zürich"

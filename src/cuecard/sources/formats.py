@@ -56,7 +56,7 @@ def parse(
     if format == "junit":
         from cuecard.sources.junit import read_junit
 
-        return read_junit(data, find)
+        return read_junit(data, find, warnings)
     if format in ("csv", "tsv"):
         from cuecard.sources.tables import read_table
 
