@@ -7,7 +7,8 @@ from typing import Any
 
 from cuecard.card.view import Place
 from cuecard.card.views.paged import FilteredView, Hints, Kept, Row, Window
-from cuecard.card.views.query import Sheet, quantity
+from cuecard.card.views.query import Sheet
+from cuecard.catalog.order import Cells
 from cuecard.nodes import Props
 from cuecard.nodes.text import Span
 
@@ -21,8 +22,7 @@ _BLANKS = (None, "", "-", "–", "—", "n/a", "N/A")
 
 def heading(name: str, sample: Iterable[Any]) -> dict[str, Any]:
     cells = [cell for cell in sample if cell not in _BLANKS]
-    is_numeric = cells and all(quantity(cell) is not None for cell in cells)
-    return {"head": name, "align": "end"} if is_numeric else {"head": name}
+    return {"head": name, "align": "end"} if Cells(cells).are_quantities else {"head": name}
 
 
 class SheetView(FilteredView):

@@ -6,8 +6,9 @@ from typing import Any
 
 from cuecard.card.view import Place
 from cuecard.card.views.paged import Kept, Row, Window
-from cuecard.card.views.query import Sheet, cell_text, quantity
+from cuecard.card.views.query import Sheet, cell_text
 from cuecard.card.views.sheets import ALIGNING_ROWS, SheetView, heading
+from cuecard.catalog.order import Cells
 from cuecard.nodes import Node, Props
 from cuecard.nodes.text import plain
 
@@ -101,7 +102,8 @@ def _winners(row: list[Any], best: str | None) -> list[int]:
     """The cells after the label that hold the best number, unless all do."""
     if not best:
         return []
-    scores = {at: score for at in range(1, len(row)) if (score := quantity(_raw(row, at))) is not None}
+    numbers = Cells([_raw(row, at) for at in range(1, len(row))]).numbers
+    scores = {at: score for at, score in enumerate(numbers, 1) if score is not None}
     if len(set(scores.values())) < 2:
         return []
     top = (max if best == "higher" else min)(scores.values())
