@@ -17,6 +17,7 @@ __all__ = [
     "Blocks",
     "Card",
     "Catalog",
+    "Copy",
     "Event",
     "Node",
     "OnPress",
@@ -39,7 +40,7 @@ _HOMES = {
     "api": ("Card",),
     "hosts.python_card": ("show_card", "ui"),
     "language.problems": ("Problem",),
-    "nodes": ("Event", "Node", "Open", "Reply", "Tree", "Update", "node"),
+    "nodes": ("Copy", "Event", "Node", "Open", "Reply", "Tree", "Update", "node"),
 }
 
 

@@ -15,9 +15,9 @@ from cuecard.catalog.actions import message
 from cuecard.language import limits
 from cuecard.language.problems import Problem
 from cuecard.language.terms import Action, Element, fields_in
-from cuecard.nodes import ROOT, Effect, Event, Node, Open, Patch, Props, Reply, Update
+from cuecard.nodes import ROOT, Copy, Effect, Event, Node, Open, Patch, Props, Reply, Update
 from cuecard.nodes.focus import takes_focus
-from cuecard.nodes.text import plain, safe_href
+from cuecard.nodes.text import clean, plain, safe_href
 
 _NOT_OPENED = " is no file that this card may open."
 
@@ -191,7 +191,7 @@ class BaseCard:
 
     def effect_of(self, button: Mounted, step: Any) -> Effect:
         """The effect of a step that is one already, or of text, which a form adds its fields to."""
-        if isinstance(step, Reply | Open):
+        if isinstance(step, Effect):
             return step
         names = self.form_fields(button)
         return message(str(step), None if names is None else {name: self.bound(name) for name in names})
@@ -346,6 +346,9 @@ class BaseCard:
             if isinstance(effect, Reply):
                 if effect.text.strip():
                     allowed.append(effect)
+            elif isinstance(effect, Copy):
+                # What is pasted into a shell must hold no control that the person could not see.
+                allowed += [Copy(clean(effect.text))] if effect.text else []
             elif address := self.address(effect.url):
                 allowed.append(Open(address))
             elif tell:

@@ -32,7 +32,13 @@ class Open(NamedTuple):
     url: str
 
 
-Effect = Reply | Open
+class Copy(NamedTuple):
+    """Put `text` on the person's clipboard."""
+
+    text: str
+
+
+Effect = Reply | Open | Copy
 
 
 class Update(NamedTuple):

@@ -12,7 +12,7 @@ from cuecard.card.base import BaseCard
 from cuecard.cli.errors import UsageError
 from cuecard.cli.loading import load_card, load_catalog
 from cuecard.language.values import to_data
-from cuecard.nodes import Effect, Reply, Update
+from cuecard.nodes import Effect, Open, Reply, Update
 from cuecard.nodes.text import clean
 
 if TYPE_CHECKING:
@@ -99,9 +99,9 @@ class _Operator:
 def _draw(card: BaseCard, args: argparse.Namespace, effects: list[Effect]) -> str:
     if args.to == "json":
         told = [
-            {"kind": "reply", "text": effect.text}
-            if isinstance(effect, Reply)
-            else {"kind": "open", "url": effect.url}
+            {"kind": "open", "url": effect.url}
+            if isinstance(effect, Open)
+            else {"kind": "reply" if isinstance(effect, Reply) else "copy", "text": effect.text}
             for effect in effects
         ]
         problems = [problem._asdict() for problem in card.problems]

@@ -5,11 +5,12 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 
-from cuecard.nodes import Effect, Reply
+from cuecard.nodes import Copy, Effect, Reply
 from cuecard.nodes.text import Span
 
 # A model reads these, and a person cannot see them.
 _INVISIBLE = re.compile("[\u00ad\u200b\u200e\u200f\u2060-\u2064\ufeff\U000e0000-\U000e01ef]")
+_DOES = {"send": "Sends", "open": "Opens", "copy": "Copies"}
 
 
 def legible(text: str) -> str:
@@ -17,23 +18,26 @@ def legible(text: str) -> str:
 
 
 def verb(effects: Sequence[Effect]) -> str:
-    return "send" if any(isinstance(effect, Reply) for effect in effects) else "open"
+    """For the weightiest of them."""
+    kinds = set(map(type, effects))
+    return "send" if Reply in kinds else "copy" if Copy in kinds else "open"
 
 
 def heading(effects: Sequence[Effect], asking: bool) -> str:
     if asking:
-        return "Send this message?" if verb(effects) == "send" else "Open this?"
-    return f"{verb(effects).capitalize()}s"
+        return "Send this message?" if verb(effects) == "send" else f"{verb(effects).capitalize()} this?"
+    return _DOES[verb(effects)]
 
 
 def paragraphs(effects: Sequence[Effect]) -> list[Span]:
     """All that must be read before a press, cautions first."""
-    sends = verb(effects) == "send"
     cautions = [effect.caution for effect in effects if isinstance(effect, Reply) and effect.caution]
     found: list[Span] = [{"t": f"⚠ {caution}", "s": "warning"} for caution in cautions]
     for effect in effects:
         if isinstance(effect, Reply):
             found.append({"t": legible(effect.text), "s": ""})
         else:
-            found.append({"t": ("Opens " if sends else "") + legible(effect.url), "s": "info"})
+            lead = "" if verb([effect]) == verb(effects) else f"{heading([effect], False)} "
+            text = effect.text if isinstance(effect, Copy) else effect.url
+            found.append({"t": lead + legible(text), "s": "info"})
     return found
