@@ -1,11 +1,13 @@
 """A number keeps its digits, and a format keeps values apart."""
 
 import random
+from types import SimpleNamespace
 
 import pytest
 from rigs.cards import card_of, replies, value_of
 
 from cuecard.nodes.formats import FORMATS, format_apart, format_number
+from cuecard.spelled import number
 
 
 @pytest.mark.parametrize(
@@ -35,10 +37,10 @@ def test_what_is_set_is_what_is_sent():
     rng = random.Random(1)
     card = card_of('root = Surface([NumberInput("n", "N", 1), Button("Go", reply("" + $n, [$n]))])')
     for _ in range(200):
-        number = float(f"{rng.randrange(1, 10 ** rng.randint(1, 15))}e{rng.randint(-30, 5)}")
-        card.set("n", number)
+        typed = float(f"{rng.randrange(1, 10 ** rng.randint(1, 15))}e{rng.randint(-30, 5)}")
+        card.set("n", typed)
         text, data = replies(card.press("Go"))[0].split("\n")
-        assert float(text) == float(data[1:-1]) == number
+        assert float(text) == float(data[1:-1]) == typed
 
 
 def test_steps_do_not_gather_noise():
@@ -76,3 +78,42 @@ def test_no_value_reads_as_0_or_as_its_neighbour(kind):
         values = [start * (1 + step * 10.0 ** -rng.randint(1, 6)) for step in range(3)]
         assert len(set(format_apart(values, kind))) == len(set(values)), values
         assert kind == "clock" or format_number(start, kind) != format_number(0, kind)
+
+
+class Cells:
+    """A reader whose every file holds these rows."""
+
+    def __init__(self, rows):
+        self.loaded = SimpleNamespace(value=rows, size=100, shape="", error=None, warnings=[], remarks=[])
+
+    def load(self, function, args):
+        return self.loaded
+
+    def forget(self, *source):
+        pass
+
+    def changed(self, *source):
+        return []
+
+
+@pytest.mark.parametrize(
+    ("expression", "sent"),
+    [
+        ("rows.v", '[3.1, 3.10, "+49", 1E5, 2]'),
+        ('"v" + rows[1].v', '"v3.10"'),
+        ("join(rows.v)", '"3.1, 3.10, +49, 1E5, 2"'),
+        ("rows[1].v * 2", "6.2"),
+        ("count(unique(rows.v))", "5"),
+        ('filter(rows, r => r.v == "3.10").v', "[3.10]"),
+        ('[find(rows, "v", "3.10").v, find(rows, "v", "2").v, find(rows, "v", 100000).v]', "[3.10, 2, 1E5]"),
+        (
+            '[2 == "2", "2.0" == 2, 1 == true, [2] == ["2"], contains([2], "2")]',
+            "[true, false, false, true, true]",
+        ),
+        ("[keys(rows[0]), entries(rows[1])]", '[["v"], [{"key": "v", "value": 3.10}]]'),
+    ],
+)
+def test_a_cell_keeps_its_spelling(expression, sent):
+    rows = [{"v": number(text)} for text in ("3.1", "3.10", "+49", "1E5", "2")]
+    program = f'rows = read("a.csv")\nroot = Surface([Button("Go", reply("Take", {expression}))])'
+    assert replies(card_of(program, reader=Cells(rows)).press("Go")) == [f"Take\n{sent}"]

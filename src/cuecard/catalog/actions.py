@@ -13,7 +13,7 @@ from cuecard.language.limits import OverLimit
 from cuecard.language.press import Press
 from cuecard.language.state import State
 from cuecard.language.types import StateType
-from cuecard.language.values import to_data, to_text
+from cuecard.language.values import to_json, to_text
 from cuecard.language.vocabulary import Verb
 from cuecard.nodes import Open, Reply
 from cuecard.nodes.text import clean, clean_json, safe_href
@@ -25,9 +25,7 @@ def message(text: str, data: Any = None) -> Reply:
     """The text, and then any data as JSON on a line of its own. A host draws it, so it has no controls."""
     if data is None:
         return Reply(clean(text))
-    import json
-
-    return Reply(f"{clean(text)}\n{clean_json(json.dumps(to_data(data), ensure_ascii=False))}")
+    return Reply(f"{clean(text)}\n{clean_json(to_json(data))}")
 
 
 def is_openable(url: str) -> bool:

@@ -15,16 +15,16 @@ from cuecard.language.values import (
     NUMBERS,
     SCALARS,
     Items,
-    equal,
     is_number,
     kinds_of,
+    matches,
     noun,
     read_number,
     to_text,
-    truths,
 )
 from cuecard.language.vocabulary import Param, Source
 from cuecard.nodes.formats import format_number, rounded
+from cuecard.spelled import Spelled
 
 _UNINDEXED, _MOST_INDEXES = 8, 16
 
@@ -51,7 +51,7 @@ def _numbers(run: Evaluation, values: tuple[Any, ...]) -> list[float]:
             continue
         for item in items:
             number = read_number(item) if type(item) is str else item
-            if type(number) in (float, int, bool):
+            if is_number(number) or type(number) is bool:
                 numbers.append(float(number))  # type: ignore[arg-type]
             elif item is not None:
                 raise Misuse(f"found {noun(item)}. Give it numbers, as in rows.ms.")
@@ -78,11 +78,17 @@ def _identity(run: Evaluation, value: Any) -> Any:
     if isinstance(value, dict):
         run.spend(len(value))
         return frozenset((field, _identity(run, item)) for field, item in value.items())
+    if type(value) is Spelled:
+        return ("number", value.text)  # Versions 1.1 and 1.10 are two.
     return ("bool", value) if type(value) is bool else value
 
 
 def _identities(run: Evaluation, values: list[Any]) -> list[Any]:
-    return values if kinds_of(values) <= SCALARS - {bool} else [_identity(run, value) for value in values]
+    return (
+        values
+        if kinds_of(values) <= SCALARS - {bool, Spelled}
+        else [_identity(run, value) for value in values]
+    )
 
 
 @function
@@ -167,7 +173,7 @@ def map_(run: Evaluation, xs: list[Any], f: PerItem) -> Items:
 
 @function
 def filter_(run: Evaluation, xs: list[Any], f: PerItem) -> Items:
-    return run.subset([*compress(xs, truths(_each(run, xs, f)))], xs)
+    return run.subset([*compress(xs, _each(run, xs, f))], xs)
 
 
 @function
@@ -220,13 +226,45 @@ def find(run: Evaluation, xs: list[Any], field: str, value: Any) -> Any:
     if key in indexes:
         index = indexes[key] = indexes.pop(key)
     else:
-        keys = _each(run, xs, field)
-        index = dict(zip(reversed(_identities(run, keys)), reversed(xs), strict=True)), xs
+        index = _index(run, _each(run, xs, field), xs), xs
         if run.at in run.found and len(xs) > _UNINDEXED:
             indexes[key] = index
             if len(indexes) > _MOST_INDEXES:
                 del indexes[next(iter(indexes))]
-    return index[0].get(_identity(run, value))
+    found = index[0].get(_identity(run, value))
+    if found is None and is_number(value):
+        return index[0].get(value) or index[0].get(to_text(value))
+    if found is None and type(value) is str and (number := read_number(value)) is not None:
+        spelled = index[0].get(("number", value))
+        plain = index[0].get(number)
+        return spelled or (plain if matches(run.member(plain, field, run.at), value) else None)
+    return found
+
+
+def _index(run: Evaluation, keys: list[Any], xs: list[Any]) -> dict[Any, Any]:
+    """The first item for each key. A number with a spelling is there under both that and its value."""
+    index = dict(zip(reversed(_identities(run, keys)), reversed(xs), strict=True))
+    for key, x in zip(keys, xs, strict=True) if Spelled in kinds_of(keys) else ():
+        if type(key) is Spelled:
+            index.setdefault(key, x)
+    return index
+
+
+@function
+def keys(run: Evaluation, x: Any) -> Items:
+    return run.items(_fields(run, x))
+
+
+@function
+def entries(run: Evaluation, x: Any) -> Items:
+    return run.items([{"key": key, "value": value} for key, value in _fields(run, x).items()])
+
+
+def _fields(run: Evaluation, x: Any) -> dict[str, Any]:
+    if x is not None and not isinstance(x, dict):
+        raise Misuse(f"got {noun(x)}. Give it one object, such as rows[0].")
+    run.spend(2 * len(x or ()))
+    return x or {}
 
 
 @function
@@ -257,11 +295,11 @@ def contains(run: Evaluation, xs: Any, x: Any) -> bool:
         return x is not None and to_text(x) in xs
     if xs is not None and not isinstance(xs, list):
         raise Misuse(f"got {noun(xs)}. Give it a list or text.")
-    if type(x) is str:
+    if type(x) is str and read_number(x) is None:
         run.spend(len(xs or ()) // 8)
         return x in (xs or ())
     run.spend(run.size_of(xs))
-    return any(equal(item, x) for item in xs or ())
+    return any(matches(item, x) for item in xs or ())
 
 
 @function

@@ -21,6 +21,7 @@ from cuecard.language.types import (
 )
 from cuecard.language.values import FAULT, PENDING, noun, read_number
 from cuecard.language.vocabulary import Callee, Component, Param
+from cuecard.spelled import Spelled
 
 _NEVER_LISTS = (TextType, NumberType, ScalarType, EnumType, BlockType)
 
@@ -153,7 +154,7 @@ class Bound:
         spec = self.spec
         # Moving a computed value would hide a mistake that only some states show.
         movable = argument.name is None and (
-            argument.literal or type(argument.value) not in (str, float, bool)
+            argument.literal or type(argument.value) not in (str, float, bool, Spelled)
         )
         others = [p for p in spec.params if movable and p is not home and self._fits_cleanly(argument, p)]
         free = [p for p in others if p not in self.slots or self.slots[p][1] is None]

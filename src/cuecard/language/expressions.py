@@ -13,7 +13,7 @@ from cuecard.language import operators
 from cuecard.language.evaluation import Evaluation, Unsound
 from cuecard.language.graph import Cell
 from cuecard.language.problems import ERROR
-from cuecard.language.values import FAULT, PENDING, is_number, noun, to_text, truthy
+from cuecard.language.values import FAULT, PENDING, is_number, noun, to_text
 
 if TYPE_CHECKING:
     from cuecard.language.linker import Linker
@@ -130,7 +130,7 @@ class Unary(Expr):
     def eval(self, run: Evaluation, env: Env) -> Any:
         value = self.operand.eval(run, env)
         if self.symbol == "!":
-            return not truthy(value)
+            return not value
         return operators.apply(run, self.symbol, 0.0, value, self.at)
 
 
@@ -153,7 +153,7 @@ class Chain(Expr):
         value = self.first.eval(run, env)
         for symbol, operand, at in self.rest:
             if symbol == "&&" or symbol == "||":
-                if truthy(value) == (symbol == "&&"):
+                if bool(value) == (symbol == "&&"):
                     value = operand.eval(run, env)
                 continue
             right = operand.eval(run, env)
@@ -183,7 +183,7 @@ class Cases(Expr):
 
     def eval(self, run: Evaluation, env: Env) -> Any:
         for test, then in reversed(self.cases):
-            if truthy(test.eval(run, env)):
+            if test.eval(run, env):
                 return then.eval(run, env)
         return self.otherwise.eval(run, env)
 

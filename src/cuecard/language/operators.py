@@ -14,9 +14,9 @@ from cuecard.language.limits import CHARS_PER_STEP
 from cuecard.language.values import (
     NUMBERS,
     Opaque,
-    equal,
     is_number,
     kinds_of,
+    matches,
     noun,
     read_number,
     to_text,
@@ -57,7 +57,7 @@ def apply(run: Evaluation, symbol: str, left: Any, right: Any, at: int) -> Any:
             return (left == right) == (symbol == "==")
         if isinstance(left, list | dict):
             run.spend(min(run.size_of(left), run.size_of(right)))
-        return equal(left, right) == (symbol == "==")
+        return matches(left, right) == (symbol == "==")
     if is_number(left) and is_number(right):
         if symbol in _ORDER:
             return _ORDER[symbol](left, right)
@@ -73,7 +73,7 @@ def apply(run: Evaluation, symbol: str, left: Any, right: Any, at: int) -> Any:
     if symbol in _ORDER and type(left) is str and type(right) is str:
         run.spend(len(left) // CHARS_PER_STEP)
         return _ORDER[symbol](left, right)
-    if {type(left), type(right)} <= {bool, float, int} and symbol in ARITHMETIC:
+    if {type(left), type(right)} <= NUMBERS | {bool} and symbol in ARITHMETIC:
         return _arithmetic(run, symbol, float(left), float(right), at)
     # Options and typed answers are text, also when they are numbers.
     numbers = [read_number(side) if type(side) is str else side for side in (left, right)]

@@ -28,7 +28,7 @@ from cuecard.language.expressions import (
     Read,
 )
 from cuecard.language.problems import ERROR
-from cuecard.language.values import PENDING, SCALARS, kinds_of, truths
+from cuecard.language.values import PENDING, SCALARS, kinds_of
 
 if TYPE_CHECKING:
     from cuecard.language.linker import Linker
@@ -118,9 +118,9 @@ class _Rows(NamedTuple):
         values = self.column(chain.first)
         for symbol, operand, at in chain.rest:
             if symbol == "&&":
-                values = self._replace_where(truths(values), values, operand)
+                values = self._replace_where(values, values, operand)
             elif symbol == "||":
-                values = self._replace_where([*map(not_, truths(values))], values, operand)
+                values = self._replace_where([*map(not_, values)], values, operand)
             else:
                 values = operators.apply_to_each(self.run, symbol, values, self.column(operand), at)
         return values
@@ -129,7 +129,7 @@ class _Rows(NamedTuple):
         values = [None] * len(self.columns[0])
         undecided = [True] * len(values)
         for test, then in reversed(cases.cases):
-            passed = truths(self._replace_where(undecided, [False] * len(values), test))
+            passed = self._replace_where(undecided, [False] * len(values), test)
             values = self._replace_where(passed, values, then)
             undecided = [was and not now for was, now in zip(undecided, passed, strict=True)]
         return self._replace_where(undecided, values, cases.otherwise)

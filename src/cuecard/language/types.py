@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from cuecard.language.problems import ERROR, WARNING, nearest
 from cuecard.language.terms import Action, Element, blocks_in
-from cuecard.language.values import FAULT, Items, Marker, is_number, noun, read_number, to_text, truthy
+from cuecard.language.values import FAULT, NUMBERS, Items, Marker, is_number, noun, read_number, to_text
 
 if TYPE_CHECKING:
     from cuecard.language.vocabulary import Component
@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 UNFIT = Marker("UNFIT")
 """What `convert` returns for a value that is not of the type. Whoever asked reports it."""
 NO_BLANK = Marker("NO_BLANK")
+_PRINTABLE = NUMBERS | {str, bool}
 
 
 class Remarks(dict[tuple[str, str], str]):
@@ -45,7 +46,7 @@ class TextType(Type):
     name, wanted, exact, blank = "text", "text", str, ""
 
     def convert(self, value: Any, remarks: Remarks) -> Any:
-        return to_text(value) if type(value) in (str, float, int, bool) else UNFIT
+        return to_text(value) if type(value) in _PRINTABLE else UNFIT
 
 
 class NameType(TextType):
@@ -78,21 +79,21 @@ class BooleanType(Type):
         if value in ("true", "false"):
             remarks.add(WARNING, "wrong-type", "got text. Write true or false without quotes.")
             return value == "true"
-        return truthy(value) if type(value) in (bool, float, int) else UNFIT
+        return bool(value) if type(value) is bool or is_number(value) else UNFIT
 
 
 class ConditionType(BooleanType):
     """Any value, by its truth."""
 
     def convert(self, value: Any, remarks: Remarks) -> Any:
-        return truthy(value)
+        return bool(value)
 
 
 class ScalarType(Type):
     name, wanted, exact, blank = "scalar", "text or a number", str, ""
 
     def convert(self, value: Any, remarks: Remarks) -> Any:
-        return value if type(value) in (str, float, int, bool) else UNFIT
+        return value if type(value) in _PRINTABLE else UNFIT
 
 
 class EnumType(Type):
@@ -289,7 +290,7 @@ class BlocksType(ListType):
         if isinstance(item, list):
             return self.convert(item, remarks)
         if not isinstance(item, Element) and item is not None and item is not FAULT:
-            if not self.loose and not truthy(item):
+            if not self.loose and not item:
                 return None
             if remarks.prose and (self.loose or (type(item) is str and self.item.name == "block")):
                 if not self.loose:

@@ -10,9 +10,12 @@ from typing import Any
 
 from cuecard.digits import number_text, without_noise
 from cuecard.language.limits import CHARS_PER_STEP
+from cuecard.spelled import Spelled
 
 
 class Marker:
+    """A value that stands for the lack of one."""
+
     def __init__(self, name: str) -> None:
         self.name = name
 
@@ -26,7 +29,7 @@ FAULT = Marker("FAULT")
 """The value of what could not be worked out. The cause has been reported, so readers stay silent."""
 
 _FEW, _NARROW = 64, 16
-NUMBERS = frozenset((float, int))
+NUMBERS = frozenset((float, int, Spelled))
 SCALARS = NUMBERS | {str, bool, type(None)}
 
 
@@ -50,6 +53,8 @@ class Items(list[Any]):
 
 
 class Record(dict[str, Any]):
+    """An object that knows its expanded size and depth."""
+
     __slots__ = ("depth", "size")
 
     size: int
@@ -108,21 +113,12 @@ class Sizes:
 
 
 def is_number(value: object) -> bool:
-    return type(value) is float or type(value) is int
-
-
-def truthy(value: Any) -> bool:
-    return bool(value) or isinstance(value, (list, dict))
+    return type(value) in NUMBERS
 
 
 def kinds_of(values: Iterable[Any]) -> set[type]:
     """The classes in a list, by which a long one is found fit for a loop of Python's own."""
     return set(map(type, values))
-
-
-def truths(values: list[Any]) -> list[Any]:
-    """Values that Python takes as true where the language takes these so."""
-    return values if kinds_of(values) <= SCALARS else [*map(truthy, values)]
 
 
 def equal(left: Any, right: Any) -> bool:
@@ -133,6 +129,18 @@ def equal(left: Any, right: Any) -> bool:
         same_fields = isinstance(right, dict) and left.keys() == right.keys()
         return same_fields and all(equal(value, right[field]) for field, value in left.items())
     return bool(left == right) and (type(left) is bool) == (type(right) is bool)
+
+
+def matches(left: Any, right: Any) -> bool:
+    """What `==` means: `equal`, except that a number also matches its own spelling, as 2 does "2"."""
+    if isinstance(left, list):
+        return isinstance(right, list) and len(left) == len(right) and all(map(matches, left, right))
+    if isinstance(left, dict):
+        same_fields = isinstance(right, dict) and left.keys() == right.keys()
+        return same_fields and all(matches(value, right[field]) for field, value in left.items())
+    if (type(left) is str and is_number(right)) or (type(right) is str and is_number(left)):
+        return to_text(left) == to_text(right)
+    return equal(left, right)
 
 
 def to_text(value: Any) -> str:
@@ -152,7 +160,7 @@ def to_text(value: Any) -> str:
 
 
 def to_data(value: Any) -> Any:
-    """A copy as plain JSON data: whole numbers as integers, and without blocks or actions."""
+    """A copy as plain data: whole numbers as integers, and without blocks or actions."""
     if type(value) is float:
         value = value if value.is_integer() else without_noise(value)
         return int(value) if value.is_integer() and abs(value) < 2**53 else value
@@ -163,6 +171,27 @@ def to_data(value: Any) -> Any:
     return None if isinstance(value, Opaque | Marker) else value
 
 
+def to_json(value: Any) -> str:
+    """`to_data` as JSON. A number keeps its spelling, as text if JSON has no such number."""
+    from json.encoder import encode_basestring as quoted
+
+    def written(value: Any) -> str:
+        if isinstance(value, str):
+            return quoted(value)
+        if isinstance(value, list | tuple):
+            return f"[{', '.join([written(item) for item in value if not isinstance(item, Opaque)])}]"
+        if isinstance(value, dict):
+            fields = [
+                f"{quoted(str(k))}: {written(v)}" for k, v in value.items() if not isinstance(v, Opaque)
+            ]
+            return f"{{{', '.join(fields)}}}"
+        if type(value) is Spelled and not value.is_json:
+            return quoted(value.text)
+        return to_text(value) if isinstance(value, int | float) and abs(value) < math.inf else "null"
+
+    return written(value)
+
+
 def noun(value: Any) -> str:
     """What kind of value this is. Never the value itself, which may come from a source."""
     if isinstance(value, Opaque):
@@ -171,8 +200,7 @@ def noun(value: Any) -> str:
         return "a list"
     if isinstance(value, dict):
         return "an object"
-    kinds = {str: "text", float: "a number", int: "a number", bool: "true or false"}
-    return kinds.get(type(value), "null")
+    return "a number" if is_number(value) else {str: "text", bool: "true or false"}.get(type(value), "null")
 
 
 _QUANTITY = (

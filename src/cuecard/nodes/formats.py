@@ -10,6 +10,7 @@ import math
 from collections.abc import Iterable, Sequence
 
 from cuecard.digits import number_text, without_noise
+from cuecard.spelled import Spelled
 
 FORMATS = ("compact", "number", "currency", "percent", "duration", "bytes", "change", "clock")
 
@@ -31,6 +32,8 @@ def format_number(value: float, kind: str | None = None, extra: int = 0) -> str:
     """
     if not math.isfinite(value):
         return "–"
+    if not kind and type(value) is Spelled:
+        return value.text
     if kind == "clock":
         return _clock(value, extra)
     sign = "-" if value < 0 else "+" if value and kind == "change" else ""
