@@ -17,10 +17,15 @@ class Repository:
         folder.mkdir(exist_ok=True)
         self.git("init", "--quiet", "--initial-branch=main")
 
-    def git(self, *args):
+    def git(self, *args, input=b""):
         env = {name: value for name, value in os.environ.items() if not name.startswith("GIT_")}
         return subprocess.run(
-            ["git", *args], cwd=self.folder, env=env | _ENVIRONMENT, check=True, capture_output=True
+            ["git", *args],
+            cwd=self.folder,
+            env=env | _ENVIRONMENT,
+            check=True,
+            input=input,
+            capture_output=True,
         ).stdout
 
     def write(self, files):

@@ -1,6 +1,7 @@
 import difflib
 import os
 import subprocess
+import time
 
 import pytest
 from rigs.repository import Repository, numbered
@@ -111,21 +112,133 @@ def test_a_revision_and_paths_narrow_it(repository):
     assert list(texts(compare(repository.folder, ref="HEAD~1", paths="*.py"))) == ["a.py:1-1"]
 
 
-def test_files_against_the_path_rule_are_listed_but_withheld(repository, tmp_path):
-    repository.commit({".github/ci.yml": "a\n", ".gitignore": "ignored\n"})
-    repository.write({".github/ci.yml": "b\n", ".env": "hunter2\n", "ignored": "hunter2\n"})
+def test_new_dot_files_are_shown_and_secret_ones_only_named(repository, tmp_path):
+    repository.commit(
+        {".gitignore": "ignored\n", "prod.env": numbered(9, n1="hunter2"), "a.pem": "hunter2\n"}
+    )
+    repository.write({".github/ci.yml": "b\n", ".env": "hunter2\n", "ignored": "hunter2\n", "a.pem": "x\n"})
+    (repository.folder / "prod.env").unlink()
+    repository.write({"notes.txt": numbered(9, n1="hunter2", n2="x")})
     (tmp_path / "outside").write_text("hunter2\n")
     (repository.folder / "link").symlink_to(tmp_path / "outside")
     loaded = compare(repository.folder)
-    assert [id for id, text in texts(loaded).items() if text.startswith("Withheld")] == [".env", "link"]
-    assert ".github/ci.yml:1-1" in texts(loaded)
-    assert "2 withheld" in loaded.shape
+    found = texts(loaded)
+    assert [id for id, text in found.items() if text.startswith("Withheld")] == [".env", "a.pem", "notes.txt"]
+    assert found.keys() > {".github/ci.yml:1-1", "link:1-1"}
+    assert "3 withheld" in loaded.shape
     assert "hunter2" not in repr(loaded)
+
+
+@pytest.mark.parametrize(
+    ("ref", "files"),
+    [
+        ("HEAD", "loose staged"),
+        ("main", "first loose second staged"),
+        ("main...", "first loose second staged"),
+        ("main..", "first loose second staged theirs"),
+        ("main...HEAD", "first second"),
+        ("main..work", "first second theirs"),
+        ("...main", "theirs"),
+        ("HEAD~1^!", "first"),
+        ("HEAD~2^!", "start"),
+        ("--staged", "staged"),
+    ],
+)
+def test_each_form_of_ref(repository, ref, files):
+    repository.commit({"start": "0\n"})
+    repository.git("branch", "work")
+    repository.commit({"theirs": "1\n"})
+    repository.git("switch", "work")
+    repository.commit({"first": "2\n"})
+    repository.commit({"second": "3\n"})
+    repository.write({"staged": "4\n", "loose": "5\n"})
+    repository.git("add", "staged")
+    assert [hunk["file"] for hunk in compare(repository.folder, ref=ref).value] == files.split()
+
+
+def test_a_plain_move_and_a_change_of_type(repository):
+    repository.commit({"a.py": numbered(30), "conf": "x\n"})
+    (repository.folder / "a.py").unlink()
+    repository.write({"b.py": numbered(30, n1="one")})
+    (repository.folder / "conf").unlink()
+    (repository.folder / "conf").symlink_to("b.py")
+    before = sorted((repository.folder / ".git").rglob("*"))
+    assert texts(compare(repository.folder)) == {
+        "b.py": "Renamed from a.py",
+        "b.py:1-4": "@@ -1,4 +1,4 @@\n-line 1\n+one\n line 2\n line 3\n line 4",
+        "conf:1-1": "Changed from a file to a link\n@@ -1,1 +1,1 @@\n-x\n+b.py\n\\ No newline at end of file",
+    }
+    assert sorted((repository.folder / ".git").rglob("*")) == before
+
+
+def test_text_that_is_not_utf8_shows_what_changed(repository):
+    repository.commit({"fr": b"caf\xe9\n", "recoded": b"caf\xe9\n"})
+    repository.write({"fr": b"caf\xe8\n", "recoded": "café\n"})
+    loaded = compare(repository.folder)
+    assert [text.split("\n")[1:] for text in texts(loaded).values()] == [
+        ["-café", "+cafè"],
+        ["-caf\\xe9", "+café"],
+    ]
+    assert "Windows-1252" in loaded[-1][0]
+
+
+def test_what_tools_write_is_marked_to_fold(repository, monkeypatch):
+    monkeypatch.setattr("cuecard.sources.untracked._MOST_FILES", 10)
+    repository.commit({".gitattributes": "api.ts linguist-generated\nb.min.js -linguist-generated\n"})
+    repository.write(dict.fromkeys(["uv.lock", "api.ts", "a.min.js", "b.min.js", "web/app.js"], "x\n"))
+    repository.write({f"web/deps/p{n // 3}/{n}.js": "y\n" for n in range(30)})
+    found = compare(repository.folder).value
+    assert {hunk["file"]: hunk.get("fold") for hunk in found} == {
+        "a.min.js": "generated",
+        "api.ts": "generated",
+        "b.min.js": None,
+        "uv.lock": "lock file",
+        "web/app.js": None,
+        "web/deps/": "untracked folder",
+    }
+    assert found[-1]["text"].startswith("30 new files")
+    assert len(compare(repository.folder, paths="web/deps/").value) == 30
+
+
+def test_the_saved_state_does_not_grow_with_the_files(repository):
+    repository.write({f"{n}.txt": "x\n" for n in range(100)})
+    files = Files(repository.folder)
+    files.load("gitDiff", {})
+    assert len(str(files.manifest())) < 200
+
+
+def test_a_whole_file_is_as_the_card_saw_it(all_kinds):
+    all_kinds.write({"c.patch": all_kinds.git("diff", "HEAD", "a.py")})
+    expected = numbered(60).splitlines(), numbered(60, n4="four", n43="x").splitlines()
+    from_git, from_patch = Files(all_kinds.folder), Files(all_kinds.folder)
+    assert from_patch.sides(from_patch.load("read", {"path": "c.patch"}).value[1]) == expected
+    hunks = from_git.load("gitDiff", {}).value
+    all_kinds.write({"a.py": "later\n"})
+    assert from_git.sides(hunks[0]) == expected
+    assert from_git.sides(hunks[2]) is None
+    assert from_patch.sides(hunks[0]) is None
+
+
+def test_a_watched_comparison_finds_a_new_file(repository):
+    repository.commit({"a.txt": "a\n"})
+    files, args = Files(repository.folder), {"watch": True}
+    assert files.load("gitDiff", args).value == []
+    repository.write({"b.txt": "b\n"})
+    while (loaded := files.poll("gitDiff", args)) is None:
+        time.sleep(0.01)
+    assert list(texts(loaded)) == ["b.txt:1-1"]
+
+
+def test_changes_outside_a_subfolder_are_mentioned(repository):
+    repository.commit({"top.txt": "a\n", "sub/in.txt": "a\n"})
+    assert not compare(repository.folder / "sub")[-1]
+    repository.write({"top.txt": "b\n"})
+    assert "outside the working folder" in compare(repository.folder / "sub")[-1][0]
 
 
 def test_a_revision_is_never_an_option(repository):
     repository.commit({"a.txt": "a\n"})
-    for ref in ("--output=written", "HEAD; touch written", "nowhere", "HEAD..HEAD"):
+    for ref in ("--output=written", "HEAD; touch written", "nowhere", "HEAD..-p"):
         assert "no such commit" in compare(repository.folder, ref=ref).error
     assert compare(repository.folder, paths=["--output=written"]).value == []
     assert sorted(path.name for path in repository.folder.iterdir()) == [".git", "a.txt"]
@@ -154,7 +267,10 @@ def test_no_program_that_the_repository_names_is_run(repository, tmp_path, monke
     monkeypatch.chdir(repository.folder)
     index = (repository.folder / ".git/index").read_bytes()
 
-    assert list(texts(compare(repository.folder))) == ["a.txt:1-1", "b.txt:1-1"]
+    assert [text.partition(",")[0] for text in texts(compare(repository.folder)).values()] == [
+        "May have changed: it is under the git filter x.y",
+        "May have changed: it is under the git filter long",
+    ]
     assert Files(repository.folder).load("read", {"path": ".gitattributes"}).value == attributes
     assert not marker.exists()
     assert (repository.folder / ".git/index").read_bytes() == index
@@ -181,13 +297,14 @@ def test_a_git_that_hangs_is_ended(repository, monkeypatch):
 
 
 def test_links_inner_repositories_and_removed_dot_files_are_called_what_they_are(repository):
-    repository.commit({"a.txt": "a\n", ".rc": "hunter2\n"})
-    repository.git("rm", ".rc")
+    repository.commit({"a.txt": "a\n", ".netrc": "hunter2\n"})
+    repository.git("rm", ".netrc")
     (repository.folder / "link").symlink_to("a.txt")
     Repository(repository.folder / "inner").commit({"b.txt": "b\n"})
     found = texts(compare(repository.folder))
-    assert found.pop(".rc").endswith("does not track it\nDeleted file")
-    assert found == {"inner/": "New folder that is a repository of its own", "link": "New link to a.txt"}
+    assert found.pop(".netrc").endswith("secrets\nDeleted file")
+    assert found.pop("link:1-1").startswith("New link\n@@ -0,0 +1,1 @@\n+a.txt")
+    assert found == {"inner/": "New folder that is a repository of its own"}
 
 
 def test_a_dot_file_that_a_submodule_tracks_may_be_read(repository, tmp_path):

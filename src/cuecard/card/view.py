@@ -50,6 +50,9 @@ class Reader(Protocol):
     def origin(self, value: object) -> str | None:
         """The path of the source whose value this very object is."""
 
+    def sides(self, hunk: dict[str, Any]) -> tuple[list[str], list[str]] | None:
+        """The old and the new lines of a hunk's whole file, if they can be known."""
+
     def locate(self, place: str) -> str | None:
         """`path` or `path:line` if it may be opened, else `None`."""
 

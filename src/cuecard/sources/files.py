@@ -9,13 +9,17 @@ import os
 import re
 from collections.abc import Iterable, Mapping
 from pathlib import Path
-from typing import Any, NamedTuple, Protocol, TypedDict
+from typing import TYPE_CHECKING, Any, NamedTuple, Protocol, TypedDict
 
 from cuecard.sources.errors import LIMIT, Refused, SourceError
 from cuecard.sources.fingerprints import Fingerprint, differs, fingerprint, status_of
 from cuecard.sources.formats import format_of, parse, picture_type
 from cuecard.sources.paths import PathRule, read_bytes
 from cuecard.sources.shapes import shape_of
+
+if TYPE_CHECKING:
+    from cuecard.diffs import Hunk
+    from cuecard.sources.changes import Comparison, Sides, Watch
 
 Args = Mapping[str, Any]
 
@@ -68,6 +72,8 @@ class Files:
         self._entries: dict[str, Entry] = copy.deepcopy(dict(manifest or {}))
         self._loaded: dict[str, Loaded] = {}
         self._unsaved: dict[str, bytes] = {}
+        self._comparisons: dict[str, Comparison] = {}
+        self._watches: dict[str, Watch] = {}
 
     def load(self, function: str, args: Args) -> Loaded:
         key = _key(function, args)
@@ -81,7 +87,7 @@ class Files:
         return self._loaded[key]
 
     def poll(self, function: str, args: Args) -> Loaded | None:
-        if not self._differing(function, args):
+        if not (self._has_moved_on(args) if function == "gitDiff" else self._differing(function, args)):
             return None
         self.forget(function, args)
         return self.load(function, args)
@@ -99,6 +105,19 @@ class Files:
         path = "./" + path if path.startswith(("-", "+")) else path
         return f"{path}:{parts[2]}" if parts[2] else path
 
+    def sides(self, hunk: Hunk) -> Sides | None:
+        """The old and the new lines of a hunk's whole file, if they can be known."""
+        from cuecard.sources.changes import sides_on_disk
+
+        if comparison := self.comparison_of([hunk]):
+            return comparison.sides(hunk["file"])
+        patches = (one.value for one in self._loaded.values() if type(one.value) is list)
+        return sides_on_disk(self._rule(), hunk, patches)
+
+    def comparison_of(self, hunks: list[Hunk]) -> Comparison | None:
+        """The `gitDiff` that gave these hunks."""
+        return next((one for one in self._comparisons.values() if one.holds(hunks)), None)
+
     def origin(self, value: object) -> str | None:
         """The path of the source whose value this very object is."""
         keys = (key for key, loaded in self._loaded.items() if loaded.value is value)
@@ -109,6 +128,7 @@ class Files:
         for key in list(self._entries) if function is None else [_key(function, args or {})]:
             self._entries.pop(key, None)
             self._loaded.pop(key, None)
+            self._comparisons.pop(key, None)
             self._unsaved.pop(key, None)
 
     def manifest(self) -> dict[str, Any]:
@@ -126,7 +146,16 @@ class Files:
     def _rule(self) -> PathRule:
         return PathRule(self.folder, self._allowed)
 
+    def _has_moved_on(self, args: Args) -> bool:
+        from cuecard.sources.changes import Watch
+
+        key = _key("gitDiff", args)
+        watch = self._watches.setdefault(key, Watch(self.folder, args))
+        return watch.differs_from(self._loaded[key].value if key in self._loaded else None)
+
     def _differing(self, function: str, args: Args) -> list[str]:
+        if (comparison := self._comparisons.get(_key(function, args))) and comparison.files:
+            return comparison.changed()
         files = self._entries.get(_key(function, args), {}).get("files", {})
         return [path for path, known in files.items() if differs(self._real(path), known)]
 
@@ -147,8 +176,8 @@ class Files:
         room = LIMIT - sum(entry.get("size", 0) for entry in self._entries.values())
         entry = self._entries[key] = Entry(files={}, judged=True)
         try:
-            fetch = self._compare if function == "gitDiff" else self._read
-            data = fetch(args, room, entry["files"])
+            is_git = function == "gitDiff"
+            data = self._compare(key, args, room) if is_git else self._read(args, room, entry["files"])
         except SourceError as error:
             way_out = "; the user can open it with `cuecard show PATH`" * isinstance(error, Refused)
             entry["error"] = f"{error}{way_out}"
@@ -170,33 +199,23 @@ class Files:
         files[path] = fingerprint(status, data)
         return data
 
-    def _compare(self, args: Args, room: int, files: dict[str, Fingerprint]) -> bytes:
-        import orjson
+    def _compare(self, key: str, args: Args, room: int) -> bytes:
+        from cuecard.sources.changes import Comparison
 
-        from cuecard.sources.changes import read_changes
-
-        paths = args.get("paths") or []
-        paths = [str(path) for path in paths if path] if isinstance(paths, list) else [str(paths)]
-        try:
-            hunks, fingerprints = read_changes(
-                self._rule(), str(args.get("ref") or "HEAD"), paths, max(room, 0)
-            )
-        except (OSError, UnicodeError):
-            raise SourceError("git could not be started in the working folder with these arguments") from None
-        files.update(fingerprints)
-        return orjson.dumps(hunks)
+        self._comparisons[key] = Comparison.read(self.folder, args, max(room, 0))
+        return self._comparisons[key].dump()
 
     def _parse(self, data: bytes, function: str, args: Args, judged: bool) -> Loaded:
         if function == "picture":
             picture = {"mime": picture_type(_path_of(args)), "data": data}
             return Loaded(picture, len(data), "a picture", None, [])
         if function == "gitDiff":
-            from cuecard.sources.changes import WITHHELD
+            from cuecard.sources.changes import Comparison
 
-            hunks = json.loads(data)
-            withheld = sum(hunk["text"].startswith(WITHHELD) for hunk in hunks)
-            note = f" ({withheld:,} withheld under the path rule)" if withheld else ""
-            return Loaded(hunks, len(data), shape_of(hunks, "diff") + note, None, [])
+            if (key := _key(function, args)) not in self._comparisons:
+                self._comparisons[key] = Comparison.load(self.folder, args, data)
+            found = self._comparisons[key]
+            return Loaded(found.hunks, len(data), found.shape, None, [f"{text}." for text in found.remarks])
         path, warnings = _path_of(args), list[str]()
         format = format_of(path, args.get("as"))
         value = parse(
