@@ -6,7 +6,7 @@ from cuecard.sources import Files
 def test_json_tells_the_model_where_its_lists_are(read):
     loaded = read("d.json", '{"runs": [{"ms": 1}, {"ms": NaN, "ok": true}], "host": "secret"}')
     assert loaded.value["runs"] == [{"ms": 1}, {"ms": None, "ok": True}]
-    assert loaded.shape == "a record: runs (2 records: ms, ok), host"
+    assert loaded.shape == "a record with 2 withheld keys (entries(it)[0].value is 2 records: ms and 1 more)"
 
 
 @pytest.mark.parametrize("other", ["1", "NaN"])

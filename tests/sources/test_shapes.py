@@ -5,6 +5,7 @@ import json
 import pytest
 
 from cuecard.sources.names import is_name
+from cuecard.sources.shapes import shape_of
 
 
 @pytest.mark.parametrize(
@@ -34,28 +35,22 @@ def test_values(value):
 @pytest.mark.parametrize(
     ("value", "shape"),
     [
-        ({"ann@example.com": 1, "bo": 2}, "a record with 2 keys, withheld as data"),
+        ({"Ann Smith": 1, "Bo Chan": 2}, "a record with 2 withheld keys"),
         (
-            {"users": {"ann": {"age": 1}, "bo": {"age": 2, "admin": True}}},
-            "a record: users (a record with 2 keys, withheld as data (each a record: age, admin))",
+            {"ann": {"age": 1}, "bo": {"age": 2, "admin": True}},
+            "a record with 2 withheld keys (each a record: age and 1 more)",
         ),
-        (dict.fromkeys("abcdefghijklm", "x"), "a record with 13 keys, withheld as data"),
         ([{"day": 1, "ann": 1, "bo": 2}, {"day": 2, "cy": 3}], "2 records: day and 3 more"),
-        ([{"ann": 1}, {"bo": 2}, {"cy": 3}], "3 records with 3 keys, withheld as data"),
+        ([{"ann": 1}, {"bo": 2}, {"cy": 3}], "3 records with 3 withheld keys"),
+        ([{"ann": 1}], "1 record with 1 withheld key"),
         (
             [{"day": 1, "by": {"ann": 1}}, {"day": 2, "by": {"bo": 2}}],
-            "2 records: day, by (a record with 2 keys, withheld as data)",
+            "2 records: day, by (a record with 2 withheld keys)",
         ),
-        ({"a": 1, "b": "x", "c": 2, "https://example.com/role": 3}, "a record: a, b, c and 1 more"),
         ([dict.fromkeys("abcdefghijklm", 1)] * 2, "2 records: " + ", ".join("abcdefghijklm")),
-        ({"old": [{"ms": 1}], "new": [{"ms": 2}]}, "a record: old (1 record: ms), new (1 record: ms)"),
         (
-            {"data": {"rows": [{"at": {"x": 1}}]}},
-            "a record: data (a record: rows (1 record: at (a record: x)))",
-        ),
-        (
-            [{"type": "a", "ms": 1}, {"type": "b", "tags": [1]}],
-            "2 records: type, ms, tags (a list of 1 value)",
+            {"host": "a", "runs": [{"ms": 1}, {"ms": 2}]},
+            "a record with 2 withheld keys (entries(it)[1].value is 2 records: ms)",
         ),
     ],
 )
@@ -98,8 +93,6 @@ def test_a_header_is_kept_and_told(read, table):
     assert read("t.csv", table).shape.partition(": ")[2] == table.partition("\n")[0].replace(",", ", ")
 
 
-def test_a_column_that_is_named_by_data_is_not_told(read):
-    loaded = read("t.csv", "day,ann@example.com\n1,2\n2,3\n3,away\n")
-    assert "ann@example.com" in loaded.value[0]
-    assert loaded.shape == "3 records: day and 1 more"
-    assert loaded.warnings and "ann" not in loaded.warnings[0]
+def test_a_first_line_that_may_be_data_is_not_told():
+    shape = shape_of([{"alice": "bob", "Summer2024!": "letmein"}], "csv", named=False)
+    assert shape.startswith("1 record of 2 columns") and "alice" not in f"{shape}{shape.outline}"

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from cuecard.card.base import BaseCard
+from cuecard.nodes.text import clean
 
 _MOST_PROBLEMS = 20
 
@@ -11,11 +12,11 @@ def shown(card: BaseCard, surface: str) -> str:
     lines = [f"Card shown, surfaceID {surface}. The user can see it, so do not repeat its content."]
     if card.shapes:
         lines += ["Sources:", *card.shapes]
-    if card.problems:
-        faulty = any(problem.severity == "error" for problem in card.problems)
+    if found := card.model_problems:
+        faulty = any(problem.severity == "error" for problem in found)
         advice = "Parts were left out. Fix them in a call with this surfaceID:"
         lines += [advice if faulty else "Repaired, with no need to call again:", *problems(card)]
-    return "\n".join(lines)
+    return clean("\n".join(lines))
 
 
 def refused(card: BaseCard) -> str:
@@ -23,6 +24,6 @@ def refused(card: BaseCard) -> str:
 
 
 def problems(card: BaseCard) -> list[str]:
-    ordered = sorted(card.problems, key=lambda problem: problem.severity != "error")
-    lines = [str(problem) for problem in ordered[:_MOST_PROBLEMS]]
+    ordered = sorted(card.model_problems, key=lambda problem: problem.severity != "error")
+    lines = [clean(str(problem)) for problem in ordered[:_MOST_PROBLEMS]]
     return lines + [f"({len(ordered) - len(lines):,} more)"] * (len(ordered) > len(lines))

@@ -63,7 +63,13 @@ class BaseCard:
 
     @property
     def problems(self) -> list[Problem]:
+        """All that is wrong. These may tell of a file's values or the person's, so no model gets them."""
         raise NotImplementedError
+
+    @property
+    def model_problems(self) -> list[Problem]:
+        """Those that follow from the card's own text and its sources' shapes."""
+        return self.problems
 
     @property
     def state(self) -> dict[str, Any]:

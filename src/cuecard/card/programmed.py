@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator
 from typing import Any, Self
 
 from cuecard.card.base import BaseCard
+from cuecard.card.dry_run import StandIns
 from cuecard.card.mounted import Mounted
 from cuecard.card.phase import Phase
 from cuecard.card.view import Loaded, Reader
@@ -13,14 +14,16 @@ from cuecard.catalog import BUILT_IN, Catalog
 from cuecard.catalog.actions import addresses_in
 from cuecard.language import limits
 from cuecard.language.press import Press
-from cuecard.language.problems import ERROR, WARNING, Note, Problem, Quoting
+from cuecard.language.problems import ERROR, WARNING, Note, Problem
 from cuecard.language.program import Program
 from cuecard.language.scope import SourceCell
+from cuecard.language.unknown import UNKNOWN
 from cuecard.language.values import FAULT, PENDING, to_data
 from cuecard.nodes import Effect, Node, Patch, Reply, Update, node
 from cuecard.nodes.text import clean
 
 _WATCH_SECONDS = 0.25
+_MOST_PRIVATE_ERRORS = 3
 # A preview may draw this much for each character of its text. Anything larger waits for the end.
 _PREVIEW_NODES, _PREVIEW_CHARS = 2, 160
 _PREVIEW_HEAD_START = 2000
@@ -42,6 +45,9 @@ class ProgrammedCard(BaseCard):
 
     def _start(self, earlier: list[str]) -> None:
         self._program = Program(self._catalog, self.values, earlier)
+        self._earlier = earlier
+        self._dry: ProgrammedCard | None = None
+        self._private: list[str] = []
         self._feed: Callable[[str], None] = self._program.feed
         self._touched = self._program.scope.touched
         self._tainted: set[object] | None = None
@@ -97,13 +103,16 @@ class ProgrammedCard(BaseCard):
 
     def flush(self) -> list[Patch]:
         program, views = self._program, self.views
+        faults_changed = self.phase.complete and program.graph.tainted() is not self._tainted
+        if faults_changed and (private := self._private_errors()) != self._private:
+            self._private, self._restart = private, True
         if self._restart or program.scope.refused:
             self._show()
         if self._touched:
             for name in self._touched:
                 views.wake(name)
             self._touched.clear()
-        if views.buttons and self.phase.complete and program.graph.tainted() is not self._tainted:
+        if faults_changed:
             self._tainted = program.graph.tainted()
             views.wake_buttons()
         self.reconciler.check_weight()
@@ -134,7 +143,8 @@ class ProgrammedCard(BaseCard):
         if refused:
             notices = [node("notice", tone="error", head="This card is too long to draw.")]
         self.set_root(following=bool(self.interval) or None)
-        self.show([notices, None if refused else self._program.top], ["!", ""])
+        foot = [node("text", spans=[{"t": text, "s": "warning"}]) for text in self._private]
+        self.show([notices, None if refused else self._program.top, foot], ["!", "", "?"])
 
     def allowance(self) -> tuple[int, int]:
         nodes, chars = super().allowance()
@@ -145,25 +155,65 @@ class ProgrammedCard(BaseCard):
 
     @property
     def has_content(self) -> bool:
-        return any(mounted.kind not in ("root", "col") for mounted in self.reconciler.root.walk())
+        dry = self._dry_run()
+        if self._loaded and not any(problem.code == "no-root" for problem in dry.problems):
+            return True
+        return any(mounted.kind not in ("root", "col") for mounted in dry.reconciler.root.walk())
 
     @property
     def problems(self) -> list[Problem]:
-        problems = self._program.problems([] if not self.phase.complete else [*self._drawing_notes()])
-        known = ""
-        for index, problem in enumerate(problems):
-            if isinstance(message := problem.message, Quoting):
-                known = known or "\n".join([*self._program.statements(), *self.shapes])
-                told = message.told(known.__contains__) if self._loaded else str(message)
-                problems[index] = problem._replace(message=told)
-        return problems
+        return self._program.problems([] if not self.phase.complete else [*self._drawing_notes()])
+
+    @property
+    def model_problems(self) -> list[Problem]:
+        return [problem for problem in self._dry_run().problems if UNKNOWN not in problem.message]
+
+    def _dry_run(self) -> ProgrammedCard:
+        """This version with nothing entered and nothing read but shapes: itself, if it is that."""
+        program = self._program
+        if (
+            program.graph.dry
+            or program.refused
+            or not (self._loaded or self.values or any(self._memory.values()))
+        ):
+            return self
+        if self._dry is None or not self.phase.complete:
+            loaded = {(cell.function, repr(cell.args)): one for cell, one in self._loaded.items()}
+            dry = self._dry = ProgrammedCard(
+                self._catalog, reader=self.reader and StandIns(self.reader, loaded)
+            )
+            dry._start(self._earlier)
+            dry._program.graph.dry = True
+            dry._parked = list(dry._program.scope.names)
+            dry.feed(program.own_text())
+            if self.phase.complete:
+                dry.close()
+            else:
+                self._dry = None
+            return dry
+        return self._dry
+
+    def _private_errors(self) -> list[str]:
+        """What the person alone is told: the errors that depend on a source's values, or on theirs."""
+        errors = self._program.standing_errors()
+        if errors:
+            told = {problem._replace(message="") for problem in self.model_problems}
+            errors = [error for error in errors if error._replace(message="") not in told]
+        # The rest of a message is advice for whoever writes the card.
+        facts = (
+            clean(f"{error.statement}: {error.message.partition('. ')[0].rstrip('.')}.") for error in errors
+        )
+        return list(dict.fromkeys(facts))[:_MOST_PRIVATE_ERRORS]
 
     def _drawing_notes(self) -> Iterator[Note]:
+        graph = self._program.graph
+        unsure = graph.downstream(self._loaded) if graph.dry else ()
         for element, code, message in self.drawing_faults():
-            yield Note(ERROR, code, _offset_of(element), message)
+            if getattr(element, "origin", None) not in unsure:
+                yield Note(ERROR, code, _offset_of(element), message)
         for button in self.views.buttons if self.reader else ():
             steps = button.action.steps if button.action and not button.props.get("disabled") else ()
-            if not all(map(self.address, addresses_in(steps, self._program.graph))):
+            if not all(url is UNKNOWN or self.address(url) for url in addresses_in(steps, graph)):
                 message = "This leads to no file in the working folder. Check its path."
                 yield Note(WARNING, "bad-address", _offset_of(button.element()), message)
 

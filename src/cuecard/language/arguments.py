@@ -19,6 +19,7 @@ from cuecard.language.types import (
     ScalarType,
     TextType,
 )
+from cuecard.language.unknown import UNKNOWN
 from cuecard.language.values import FAULT, PENDING, noun, read_number
 from cuecard.language.vocabulary import Callee, Component, Param
 from cuecard.spelled import Spelled
@@ -27,7 +28,7 @@ _NEVER_LISTS = (TextType, NumberType, ScalarType, EnumType, BlockType)
 
 
 class Given:
-    """An argument as it was written. Only a `literal` may be quoted in a problem: others may hold sources."""
+    """An argument as it was written. Only a `literal` is quoted in a problem."""
 
     __slots__ = ("at", "literal", "name", "source", "value")
 
@@ -50,6 +51,8 @@ class Given:
             return source
         if type(value) is param.exact or value is None or value is PENDING or value is FAULT:
             return value
+        if value is UNKNOWN and not isinstance(param.type, TextType):
+            return FAULT
         return param.type.convert(value, remarks)
 
     def found(self) -> str:

@@ -13,6 +13,7 @@ from cuecard.language.expressions import Broken, Env, Expr, Literal, Read, ReadS
 from cuecard.language.problems import ERROR, Note
 from cuecard.language.terms import Action
 from cuecard.language.types import ANY, NO_BLANK, NUMBER, UNFIT, PerItemType, Remarks, StateType
+from cuecard.language.unknown import UNKNOWN, holds_unknown
 from cuecard.language.values import NUMBERS, PENDING, kinds_of, noun
 from cuecard.language.vocabulary import Callee, Component, Function, Param, Source, Verb
 
@@ -159,7 +160,12 @@ class Apply(Expr):
         self.at = at
 
     def eval(self, run: Evaluation, env: Env) -> Any:
-        return self._call(run, self.values(run, env), run)
+        values = self.values(run, env)
+        if run.graph.dry and holds_unknown(values):
+            # A list may still show its records' fields. Anything else would be the stand-in's own.
+            result = None if any(value is UNKNOWN for value in values) else self._call(run, values, run)
+            return result if result and isinstance(result, list | dict) else UNKNOWN
+        return self._call(run, values, run)
 
     def values(self, run: Evaluation, env: Env) -> list[Any]:
         return [get(run, env) for _, _, get in self.arguments]

@@ -8,6 +8,7 @@ from typing import Any
 from cuecard.language.graph import Graph
 from cuecard.language.limits import CHARS_PER_STEP, OverLimit
 from cuecard.language.problems import ERROR, Note, no_such_field
+from cuecard.language.unknown import UNKNOWN
 from cuecard.language.values import Items, noun
 
 
@@ -16,10 +17,12 @@ class Unsound(Exception):
 
 
 class Misuse(Exception):
-    """A function cannot work with its arguments. The message never quotes a value."""
+    """A function cannot work with its arguments."""
 
 
 class Evaluation:
+    """One run of a formula or an action."""
+
     __slots__ = ("at", "floor", "found", "graph", "missed", "notes", "owner")
 
     def __init__(self, graph: Graph, owner: object) -> None:
@@ -81,6 +84,8 @@ class Evaluation:
                 return float(len(value))
             self.spend(len(value))
             return self.items(self.members(value, field, at))
+        if value is UNKNOWN:
+            return value
         if field == "length" and type(value) is str:
             return float(len(value))
         if value is not None:

@@ -13,6 +13,7 @@ from cuecard.language import operators
 from cuecard.language.evaluation import Evaluation, Unsound
 from cuecard.language.graph import Cell
 from cuecard.language.problems import ERROR
+from cuecard.language.unknown import UNKNOWN, holds_unknown
 from cuecard.language.values import FAULT, PENDING, is_number, noun, to_text
 
 if TYPE_CHECKING:
@@ -130,7 +131,7 @@ class Unary(Expr):
     def eval(self, run: Evaluation, env: Env) -> Any:
         value = self.operand.eval(run, env)
         if self.symbol == "!":
-            return not value
+            return value if value is UNKNOWN else not value
         return operators.apply(run, self.symbol, 0.0, value, self.at)
 
 
@@ -240,12 +241,15 @@ class ItemField(Expr):
 def _index(run: Evaluation, value: Any, index: Any, at: int) -> Any:
     if value is None or index is None:
         return None
+    if value is UNKNOWN or index is UNKNOWN:
+        return UNKNOWN
+    if run.graph.dry and isinstance(value, list) and is_number(index) and holds_unknown(value):
+        return value[int(index)] if -len(value) <= index < len(value) else value[0]
     if isinstance(value, dict) and not isinstance(index, list | dict):
         return value.get(to_text(index))
     if isinstance(value, list | str) and is_number(index):
         return value[int(index)] if index == int(index) and -len(value) <= index < len(value) else None
     if isinstance(value, list) and type(index) is str:
-        run.found.add(at)  # A computed name may come from a source, so it is never quoted.
         run.spend(len(value))
         return run.items([item.get(index) if isinstance(item, dict) else None for item in value])
     run.fault("wrong-type", at, f"Found {noun(value)} indexed by {noun(index)}. Index a list by a number.")

@@ -113,6 +113,8 @@ class Graph:
         self.remarks.prose = vocabulary.prose
         self.evaluation: Any = None
         """The last formula's, which serves again if it found nothing."""
+        self.dry = False
+        """Whether this is a dry run, whose sources are stand-ins."""
         self.source_bytes = 0
         self.steps = limits.STEPS
         self.sizes = Sizes()

@@ -11,6 +11,7 @@ from typing import Any
 from cuecard.digits import added, subtracted
 from cuecard.language.evaluation import Evaluation
 from cuecard.language.limits import CHARS_PER_STEP
+from cuecard.language.unknown import UNKNOWN
 from cuecard.language.values import (
     NUMBERS,
     Opaque,
@@ -48,6 +49,8 @@ ARITHMETIC = {"+": added, "-": subtracted, "*": operator.mul, "/": operator.true
 
 def apply(run: Evaluation, symbol: str, left: Any, right: Any, at: int) -> Any:
     """Any binary operator but `&&` and `||`. What cannot be worked out is reported and gives null."""
+    if left is UNKNOWN or right is UNKNOWN:
+        return UNKNOWN
     if type(left) is str and symbol == "+" and not isinstance(right, Opaque):
         return _join(run, left, right)
     if symbol == "==" or symbol == "!=":

@@ -1,10 +1,16 @@
-"""What is wrong with a program, told so that a model can fix it in one try."""
+"""What is wrong with a program, told so that a model can fix it in one try.
+
+A problem may quote values, and whether it arises may depend on them: `1 / (rows[0].pay > 9000)` asks a
+question of a file. So no model is told a running card's problems. It gets those of a *dry run*: the same text
+with nothing entered, and with a stand-in for each source that is made from its shape (`unknown.py`). A
+problem that only the real card has is shown on the card, to the person alone.
+"""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from itertools import islice
-from typing import NamedTuple, Self
+from typing import NamedTuple
 
 ERROR = "error"
 """Something was left out."""
@@ -12,11 +18,11 @@ WARNING = "warning"
 """Something was repaired."""
 
 _MOST_FIELDS = 30
-_UNTOLD = "(a computed name)"
-_NO_NAMES = "Its keys are the file's own data: show it with Tree, or index it by a field's value."
 
 
 class Problem(NamedTuple):
+    """One thing that is wrong, with its place in the program and what to write."""
+
     severity: str
     code: str
     statement: str | None
@@ -41,24 +47,6 @@ class Note(NamedTuple):
     message: str
 
 
-Known = Callable[[str], bool]
-
-
-class Quoting(str):
-    """A message that may quote a source's values. `told` words it with only the quotes that are known."""
-
-    told: Callable[[Known], str]
-
-    def __new__(cls, told: Callable[[Known], str]) -> Self:
-        message = super().__new__(cls, told(lambda quote: True))
-        message.told = told
-        return message
-
-
-def quoting(before: str, quote: str, after: str) -> str:
-    return Quoting(lambda known: f"{before}{quote if known(quote) else _UNTOLD}{after}")
-
-
 def nearest(name: str, known: Iterable[str]) -> str | None:
     """The known name that `name` was most likely meant to be."""
     from difflib import get_close_matches
@@ -79,10 +67,10 @@ def suggest(name: str, known: Iterable[str], otherwise: str) -> str:
 
 def no_such_field(field: str, fields: Iterable[str]) -> str:
     names = list(islice(fields, _MOST_FIELDS + 1))
+    listed = [name[:40] if name.isprintable() else ascii(name[:40]) for name in names[:_MOST_FIELDS]]
+    more = ", …" * (len(listed) < len(names))
+    return f"No record has the field {field}. Use one of: {', '.join(listed)}{more}."
 
-    def told(known: Known) -> str:
-        listed = [name[:40] for name in names[:_MOST_FIELDS] if known(name[:40])]
-        fix = f"Use one of: {', '.join(listed + ['…'] * (len(listed) < len(names)))}."
-        return f"No record has the field {field if known(field) else _UNTOLD}. {fix if listed else _NO_NAMES}"
 
-    return Quoting(told)
+def quoting(before: str, quote: str, after: str) -> str:
+    return before + quote + after

@@ -23,7 +23,10 @@ _TOP = BlocksType(BlockType())
 
 
 class Program:
-    """`earlier` holds the statements of a version that this one edits; `held` is the person's state."""
+    """One version of a card's text, parsed and running.
+
+    `earlier` holds the statements of a version that this one edits; `held` is the person's state.
+    """
 
     def __init__(self, vocabulary: Vocabulary, held: dict[str, Any], earlier: Sequence[str] = ()) -> None:
         self.graph = Graph(vocabulary)
@@ -102,6 +105,21 @@ class Program:
             if statement.current
         ]
 
+    def own_text(self) -> str:
+        """The text of this version, without the statements that it inherits."""
+        return "".join(self._lexer.chunks)[self.scope.own_text_starts :]
+
+    def standing_errors(self) -> list[Problem]:
+        """The errors that the present values give."""
+        errors: set[Note] = set()
+        for owner, notes in self.graph.notes.items():
+            # A press is over, and which loose blocks are drawn depends on earlier versions.
+            if type(owner) is not tuple or (
+                owner[1] != "press" and getattr(owner[0], "type", None) is not _TOP
+            ):
+                errors.update(note for note in notes if note.severity == ERROR and note.code != "source")
+        return self._placed(errors)
+
     def problems(self, more: Sequence[Note] = ()) -> list[Problem]:
         if self.refused:
             megabytes = limits.PROGRAM_CHARS // 10**6
@@ -109,14 +127,18 @@ class Program:
                 f"A program may be {megabytes} MB long, and this one is longer. Show large data with read()."
             )
             return [Problem(ERROR, "limit", None, 1, 1, message)]
-        graph, statements = self.graph, self.scope.statements
+        graph = self.graph
         notes = {
             *graph.syntax_notes,
             *more,
             *(n for owner, ns in graph.notes.items() if owner != (self.top, 0) for n in ns),
         }
+        return self._placed(notes)
+
+    def _placed(self, notes: set[Note]) -> list[Problem]:
         if not notes:
             return []
+        statements = self.scope.statements
         starts = [statement.at for statement in statements]
         lines = [0, *(found.end() for found in re.finditer("\n", "".join(self._lexer.chunks)))]
         own_start = self.scope.own_text_starts

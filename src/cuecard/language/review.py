@@ -4,10 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Collection
 
-from cuecard.language.problems import ERROR, WARNING, Note, nearest, quoting
+from cuecard.language.problems import ERROR, WARNING, Note, nearest
 from cuecard.language.scope import Name, Scope, Statement
 from cuecard.language.state import State
-from cuecard.language.terms import blocks_in
+from cuecard.language.terms import Element, blocks_in
+from cuecard.language.unknown import SHAPE_FAULTS, UNKNOWN
 from cuecard.language.values import FAULT, PENDING
 
 # Finding a near name compares it with every other one.
@@ -15,6 +16,8 @@ _MOST_COMPARISONS = 5_000
 
 
 class Review:
+    """The checks of a whole program, once its text has ended."""
+
     def __init__(self, scope: Scope) -> None:
         self.scope = scope
         self.graph = scope.graph
@@ -77,6 +80,8 @@ class Review:
         self.graph.propagate()
         # A field that waited for its own state has been made by now.
         for state, at in first_uses.items():
+            if UNKNOWN in self.scope.states:
+                continue  # A field that a source names may be this one.
             if state.binding is None:
                 near = self._near(state.name, declared)
                 if not near and 0 < state.assigned < state.uses:
@@ -85,7 +90,7 @@ class Review:
                     continue
                 fault = f"{state.name} is not declared."
                 if near:
-                    message = quoting(f"{fault} Did you mean $", near[1:], "?")
+                    message = f"{fault} Did you mean {near}?"
                 else:
                     message = f"{fault} Add {state.name} = …, or a field of that name."
                 self.graph.report(ERROR, "undefined-state", at, message)
@@ -173,7 +178,7 @@ class Review:
             outcome = "its blocks were drawn in order" if drawn else "nothing was drawn"
             message = f"The program has no root, so {outcome}. Start it with {form}."
             self.graph.report(WARNING if drawn else ERROR, "no-root", at, message)
-        elif root.value is not FAULT:
+        elif root.value is not FAULT and root.value is not UNKNOWN:
             first = None if isinstance(root.value, dict) else next(blocks_in(root.value), None)
             if first is None or first.spec.part:
                 self.graph.report(ERROR, "no-root", root.statement.at, f"root is no block. Write {form}.")
@@ -196,6 +201,8 @@ class Review:
                 found = element.spec.check(element.args)
                 notes = [Note(severity, code, element.at, message) for severity, code, message in found]
                 self.graph.note((element, "check"), notes)
+        if self.graph.dry:
+            self._forget_the_stand_ins_faults()
         tainted = self.graph.tainted()
         for element in self.scope.reviewed:
             if element in tainted and element.spec.acts and not element.lacking:
@@ -204,3 +211,15 @@ class Review:
                     "Fix the other problems."
                 )
                 self.graph.report(ERROR, "inert-action", element.at, message)
+
+    def _forget_the_stand_ins_faults(self) -> None:
+        """Of what depends on a source, keep the problems that the real values would have too."""
+        graph = self.graph
+        sourced = graph.downstream(self.scope.sources)
+        for owner, notes in list(graph.notes.items()):
+            subject = owner[0] if type(owner) is tuple else owner
+            if getattr(subject, "list", subject) in sourced:
+                sure = SHAPE_FAULTS | {"bad-choice"} if isinstance(owner, Element) else SHAPE_FAULTS
+                sure = frozenset({"no-such-field"}) if owner == (subject, "check") else sure
+                kept = [note for note in notes if note.code in sure and UNKNOWN not in note.message]
+                graph.note(owner, [] if isinstance(owner, State) else kept)

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from cuecard.language.problems import ERROR, WARNING, nearest
 from cuecard.language.terms import Action, Element, blocks_in
+from cuecard.language.unknown import UNKNOWN
 from cuecard.language.values import FAULT, NUMBERS, Items, Marker, is_number, noun, read_number, to_text
 
 if TYPE_CHECKING:
@@ -154,7 +155,7 @@ class ListType(Type):
 
     def convert_item(self, item: Any, remarks: Remarks) -> Any:
         """One item converted, or `None` if it is left out."""
-        if item is None or item is FAULT:
+        if item is None or item is FAULT or item is UNKNOWN:
             return None if not self.gaps or self.item.blank is NO_BLANK else self.item.blank
         converted = self.item.convert(item, remarks)
         if converted is not UNFIT:
@@ -289,7 +290,7 @@ class BlocksType(ListType):
     def convert_item(self, item: Any, remarks: Remarks) -> Any:
         if isinstance(item, list):
             return self.convert(item, remarks)
-        if not isinstance(item, Element) and item is not None and item is not FAULT:
+        if not isinstance(item, Element) and item is not None and item is not FAULT and item is not UNKNOWN:
             if not self.loose and not item:
                 return None
             if remarks.prose and (self.loose or (type(item) is str and self.item.name == "block")):

@@ -10,6 +10,7 @@ from typing import Any
 
 from cuecard.digits import number_text, without_noise
 from cuecard.language.limits import CHARS_PER_STEP
+from cuecard.language.unknown import UNKNOWN
 from cuecard.spelled import Spelled
 
 
@@ -177,7 +178,7 @@ def to_json(value: Any) -> str:
 
     def written(value: Any) -> str:
         if isinstance(value, str):
-            return quoted(value)
+            return str(quoted(value))
         if isinstance(value, list | tuple):
             return f"[{', '.join([written(item) for item in value if not isinstance(item, Opaque)])}]"
         if isinstance(value, dict):
@@ -193,14 +194,16 @@ def to_json(value: Any) -> str:
 
 
 def noun(value: Any) -> str:
-    """What kind of value this is. Never the value itself, which may come from a source."""
+    """What kind of value this is. A problem that has to name an unknown one is no sure problem."""
+    if type(value) is str:
+        return value if value is UNKNOWN else "text"
     if isinstance(value, Opaque):
         return value.noun()
     if isinstance(value, list):
         return "a list"
     if isinstance(value, dict):
         return "an object"
-    return "a number" if is_number(value) else {str: "text", bool: "true or false"}.get(type(value), "null")
+    return "a number" if is_number(value) else "true or false" if type(value) is bool else "null"
 
 
 _QUANTITY = (

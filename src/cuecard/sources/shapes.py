@@ -1,38 +1,79 @@
-"""What a model is told of a source: counts and the names of fields, never a value."""
+"""What a model is told of a source: its size, and the names that are surely a schema.
+
+Those are a table's clear header and the fields that records share. The keys of a lone object may as well be
+people's names, so its parts are told by their places: `entries(it)[1].value is 120 records: name, ms`.
+"""
 
 from __future__ import annotations
 
 from collections import Counter
 from itertools import chain, islice
-from typing import Any
+from typing import Any, Self
 
-from cuecard.sources.names import is_keyed_by_data, is_name
+from cuecard.table import Table
 
 _MOST_FIELDS = 40
 _LONGEST_FIELD = 40
 # For the fields of fields, in all.
 _MOST_INNER_FIELDS = 80
-_DEEPEST = 3
+_MOST_PLACES = 12
+_DEEPEST = 4
 _SAMPLE = 1000
+_OWN_FIELDS = {
+    "diff": ("id", "file", "added", "removed", "text"),
+    "junit": ("id", "suite", "name", "status", "ms", "message", "output", "at"),
+}
 
 
-def shape_of(value: Any, format: str) -> str:
+class Shape(str):
+    """The words, and the same as an `outline`: lists of one item and records, with `None` for the untold."""
+
+    outline: Any
+
+    def __new__(cls, text: str, outline: Any = None) -> Self:
+        shape = super().__new__(cls, text)
+        shape.outline = outline
+        return shape
+
+    def __add__(self, more: str) -> Shape:
+        return Shape(f"{self}{more}", self.outline)
+
+
+def shape_of(value: Any, format: str, named: bool = True) -> Shape:
+    """Without `named`, a table's first row may be data. A `query` has no size: that follows from values."""
     if format == "text":
-        return "text of " + _counted(value.count("\n") + (value[-1:] not in ("", "\n")), "line")
+        return Shape("text of " + _counted(value.count("\n") + (value[-1:] not in ("", "\n")), "line"))
     if format == "diff":
-        files = _counted(len({hunk["file"] for hunk in value}), "file")
-        return f"{_counted(len(value), 'hunk')} in {files}: id, file, added, removed, text"
-    if format in ("csv", "tsv"):
-        header = list(value[0]) if value else []
-        return _counted(len(value), "record") + _listed(list(map(told, filter(is_name, header))), len(header))
-    return _Describer().values([value], 0) or "one value"
+        size = f"{_counted(len(value), 'hunk')} in {_counted(len({hunk['file'] for hunk in value}), 'file')}"
+        # A hunk may have further fields, so no outline vouches for these alone.
+        return Shape(size + _listed(list(_OWN_FIELDS[format]), 0), [None])
+    if format == "junit":
+        return _table(_counted(len(value), "record"), list(_OWN_FIELDS[format]))
+    if format == "tables":
+        tables = {name: shape_of(rows, "csv") for name, rows in islice(value.items(), _MOST_FIELDS)}
+        listed = _listed([f"{told(name)} ({shape})" for name, shape in tables.items()], len(value))
+        outline = {name: shape.outline for name, shape in tables.items()}
+        return Shape(_counted(len(value), "table") + listed, outline if len(tables) == len(value) else None)
+    if format in ("csv", "tsv", "query") or isinstance(value, Table):
+        names = value.names if isinstance(value, Table) else list(value[0]) if value else []
+        size = "records" if format == "query" else _counted(len(value), "record")
+        if named and getattr(value, "clear_names", True):
+            return _table(size, names)
+        withheld = "whose first line may be data and is withheld; keys(x[0]) gives their names"
+        return Shape(f"{size} of {_counted(len(names), 'column')}, {withheld}", [None])
+    shape = _Describer().values([value], 0)
+    return shape if shape else Shape("one value")
 
 
 def told(name: str) -> str:
-    if not is_name(name):
-        return "…"
-    name = " ".join(name.split())
+    """A name on one short line, without the controls that a terminal would act on."""
+    name = " ".join("".join(c if c.isprintable() else " " for c in name[: 4 * _LONGEST_FIELD]).split())
     return name if len(name) <= _LONGEST_FIELD else name[:_LONGEST_FIELD] + "…"
+
+
+def _table(size: str, names: list[str]) -> Shape:
+    listed = _listed([told(name) for name in names[:_MOST_FIELDS]], len(names))
+    return Shape(size + listed, [dict.fromkeys(names) or None])
 
 
 class _Describer:
@@ -41,47 +82,52 @@ class _Describer:
     def __init__(self) -> None:
         self._room = _MOST_INNER_FIELDS
 
-    def values(self, values: list[Any], depth: int) -> str:
+    def values(self, values: list[Any], depth: int) -> Shape:
         """What stands in one place of a document: once, or once for each record of a list."""
-        if records := _records(values):
-            return "a record" + self._fields(records, depth)
+        records = _records(values)
         lists = [value for value in values if type(value) is list]
-        if not lists:
-            return ""
+        if depth > _DEEPEST or self._room <= 0 or bool(records) == bool(lists):
+            return Shape("")
+        if records:
+            fields = self._fields(records, depth)
+            return Shape(f"a record{fields}", fields.outline)
         items = lists[0] if len(lists) == 1 else list(islice(chain.from_iterable(lists), _SAMPLE))
-        records = _records(items)
-        if len(values) > 1:
-            return "records" + self._fields(records, depth) if records else "a list"
-        if items and not records:
-            return f"a list of {_counted(len(items), 'value')}"
-        return _counted(len(items), "record") + self._fields(records, depth)
+        if not (records := _records(items)):
+            return Shape("a list" if len(values) > 1 else f"a list of {_counted(len(items), 'value')}")
+        fields = self._fields(records, depth)
+        size = "records" if len(values) > 1 else _counted(len(items), "record")
+        return Shape(f"{size}{fields}", [fields.outline])
 
-    def _fields(self, records: list[dict[str, Any]], depth: int) -> str:
-        if depth > _DEEPEST or self._room <= 0:
-            return ""
+    def _fields(self, records: list[dict[str, Any]], depth: int) -> Shape:
         uses = Counter(chain.from_iterable(records))
-        names = list(islice(filter(is_name, _fields_of(records, uses)), _MOST_FIELDS))
-        self._room -= len(names) if depth else 0
-        if uses and not names:
-            members = list(islice(chain.from_iterable(map(dict.values, records)), _SAMPLE))
-            each = self.values(members, depth + 1)
-            return f" with {_counted(len(uses), 'key')}, withheld as data" + (each and f" (each {each})")
+        shared = [name for name, count in uses.items() if count > max(1, len(records) / 2)][:_MOST_FIELDS]
+        if not shared:
+            return Shape(self._lookup(records, len(uses), depth) if uses else "")
+        self._room -= len(shared) if depth else 0
         sample = records[:_SAMPLE]
-        inner = (self.values([one[name] for one in sample if name in one], depth + 1) for name in names)
-        return _listed(
-            [told(name) + (x and f" ({x})") for name, x in zip(names, inner, strict=True)], len(uses)
+        inner = {
+            name: self.values([one[name] for one in sample if name in one], depth + 1) for name in shared
+        }
+        listed = _listed([told(name) + (f" ({x})" if x else "") for name, x in inner.items()], len(uses))
+        return Shape(
+            listed, {name: x.outline for name, x in inner.items()} if len(inner) == len(uses) else None
         )
 
-
-def _fields_of(records: list[dict[str, Any]], uses: Counter[str]) -> list[str]:
-    """The keys that name fields. Several records show which they are, by sharing them."""
-    if len(records) == 1:
-        return [] if is_keyed_by_data(records[0]) else list(uses)
-    shared = {name: count for name, count in uses.items() if count * 2 > len(records)}
-    # Among keys that are mostly shared, a few others are optional fields.
-    are_few = len(uses) <= _MOST_FIELDS + len(shared) and sum(shared.values()) * 2 >= uses.total()
-    names = dict.fromkeys(uses if are_few else shared)
-    return [] if is_keyed_by_data(names) else list(names)
+    def _lookup(self, records: list[dict[str, Any]], keys: int, depth: int) -> str:
+        withheld = f" with {_counted(keys, 'withheld key')}"
+        members = list(islice(chain.from_iterable(map(dict.values, records)), _SAMPLE))
+        alike = (
+            len(members) > 1
+            and len(_records(members)) == len(members)
+            and set.intersection(*map(set, members))
+        )
+        if alike or len(records) > 1 or keys > _MOST_PLACES:
+            each = self.values(members, depth + 1)
+            return withheld + (f" (each {each})" if each else "")
+        self._room -= keys
+        parts = ((at, self.values([member], depth + 1)) for at, member in enumerate(members))
+        places = "; ".join(f"entries(it)[{at}].value is {shape}" for at, shape in parts if shape)
+        return withheld + (places and f" ({places})")
 
 
 def _records(values: list[Any]) -> list[dict[str, Any]]:
@@ -93,6 +139,5 @@ def _counted(number: int, noun: str) -> str:
 
 
 def _listed(names: list[str], among: int) -> str:
-    names = names[:_MOST_FIELDS]
     more = f" and {among - len(names):,} more" if among > len(names) else ""
     return f": {', '.join(names)}{more}" if names else ""

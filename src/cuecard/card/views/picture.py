@@ -5,21 +5,16 @@ from __future__ import annotations
 from binascii import b2a_base64
 
 from cuecard.card.view import View
-from cuecard.language.problems import quoting
 from cuecard.nodes import Node, Props
 
 
 class PictureView(View):
     def draw(self, source: Node) -> Node:
         props = dict(source.props)
-        path = props["source"][:200]
         try:
             props.update(self._picture(props.pop("source")))
         except ValueError as error:
-            message = f"The picture was left out: {str(error).rstrip('.')}."
-            before, read, after = message.partition(f"Cannot read {path}:")
-            told = quoting(f"{before}Cannot read ", path, f":{after}") if read else message
-            self.place.report("bad-picture", told)
+            self.place.report("bad-picture", f"The picture was left out: {str(error).rstrip('.')}.")
         return Node("image", props)
 
     def _picture(self, given: str) -> Props:
