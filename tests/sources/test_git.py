@@ -322,6 +322,7 @@ def test_a_conflict_is_shown_against_head_and_its_combined_diff_is_refused(repos
     with pytest.raises(subprocess.CalledProcessError):
         repository.git("merge", "main")
     assert "+<<<<<<< HEAD" in texts(compare(repository.folder))["a.txt:1-5"]
+    assert "Has conflicts" in texts(compare(repository.folder, ref="--staged"))["a.txt"]
     assert "combined diff" in read("c.patch", repository.git("diff")).error
 
 

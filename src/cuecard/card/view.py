@@ -32,6 +32,16 @@ class Loaded(Protocol):
     def warnings(self) -> list[str]: ...
 
 
+class Comparison(Protocol):
+    """A `gitDiff`, as far as verdicts can act on it."""
+
+    def refusal(self, verb: str, hunks: list[dict[str, Any]]) -> str | None:
+        """Why `stage` or `revert` cannot act on these hunks. Reads nothing."""
+
+    def carry_out(self, actions: Mapping[str, list[dict[str, Any]]]) -> str | None:
+        """Act on the hunks of each verb, all or nothing. Gives what to tell the person if that failed."""
+
+
 class Reader(Protocol):
     """A card's way to files, under the path rule. `function` is `read`, `gitDiff` or `picture`."""
 
@@ -52,6 +62,9 @@ class Reader(Protocol):
 
     def sides(self, hunk: dict[str, Any]) -> tuple[list[str], list[str]] | None:
         """The old and the new lines of a hunk's whole file, if they can be known."""
+
+    def comparison_of(self, hunks: list[dict[str, Any]]) -> Comparison | None:
+        """The `gitDiff` that gave these hunks."""
 
     def locate(self, place: str) -> str | None:
         """`path` or `path:line` if it may be opened, else `None`."""

@@ -319,5 +319,12 @@ DECLARED += [
             Param("watch", BOOLEAN, False),
         ],
     ),
-    Source("gitDiff", [Param("ref", TEXT, False), Param("paths", UnionType([ListType(TEXT), TEXT]), False)]),
+    Source(
+        "gitDiff",
+        [
+            Param("ref", TEXT, False),
+            Param("paths", UnionType([ListType(TEXT), TEXT]), False),
+            Param("watch", BOOLEAN, False),
+        ],
+    ),
 ]

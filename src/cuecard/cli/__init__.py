@@ -20,6 +20,7 @@ if TYPE_CHECKING:
 COMMANDS = {
     "demo": "stream example cards into this terminal, ready to operate",
     "show": "show a live card and print its outcome as JSON",
+    "undo": "put back what the last revert in this repository took out",
     "check": "report the problems in programs",
     "render": "draw a card without a terminal",
     "guide": "print the guide that models write cards from",

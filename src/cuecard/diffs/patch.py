@@ -19,14 +19,12 @@ LINK, SUBMODULE = "120000", "160000"
 _NO_FILE = "/dev/null"
 _LONGEST_HEADER = 10_000
 _PREFIX = re.compile(r"(?:[abciow12]/|(?:old|new)://)?")
-_HUNK = re.compile(
-    r"@@ -(\d{1,15})(?:,(\d{1,15}))? \+(\d{1,15})(?:,(\d{1,15}))? @@ ?(.*)((?:\n[-+ \\].*|\n\r?(?=\n))*+)"
-)
+_HUNK = r"@@ -(\d{1,15})(?:,(\d{1,15}))? \+(\d{1,15})(?:,(\d{1,15}))? @@ ?(.*)((?:\n[-+ \\].*|\n\r?(?=\n))*+)"
 # The rest are compiled on first need, as git's own patches want none of them.
 _NEXT_FILE = r"\n--- .*\n\+\+\+ .*\Z"
 _SIGNATURE = r"\n-- ?\r?(?:\n\r?)*\Z"
 _COLOURED = r"(?m)^(?:\x1b\[[\d;]*m)+(?:diff |--- |@@ )"
-_DATE = r"\t.*|(?<! ) +(?:\d{4}-\d\d-\d\d[ T]|\w{3} \w{3} +\d\d? )\d\d:\d\d.*"
+_DATE = r"(?<! ) +(?:\d{4}-\d\d-\d\d[ T]|\w{3} \w{3} +\d\d? )\d\d:\d\d.*"
 _NEXT_COMMIT = ("commit ", "From ", "# HG ", "changeset:", "Index: ")
 _TOLD = (
     (r"Binary files .+ and /dev/null differ", "Deleted binary file"),
@@ -94,6 +92,31 @@ def read_patch(text: str, remarks: list[str]) -> list[FilePatch]:
     return _with_types_joined(files)
 
 
+def read_git_patch(text: str) -> list[FilePatch]:
+    """What git has just printed. Its counts are right and its lines whole, so it needs only to be split."""
+    files: list[FilePatch] = []
+    text, conflicts = f"\n{text}".removesuffix("\n"), []
+    if "\n* " in text:
+        conflicts = _Reader("".join(re.findall(r"\n\* .*", text)) + "\n").read([])
+        text = re.sub(r"\n\* .*", "", text)
+    for section in text.split("\ndiff --git ")[1:]:
+        header, *hunks = section.split("\n@@ -")
+        found = _Reader(f"diff --git {header}\n").read([])
+        found[0].edits = list(map(_edit, hunks))
+        files += found
+    return _with_types_joined(files) + conflicts
+
+
+def _edit(hunk: str) -> Edit:
+    old, new, rest = hunk.split(" ", 2)
+    old_start, _, old_told = old.partition(",")
+    new_start, _, new_told = new.partition(",")
+    old_count, new_count = int(old_told or 1), int(new_told or 1)
+    end, added = rest.index("\n"), rest.count("\n+")
+    removed = added + old_count - new_count
+    return Edit(int(old_start), old_count, int(new_start), new_count, rest[3:end], rest[end:], added, removed)
+
+
 class _Reader:
     def __init__(self, text: str) -> None:
         self.text = text
@@ -109,7 +132,7 @@ class _Reader:
     def read(self, remarks: list[str]) -> list[FilePatch]:
         text = self.text
         while self.at < len(text):
-            if found := _HUNK.match(text, self.at):
+            if text.startswith("@@ -", self.at) and (found := re.compile(_HUNK).match(text, self.at)):
                 self._hunk(found)
                 continue
             start, end = self.at, text.index("\n", self.at)
@@ -271,7 +294,10 @@ def _halves(both: str, between: str = " ") -> tuple[str, str]:
 
 def _name(written: str) -> str:
     """The path of a `---` or `+++` line, without the date after it."""
-    return _unquoted(re.sub(_DATE, "", written) if "\t" in written or " " in written else written)
+    written = (
+        written.partition("\t")[0] if "\t" in written or " " not in written else re.sub(_DATE, "", written)
+    )
+    return _unquoted(written)
 
 
 def _paths(old: str, new: str) -> tuple[str, str]:

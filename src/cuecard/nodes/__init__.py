@@ -1,6 +1,6 @@
 """What every layer speaks: primitive nodes, the patches that change them, and events."""
 
-from cuecard.nodes.events import Copy, Effect, Event, Open, Operable, Reply, Update
+from cuecard.nodes.events import Copy, Effect, Event, GitAction, Open, Operable, Reply, Update
 from cuecard.nodes.node import ROOT, Node, Props, node
 from cuecard.nodes.patches import Append, Insert, Move, Patch, Remove, Replace, SetProps
 from cuecard.nodes.tree import Branch, Tree
@@ -12,6 +12,7 @@ __all__ = [
     "Copy",
     "Effect",
     "Event",
+    "GitAction",
     "Insert",
     "Move",
     "Node",

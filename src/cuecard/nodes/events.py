@@ -38,6 +38,18 @@ class Copy(NamedTuple):
     text: str
 
 
+class GitAction(NamedTuple):
+    """`stage` or `revert` these hunks. Only a preview holds one: the press carries it out through the reader.
+
+    `text` is Cuecard's own account of what it will do; with a `refusal` the press does nothing.
+    """
+
+    verb: str
+    hunks: tuple[dict[str, Any], ...] = ()
+    text: str = ""
+    refusal: str = ""
+
+
 Effect = Reply | Open | Copy
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 import os
 import threading
 import time
@@ -11,7 +12,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from cuecard.diffs import Hunk, folded, hunks_of, other_side, printable, whole_file, with_distinct_ids
-from cuecard.diffs.patch import GIT_PREFIXES, SUBMODULE, DiffError, FilePatch, read_patch
+from cuecard.diffs.patch import GIT_PREFIXES, SUBMODULE, DiffError, FilePatch, read_git_patch
 from cuecard.sources.errors import LIMIT, SourceError
 from cuecard.sources.fingerprints import status_of
 from cuecard.sources.git import Git, as_bytes, as_text, zero_ended
@@ -89,7 +90,7 @@ def _survey(repository: Repository, span: Span, paths: list[str], room: int) -> 
             "git failed; paths must lie inside the repository, and git must be able to read them"
         )
     raw, _, text = as_text(output).partition("\0\0")
-    patches = read_patch(text, remarks)
+    patches = read_git_patch(text)
     _complete(patches, raw)
     names = zero_ended(patch.path for patch in patches)
     told = (
@@ -212,16 +213,13 @@ class Comparison:
 
     @classmethod
     def load(cls, folder: Path, args: Mapping[str, Any], data: bytes) -> Comparison:
-        import orjson
-
-        kept = orjson.loads(data)
+        kept = json.loads(data)
         # The store's first format kept only the hunks.
         return cls(folder, args, {"hunks": kept} if isinstance(kept, list) else kept)
 
     def dump(self) -> bytes:
-        import orjson
-
-        return orjson.dumps(self._kept)
+        # Importing orjson would take longer than it saves on 10,000 hunks.
+        return json.dumps(self._kept, check_circular=False).encode()
 
     def refusal(self, verb: str, hunks: list[Hunk]) -> str | None:
         """Why `stage` or `revert` cannot act on these hunks, as far as is known without asking git."""
@@ -231,6 +229,19 @@ class Comparison:
             return "only a comparison with HEAD can be staged"
         if hidden := next((hunk["file"] for hunk in hunks if hunk["file"] in self.hidden), None):
             return f"{hidden} cannot be {verb.rstrip('e')}ed from a card, as {self.hidden[hidden]}"
+        return None
+
+    def carry_out(self, actions: Mapping[str, list[Hunk]]) -> str | None:
+        """Act on the hunks of each verb, all or nothing. Gives what to tell the person if that failed."""
+        from cuecard.sources.undo import Unfinished
+        from cuecard.sources.verdicts import carry_out_all
+
+        try:
+            carry_out_all(self, actions)
+        except Unfinished as error:
+            return f"Nothing was sent: {error}."
+        except SourceError as error:
+            return f"Nothing was changed or sent: {error}."
         return None
 
     def holds(self, hunks: list[Hunk]) -> bool:

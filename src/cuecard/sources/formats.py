@@ -71,7 +71,7 @@ def parse(
         from cuecard.diffs import DiffError, read_hunks
 
         try:
-            return read_hunks(plain(text) if text.startswith("\x1b[") else text)
+            return read_hunks(text, warnings)
         except DiffError as error:
             raise SourceError(str(error)) from None
     return plain(text)

@@ -14,7 +14,12 @@ from cuecard.sources.errors import LIMIT, SourceError, TooLarge
 
 _PATIENCE_SECONDS = 30
 # Before 2.36, git takes `false` for the name of an fsmonitor program.
-_SETTINGS = ("core.fsmonitor=", f"core.hooksPath={os.devnull}", "core.quotePath=false")
+_SETTINGS = (
+    "core.fsmonitor=",
+    f"core.hooksPath={os.devnull}",
+    "core.quotePath=false",
+    "diff.suppressBlankEmpty=false",
+)
 _NO_FILTER = ("clean=", "smudge=", "process=", "required=false")
 # GIT_CONFIG has `git config`, and no other command, read another file: the filters would go unseen.
 _NOT_INHERITED = {

@@ -17,16 +17,16 @@ import os
 import re
 import stat
 import tempfile
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import NamedTuple
 
 from cuecard.diffs import Hunk, listed
-from cuecard.diffs.patch import Edit, FilePatch, read_patch
+from cuecard.diffs.patch import Edit, FilePatch, read_git_patch
 from cuecard.sources.changes import DIFF_OPTIONS, Comparison, Survey, survey
 from cuecard.sources.errors import SourceError
 from cuecard.sources.git import Git, as_bytes, as_text, zero_ended
-from cuecard.sources.undo import replace_saving
+from cuecard.sources.undo import Unfinished, replace_saving, undo
 from cuecard.sources.worktree import Content, Entry, Index, content_at
 
 _CONTEXT = 3
@@ -44,6 +44,22 @@ class Decided(NamedTuple):
         """Whether one verdict stands for all of the file."""
         patch = self.patch
         return not (patch.old and patch.new) or patch.is_binary or patch.is_retyped
+
+
+def carry_out_all(shown: Comparison, actions: Mapping[str, list[Hunk]]) -> None:
+    """A revert goes first, as it can be taken back."""
+    if "revert" in actions:
+        carry_out(shown, "revert", actions["revert"])
+    try:
+        if "stage" in actions:
+            carry_out(shown, "stage", actions["stage"])
+    except SourceError as error:
+        try:
+            if "revert" in actions:
+                undo(shown.folder)
+        except (SourceError, OSError):
+            raise Unfinished(f"the rejected hunks are reverted, but none is staged: {error}") from None
+        raise
 
 
 def carry_out(shown: Comparison, verb: str, hunks: list[Hunk]) -> None:
@@ -230,7 +246,7 @@ def _differences(git: Git, old: dict[int, str], new: dict[int, str]) -> dict[int
     listings = (zero_ended(f"100644 blob {blob}\t{at}" for at, blob in side.items()) for side in (old, new))
     trees = [git.must("mktree", "-z", input=listing).decode().strip() for listing in listings]
     text = as_text(git.must("diff-tree", *DIFF_OPTIONS, "--unified=0", "--text", *trees))
-    return {int(patch.path): patch.edits for patch in read_patch(text, [])}
+    return {int(patch.path): patch.edits for patch in read_git_patch(text)}
 
 
 def _without(edits: list[Edit], others: list[Edit]) -> list[Edit]:

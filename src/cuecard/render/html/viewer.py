@@ -12,7 +12,7 @@ from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from typing import Any, NamedTuple
 
-from cuecard.nodes import ROOT, Branch, Copy, Effect, Event, Open, Operable, Patch, Reply, Update
+from cuecard.nodes import ROOT, Branch, Copy, Effect, Event, GitAction, Open, Operable, Patch, Reply, Update
 from cuecard.nodes.text import plain, safe_href
 from cuecard.render.html.controls import SLIDER_KEYS, active_tab
 from cuecard.render.html.markup import Setting, click, escape, part, tone
@@ -255,6 +255,9 @@ def _effects(effects: Iterable[Effect]) -> str:
             verb, text = "Opens", effect.url
         elif isinstance(effect, Copy):
             verb, text = "Copies", effect.text
+        elif isinstance(effect, GitAction):
+            pieces.append(part("caution", escape(legible(effect.refusal or effect.text)), "p"))
+            continue
         else:
             verb, text = "Sends", effect.text
             pieces.append(part("caution", escape(effect.caution or ""), "p"))

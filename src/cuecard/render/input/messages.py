@@ -5,20 +5,22 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 
-from cuecard.nodes import Copy, Effect, Reply
+from cuecard.nodes import Copy, Effect, GitAction, Reply
 from cuecard.nodes.text import Span
 
 # A model reads these, and a person cannot see them.
 _INVISIBLE = re.compile("[\u00ad\u200b\u200e\u200f\u2060-\u2064\ufeff\U000e0000-\U000e01ef]")
-_DOES = {"send": "Sends", "open": "Opens", "copy": "Copies"}
+_DOES = {"send": "Sends", "open": "Opens", "copy": "Copies", "stage": "Stages", "revert": "Reverts"}
 
 
 def legible(text: str) -> str:
     return _INVISIBLE.sub(lambda match: f"<U+{ord(match[0]):04X}>", text)
 
 
-def verb(effects: Sequence[Effect]) -> str:
+def verb(effects: Sequence[object]) -> str:
     """For the weightiest of them."""
+    if actions := {effect.verb for effect in effects if isinstance(effect, GitAction)}:
+        return "revert" if "revert" in actions else "stage"
     kinds = set(map(type, effects))
     return "send" if Reply in kinds else "copy" if Copy in kinds else "open"
 
@@ -34,7 +36,11 @@ def paragraphs(effects: Sequence[Effect]) -> list[Span]:
     cautions = [effect.caution for effect in effects if isinstance(effect, Reply) and effect.caution]
     found: list[Span] = [{"t": f"⚠ {caution}", "s": "warning"} for caution in cautions]
     for effect in effects:
-        if isinstance(effect, Reply):
+        if isinstance(effect, GitAction):
+            found.append({"t": legible(effect.refusal or effect.text), "s": "warning"})
+        elif isinstance(effect, Reply):
+            if verb(effects) != "send":
+                found.append({"t": "Then sends:", "s": "muted"})
             found.append({"t": legible(effect.text), "s": ""})
         else:
             lead = "" if verb([effect]) == verb(effects) else f"{heading([effect], False)} "
