@@ -71,7 +71,7 @@ class FilePatch:
 
     @property
     def path(self) -> str:
-        return self.new or self.old
+        return self.new or self.old or UNNAMED
 
     @property
     def is_retyped(self) -> bool:

@@ -103,6 +103,7 @@ _FRONT_MATTER = re.compile(
 )
 _LONGEST_FRONT_MATTER = 20_000
 _LINE_BREAK = re.compile(r"<br ?/?>\n?", re.IGNORECASE)
+_FOOTNOTE_MARK = re.compile(r"\[\^([^\s\[\]]+)\]")
 _LABEL = re.compile(r"\[([^\[\]]+)\]")
 _DEEPEST = 32
 _TOKENS_A_CHARACTER = 3
@@ -151,7 +152,7 @@ def _self_contained(source: str, defined: dict[str, Any]) -> str:
     links, footnotes = defined.get("references", {}), defined.get("footnotes", {}).get("refs", {})
     used = {label for label in map(normalizeReference, _LABEL.findall(source)) if label in links}
     source = re.sub(
-        r"(?!\A)\[\^([^\s\[\]]+)\]",
+        rf"(?!\A){_FOOTNOTE_MARK.pattern}",
         lambda mark: rf"\[{mark[1]}\]" if f":{mark[1]}" in footnotes else mark[0],
         source,
     )
@@ -180,10 +181,22 @@ def parser() -> MarkdownIt:
 
     made = MarkdownIt("js-default", {"maxNesting": _DEEPEST + 4, "tasklists": True, "alerts": True})
     made.use(footnote_plugin, inline=False, move_to_end=False)
+    made.inline.ruler.at("footnote_ref", _footnote_mark)
     made.block.ruler.before("table", "past_limits", _past_limits)
     made.inline.ruler.before("autolink", "br", _line_break)
     made.core.ruler.push("tame", _tame)
     return made
+
+
+def _footnote_mark(state: StateInline, silent: bool) -> bool:
+    """The plugin's own rule reads from each `[^` to the next space, however far that is."""
+    found = _FOOTNOTE_MARK.match(state.src, state.pos, state.posMax)
+    if not found or f":{found[1]}" not in state.env.get("footnotes", {}).get("refs", ()):
+        return False
+    if not silent:
+        state.push("footnote_ref", "", 0).meta = {"label": found[1]}
+    state.pos = found.end()
+    return True
 
 
 def _line_break(state: StateInline, silent: bool) -> bool:
