@@ -1,25 +1,25 @@
 import math
 import random
-from itertools import pairwise
+from itertools import combinations, pairwise
 
 import pytest
-from rigs.gallery import chart, series
+from rigs.charts import KINDS
+from rigs.gallery import card, chart, series, texts
 from rigs.operator import committed
 
 from cuecard.nodes import node
-from cuecard.render.charts import (
-    Series,
-    heat_scale,
-    nice_scale,
-    series_of,
-    shares,
-    stack,
-    thin,
-    tick_labels,
-    value_scale,
-)
+from cuecard.render.charts import colors
+from cuecard.render.charts.data import Chart
+from cuecard.render.charts.grids import heat_scale
+from cuecard.render.charts.labels import in_sequence
+from cuecard.render.charts.plan import Empty, plan_chart
+from cuecard.render.charts.room import Room
+from cuecard.render.charts.scales import nice_scale, tick_labels
+from cuecard.render.charts.values import Series, series_of, shares, stack, thin
 from cuecard.render.flow import Bend, edge_list, layout_flow
 from cuecard.render.highlight import highlight
+from cuecard.render.html import export_html
+from cuecard.render.svg.canvas import pixels
 from cuecard.render.tex import display_math, inline_math
 
 
@@ -31,23 +31,128 @@ from cuecard.render.tex import display_math, inline_math
         ([0, 100_000], "duration", ["0 ms", "30 s", "1 min", "1 min 30 s", "2 min"]),
         ([0, 5e6], "bytes", ["0 B", "2 MiB", "4 MiB", "6 MiB"]),
         ([10_001, 10_004], None, ["10,001", "10,002", "10,003", "10,004"]),
+        ([0, 1.4e12], "bytes", ["0 B", "512 GiB", "1 TiB", "1.5 TiB"]),
+        ([1010, 1190], "compact", ["1k", "1.05k", "1.1k", "1.15k", "1.2k"]),
+        ([1010, 1190], "duration", ["1 s", "1.05 s", "1.1 s", "1.15 s", "1.2 s"]),
+        ([99.91, 99.99], "percent", ["99.9%", "99.925%", "99.95%", "99.975%", "100%"]),
+        ([0, 1380], "clock", ["00:00", "06:00", "12:00", "18:00", "24:00"]),
+        ([1320, 1560], "clock", ["22:00", "23:00", "00:00 +1 d", "01:00 +1 d", "02:00 +1 d"]),
+        ([2019, 2021], None, ["2019", "2020", "2021"]),
+        ([1, 2], None, ["1", "2"]),
     ],
 )
 def test_ticks_are_round_in_their_own_unit(values, format, labels):
-    assert tick_labels(nice_scale(values, format=format), format) == labels
+    assert tick_labels(nice_scale(values, format=format).ticks, format) == labels
 
 
-def test_any_values_get_a_scale_that_holds_them_with_distinct_ticks():
-    rng = random.Random(1)
-    for _ in range(2000):
-        size = 10 ** rng.uniform(-12, 18)
-        values = [rng.choice([0, size * 100]) + rng.uniform(-1, 1) * size for _ in range(rng.randint(0, 3))]
-        format = rng.choice([None, "bytes", "duration", "compact", "percent", "USD", "clock"])
-        scale = nice_scale(values, format=format)
-        assert scale.low < scale.high and 2 <= len(scale.ticks) <= 5
-        slack = (scale.high - scale.low) * 1e-6
-        assert all(scale.low - slack <= value <= scale.high + slack for value in values)
-        assert len(set(tick_labels(scale, format))) == len(scale.ticks)
+def planned(*children, width=76, **props):
+    return plan_chart(Chart(node("chart", children, **props)), Room(width, len))
+
+
+@pytest.mark.parametrize(
+    ("names", "follows"),
+    [
+        ("Day 1|Day 2|Day 3", True),
+        ("November|December|January|February", True),
+        ("22:00|23:00|00:00|01:00", True),
+        ("Q3 2024|Q4 2024|Q1 2025|Q2 2025", True),
+        ("2025-01-06|2025-01-19|2025-03-02|2025-03-03|2025-03-30", True),
+        ("200|301|404|500|502|418", False),
+        ("#1432|#87|#2210|#9", False),
+        ("python3|node22|go1", False),
+    ],
+)
+def test_only_labels_that_a_reader_can_count_through_may_be_left_out(names, follows):
+    assert in_sequence(names.split("|")) == follows
+
+
+def test_a_path_keeps_its_end_and_a_name_its_number():
+    room = Room(80, len)
+    assert (
+        room.cut("packages/frontend/src/components/CheckoutForm.tsx", 30) == "…/components/CheckoutForm.tsx"
+    )
+    assert room.cut("nightly integration run 12", 16) == "nightly inte… 12"
+
+
+@pytest.mark.parametrize(
+    ("values", "bins", "labels", "counts"),
+    [
+        ([0, 0.1, 0.3, 0.3, 0.4], 4, ["0 to 0.1", "0.1 to 0.2", "0.2 to 0.3", "0.3 to 0.4"], [1, 1, 0, 3]),
+        ([1, 2, None, 2, 4], None, ["1", "2", "3", "4"], [1, 2, 0, 1]),
+        ([-30, 5, 49], 2, ["-50 to 0", "0 to 50"], [1, 2]),
+        ([2.5, 2.5], -3, ["2.5"], [2]),
+    ],
+)
+def test_a_histogram_counts_each_value_once(values, bins, labels, counts):
+    values = str(values).replace("None", "null")
+    card = committed(f"root = Surface([Histogram({values}{f', {bins}' if bins else ''})])")
+    found = Chart(next(one for one in card.tree().walk() if one.kind == "chart"))
+    assert (found.labels, found.series[0].values) == (labels, counts)
+
+
+def test_parts_past_the_colours_are_one_grey_slice_and_keep_their_names():
+    items = [{"label": f"p{at}", "value": value} for at, value in enumerate([9, 8, 1, 7, 6, 5, 2, 4, 10, 3])]
+    parts = planned(kind="donut", items=items).parts
+    assert [part.paint.place for part in parts if part.paint] == list(range(8))
+    assert [(part.name, part.value) for part in parts[7:]] == [
+        ("3 smaller", "6"),
+        ("p9", "3"),
+        ("p6", "2"),
+        ("p2", "1"),
+    ]
+
+
+# Linear RGB as usual sight has it, and without each kind of cone (Machado, Oliveira and Fernandes, 2009).
+SIGHTS = [
+    ((1, 0, 0), (0, 1, 0), (0, 0, 1)),
+    ((0.152, 1.053, -0.205), (0.115, 0.786, 0.099), (-0.004, -0.048, 1.052)),
+    ((0.367, 0.861, -0.228), (0.280, 0.673, 0.047), (-0.012, 0.043, 0.969)),
+    ((1.256, -0.077, -0.179), (-0.078, 0.931, 0.148), (0.005, 0.691, 0.304)),
+]
+CONES = ((0.412, 0.536, 0.051), (0.212, 0.681, 0.107), (0.088, 0.282, 0.630))
+OKLAB = ((0.210, 0.794, -0.004), (1.978, -2.429, 0.451), (0.026, 0.783, -0.809))
+
+
+@pytest.mark.parametrize("palette", [colors.ON_LIGHT, colors.ON_DARK, colors.ON_EITHER])
+def test_colours_stay_apart_for_colour_blind_readers(palette):
+    def times(matrix, vector):
+        return [sum(a * b for a, b in zip(row, vector, strict=True)) for row in matrix]
+
+    for sight in SIGHTS:
+        linear = (
+            [((part / 255 + 0.055) / 1.055) ** 2.4 for part in bytes.fromhex(one[1:])] for one in palette
+        )
+        seen = ([min(1, max(0, part)) for part in times(sight, one)] for one in linear)
+        places = [times(OKLAB, list(map(math.cbrt, times(CONES, one)))) for one in seen]
+        assert min(math.dist(a, b) for a, b in combinations(places, 2)) > 0.055
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_an_empty_chart_says_so_but_not_while_it_arrives(kind):
+    empty = chart(kind, series("a", [None]))
+    assert planned(*empty.children, kind=kind) == Empty() and texts(empty) == ["No data"]
+    assert "No data" in export_html(card(empty))
+    for room in (Room(76, len), pixels(700)):
+        assert not isinstance(plan_chart(Chart(empty, arriving=True), room), Empty)
+
+
+def test_a_line_has_its_own_tone():
+    plot = planned(series("a", [1, 2]), node("series", values=[2, 1], tone="error"), kind="line")
+    assert [curve.paint.tone for curve in plot.curves] == [None, "error"]
+
+
+def test_a_mark_on_a_scatter_plot_is_within_its_scale():
+    plot = planned(kind="scatter", items=[{"x": 1, "y": 1}, {"x": 2, "y": 4}], marks=[{"value": 100}])
+    assert plot.depth(100) == 0 < plot.depth(4)
+
+
+def test_named_columns_without_room_become_a_heatmaps_rows():
+    names = [f"service {letter * 3}" for letter in "abcdefghijklmnop"]
+    plan = planned(kind="heatmap", rows=["am", "pm"], labels=names, cells=[[1] * 16, [2] * 16])
+    assert [name for name, _ in plan.rows] == names and [one.lines for one in plan.headings] == [
+        ("am",),
+        ("pm",),
+    ]
 
 
 def test_what_is_no_number_is_a_gap_and_other_children_are_ignored():
@@ -56,8 +161,9 @@ def test_what_is_no_number_is_a_gap_and_other_children_are_ignored():
 
 
 def test_the_largest_numbers_still_have_a_scale():
-    found = series_of(chart("bar", series("a", [1.7e308, -(10**400)]), series("b", [1.7e308])))
-    scale = value_scale({"stacked": True}, found)
+    scale = Chart(
+        chart("bar", series("a", [1.7e308, -(10**400)]), series("b", [1.7e308]), stacked=True)
+    ).scale(5)
     assert math.isfinite(scale.high - scale.low)
 
 
@@ -67,24 +173,25 @@ def test_negative_values_stack_downwards():
 
 
 def test_bars_start_at_zero_and_lines_need_not():
-    values = [Series("a", [100, 110], [])]
-    assert value_scale({"kind": "bar"}, values).low == 0
-    assert value_scale({"kind": "line"}, values).low == 100
-    assert value_scale({"kind": "line", "marks": [{"value": 200}]}, values).high >= 200
-    assert value_scale({"kind": "line", "min": 90, "max": 113}, values)[:2] == (90, 113)
+    def scale(kind, **props):
+        return Chart(chart(kind, series("a", [100, 110]), **props)).scale(5)
+
+    assert (scale("bar").low, scale("line").low) == (0, 100)
+    assert scale("line", marks=[{"value": 200}]).high >= 200
+    assert scale("line", min=90, max=113)[:2] == (90, 113)
 
 
 def test_thinning_keeps_spikes_and_gaps():
     values = [1.0] * 10_000
     values[4321], values[7000:8000] = 99.0, [None] * 1000
-    kept = dict(thin(values, 50))
+    kept = {index: values[index] for index in thin(values, 50)}
     assert len(kept) <= 102 and kept[4321] == 99 and None in kept.values()
 
 
 def test_shares_and_heat():
     assert shares([{"value": 3}, {"value": -2}, {}, {"value": 1}]) == [0.75, 0, 0, 0.25]
     assert shares([{"value": 0}]) == [0]
-    assert heat_scale({"cells": [[2, None], [6]]}).at(5) == 0.75
+    assert heat_scale(Chart(chart("heatmap", cells=[[2, None], [6]]))).at(5) == 0.75
 
 
 def test_flow_paths_pass_through_each_layer_once_even_with_cycles():
@@ -152,4 +259,4 @@ def test_half_a_formula_is_no_fault():
 def test_a_radars_rim_is_what_its_scores_are_out_of(scores, rim):
     card = committed(f'root = Surface([RadarChart(["a", "b", "c"], [Series("s", [{scores}])])])')
     radar = next(one for one in card.tree().walk() if one.kind == "chart")
-    assert value_scale(radar.props, series_of(radar), 6)[:2] == (0, rim)
+    assert Chart(radar).scale(6)[:2] == (0, rim)

@@ -4,7 +4,6 @@ import pytest
 from rigs.gallery import button, card, chart, series, texts, tile
 
 from cuecard.nodes import Tree, node
-from cuecard.render.charts import nice_scale, tick_labels
 from cuecard.render.terminal import Painter, Theme
 
 
@@ -70,12 +69,6 @@ def test_code_and_placeholders_break_where_a_reader_would():
     assert [line[1:] for line in field] == ["1. Open", "2. Click", ""]
 
 
-def test_axes_keep_their_last_label_and_count_bytes_in_twos():
+def test_axes_keep_their_last_label():
     days = chart("line", series("", list(range(11))), labels=[f"Day {n}" for n in range(11)])
     assert texts(days, width=76)[-1].endswith("Day 9 Day 10")
-    assert tick_labels(nice_scale([0, 1.4e12], format="bytes"), "bytes") == [
-        "0 B",
-        "512 GiB",
-        "1 TiB",
-        "1.5 TiB",
-    ]

@@ -219,7 +219,7 @@ def test_negative_bars_hang_below_the_axis():
 
 
 def test_long_labels_turn_bars_on_their_side():
-    labels = [f"a long benchmark name {letter}" for letter in "abcd"]
+    labels = [f"internationalisation {letter}" for letter in "abcd"]
     shown = texts(chart("bar", series("", [1, 2, 3, 4]), labels=labels))
     assert [line.startswith(label) and line[-1] for line, label in zip(shown, labels, strict=True)] == list(
         "1234"

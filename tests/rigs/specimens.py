@@ -178,6 +178,7 @@ def _charts(t):
         chart("combo", web, [2.1, 2.4, 2.2, 3.1, 3.4, 3.9], labels=months, format2="percent"),
         chart("projection", web[:4], [None, None, None, None, 29, 36], labels=months, format="currency"),
         chart("spark", web),
+        chart("histogram", [*web, *mobile], format="duration"),
         chart("radar", web, [20, 11, 24, 14, 18, 11], labels=months),
         chart("donut", items=items, center=t("100 files")),
         chart("share", items=items),

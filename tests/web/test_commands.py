@@ -124,7 +124,7 @@ def test_an_export_is_one_file_that_names_its_sources(start, context, tmp_path):
     page.on("request", lambda request: requests.append(request.url))
     page.goto(file.as_uri())
     expect(page.locator(".cc-sources li")).to_contain_text(["old.csv", "new.csv"])
-    page.locator(".cc-band").first.hover()
+    page.locator(".cc-plot:visible").first.hover(position={"x": 20, "y": 40})
     expect(page.locator(".cc-tip:visible")).to_contain_text("1.2 s")
     expect(page.locator("script")).to_have_count(0)
     assert requests == [file.as_uri()]

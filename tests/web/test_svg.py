@@ -7,9 +7,18 @@ import pytest
 from rigs.specimens import specimens
 
 from cuecard.nodes import node
-from cuecard.render.svg import chart_svg, flow_svg
+from cuecard.render.charts.data import Chart
+from cuecard.render.charts.plan import plan_chart
+from cuecard.render.svg import charts
+from cuecard.render.svg.canvas import pixels
+from cuecard.render.svg.diagram import flow_svg
+from cuecard.render.svg.palette import DARK
 
 PLAIN_SHAPES = {"svg", "path", "circle", "line", "rect", "text"}
+
+
+def chart_svg(chart):
+    return charts.chart_svg(plan_chart(Chart(chart), pixels(640)), 640, DARK)
 
 
 def shapes(svg, name=None):
@@ -21,11 +30,17 @@ def shapes(svg, name=None):
 
 @pytest.mark.parametrize("text", [str, lambda _: "</text><&\x00\ud800\uffff"])
 def test_each_chart_is_well_formed_and_plain(text):
-    charts = [each for each in specimens(text)["charts"] if each.kind == "chart"]
-    pictures = [(chart.props["kind"], chart_svg(chart, dark=True)) for chart in charts]
-    assert {kind for kind, svg in pictures if svg is None} == {"ranking", "share", "strip", "heatmap"}
-    for _, svg in pictures:
-        assert svg is None or shapes(svg, "svg")[0].get("viewBox")
+    for chart in specimens(text)["charts"]:
+        if chart.kind == "chart" and chart.props["kind"] not in ("strip", "heatmap"):
+            assert shapes(chart_svg(chart), "svg")[0].get("viewBox")
+
+
+def test_a_negative_bar_on_its_side_goes_left_from_zero():
+    svg = chart_svg(node("chart", kind="ranking", items=[{"value": -100}, {"value": 50}]))
+    (left, long), (zero, short) = [
+        (float(bar.get("x")), float(bar.get("width"))) for bar in shapes(svg, "rect")
+    ]
+    assert (left + long, long) == pytest.approx((zero, 2 * short), abs=0.2)
 
 
 def test_bars_are_in_proportion_and_negative_ones_hang_from_zero():
@@ -70,4 +85,4 @@ def test_a_flow_that_is_too_large_is_left_to_a_list():
 
 def test_a_radar_says_what_its_rim_stands_for():
     svg = chart_svg(node("chart", [node("series", values=[7, 9, 4])], kind="radar"))
-    assert [text.text for text in shapes(svg, "text")] == ["10"]
+    assert [text.text for text in shapes(svg, "text")] == ["0 at the centre, 10 at the rim"]

@@ -209,10 +209,11 @@ KINDS: dict[str, Kind] = {
         "second dashed. donut, share and ranking (horizontal bars, in the order given): `items` with label "
         "and value. strip: `items` with label and tone, between `start` and `end`. scatter: `items` with x "
         "(`format`) and y (`format2`). heatmap: `cells`, a list for each of `rows`, a value for each of "
-        "`labels`. `marks` are reference lines.",
+        "`labels`. histogram: the first series' values, counted in at most `bins`. `marks` are reference "
+        "lines.",
         {
             "kind": '"bar" | "line" | "area" | "spark" | "radar" | "combo" | "projection" | "donut" '
-            '| "share" | "ranking" | "strip" | "scatter" | "heatmap"',
+            '| "share" | "ranking" | "strip" | "scatter" | "heatmap" | "histogram"',
             "labels": "string[]",
             "items": "{label: string, value?: number | null, display?: string, tone?: Tone, "
             "x?: number | null, y?: number | null}[]",
@@ -221,6 +222,7 @@ KINDS: dict[str, Kind] = {
             "format": "string",
             "format2": "string",
             "stacked": "boolean",
+            "bins": "number",
             "min": "number",
             "max": "number",
             "marks": "{value: number, tone?: Tone, title?: string}[]",

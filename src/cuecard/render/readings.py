@@ -48,11 +48,6 @@ def value_text(value: Any, format: str | None = None) -> str:
     return "–" if known is None else format_number(known, format)
 
 
-def item_text(item: Props, format: str | None) -> str:
-    """The value of one of a chart's `items`."""
-    return str(item.get("display") or value_text(item.get("value"), format))
-
-
 def slider_text(props: Props) -> str:
     return str(props.get("display") or value_text(props.get("value", props.get("min", 0))))
 

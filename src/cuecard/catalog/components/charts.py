@@ -118,6 +118,11 @@ def ProjectionChart(
     return node("chart", series, kind="projection", labels=labels, format=format, marks=marks)
 
 
+@builtin()
+def Histogram(values: Numbers, bins: float | None = None, format: Format | None = None) -> Node:
+    return node("chart", [Node("series", {"values": values})], kind="histogram", bins=bins, format=format)
+
+
 @builtin(check=_one_value_per_label)
 def RadarChart(axes: Labels, series: SeriesList) -> Node:
     return node("chart", series, kind="radar", labels=axes, min=0)

@@ -1,16 +1,24 @@
-"""Charts and diagrams: SVG that fits any width, with legends and hover values in plain HTML."""
+"""Charts, as `render.charts` plans them: SVG that stretches, with legends and hover values in HTML."""
 
 from __future__ import annotations
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any
 
-from cuecard.nodes import Branch, Node, Props
-from cuecard.nodes.formats import format_number
-from cuecard.render.charts import Series, heat_scale, nice_scale, number, series_of, shares
+from cuecard.nodes import Branch
+from cuecard.render.charts.bars import Bars
+from cuecard.render.charts.colors import Paint
+from cuecard.render.charts.data import Chart, Key
+from cuecard.render.charts.grids import Heatmap, Strip, Trend, Trends
+from cuecard.render.charts.parts import Parts
+from cuecard.render.charts.plan import Empty, plan_chart
+from cuecard.render.charts.plot import Plot
+from cuecard.render.charts.radar import Radar
+from cuecard.render.charts.values import number
 from cuecard.render.flow import edge_list
 from cuecard.render.html.markup import (
+    FIT,
     SLOT,
     Drawing,
     Pen,
@@ -23,326 +31,271 @@ from cuecard.render.html.markup import (
     percent,
     tone,
 )
-from cuecard.render.svg import round as round_charts
-from cuecard.render.svg.canvas import FONT_SIZE, Canvas, fitted, picture, text_width
+from cuecard.render.svg import shapes
+from cuecard.render.svg.canvas import Canvas, picture, pixels
 from cuecard.render.svg.diagram import diagram
 from cuecard.render.svg.palette import PAGE
-from cuecard.render.svg.plot import ABOVE, Plot
 
-# The sheet shows the labels made for one of these widths, going by the width of the chart.
-_AXIS_WIDTHS = (250, 480, 720)
+# A page that cannot say its width gets a drawing for each of these, and the sheet shows the widest that fits.
+_WIDTHS = (200, 290, 420, 560, 740)
 _MOST_TIPS = 120
 _MOST_SPOKEN = 24
-_MOST_NAMED = 30
 _NARROW_FLOW = 340
+_TREND_HEIGHTS = {"sm": 20, "lg": 56}
 _HIDDEN = ' aria-hidden="true"'
 
-
-def swatch(index: int, tone_name: object = None, name: str = "swatch", style: str = "") -> str:
-    return f'<span class="cc-{name}" style="background:{PAGE.color(index, tone_name)};{style}"></span>'
-
-
-def _shown(value: Any, format: str | None) -> str:
-    known = number(value)
-    return "–" if known is None else format_number(known, format)
-
-
-def _item_value(item: Props, props: Props) -> str:
-    return escape(item.get("display") or _shown(item.get("value"), props.get("format")))
+Tip = tuple[str, Sequence[tuple[Paint | None, str, str]]]
+"""A place's name, and the paint, name and value of each series there."""
 
 
 def chart(node: Branch, pen: Pen) -> Drawing:
-    props = node.props
-    kind = props.get("kind", "bar")
     # Hover values would more than double each frame of a chart that is still arriving.
     pen.sketched = pen.arriving
-    parts = [piece for piece in _BY_KIND.get(kind, _plot)(node, not pen.sketched) if piece]
-    if props.get("summary"):
-        parts.append(part("description", escape(props["summary"]), "p"))
-    classes = option("chart", kind) + option("size", props.get("size"))
-    return Drawing(opening(node, pen, "div", classes, SLOT), parts, "</div>")
+    data = Chart(node, pen.arriving)
+    parts = list(_at_every_width(data)) if pen.card.inert else _draw(data, pen.width)
+    if node.props.get("summary"):
+        parts.append(part("description", escape(node.props["summary"]), "p"))
+    classes = option("chart", data.kind) + option("size", node.props.get("size"))
+    return Drawing(opening(node, pen, "div", classes, SLOT + FIT * (not pen.card.inert)), parts, "</div>")
 
 
-def lone_series(node: Branch, pen: Pen) -> Drawing:
-    return Drawing(opening(node, pen) + sparkline(node.props.get("values", [])) + "</div>")
+def _at_every_width(chart: Chart) -> Iterator[str]:
+    widths: dict[str, str] = {}
+    for at, width in enumerate(_WIDTHS):
+        drawing = "".join(_draw(chart, width))
+        widths[drawing] = widths.get(drawing, "") + f" cc-width{at}"
+    return (f'<div class="cc-at-width{classes}">{drawing}</div>' for drawing, classes in widths.items())
 
 
-def sparkline(values: list[Any]) -> str:
-    plot = Plot(Node("chart", {"kind": "spark"}, [Node("series", {"values": values})]))
-    if len(values) < 2 or plot.empty:
-        return ""
-    known = [value for value in plot.series[0].values if value is not None]
-    plot.scale = nice_scale(known, low=min(known), high=max(known))
-    canvas = Canvas(PAGE, plot.height, None)
-    plot.draw(canvas)
-    return f'<svg class="cc-trend" height="{plot.height}"{_HIDDEN}>{"".join(canvas.shapes)}</svg>'
+def _draw(chart: Chart, width: int) -> list[str]:
+    match plan := plan_chart(chart, pixels(width)):
+        case Plot():
+            pieces = _plot(chart, plan)
+        case Bars():
+            pieces = _bars(plan)
+        case Parts():
+            pieces = _parts(chart, plan)
+        case Radar():
+            pieces = _radar(chart, plan)
+        case Heatmap():
+            pieces = _heatmap(plan)
+        case Strip():
+            pieces = _strip(plan)
+        case Trends():
+            pieces = _trends(plan, _TREND_HEIGHTS.get(chart.props.get("size", ""), 32))
+        case Empty():
+            pieces = [part("empty", plan.text, "p")]
+    return [piece for piece in pieces if piece]
 
 
-def _legend(names: Sequence[str], dashed_from: int | None = None) -> str:
-    keys = (
-        swatch(0, name="swatch cc-dashed")
-        if dashed_from is not None and index >= dashed_from
-        else swatch(index)
-        for index in range(len(names))
+def swatch(index: int, tone_name: Any = None, name: str = "swatch", style: str = "") -> str:
+    paint = Paint(index, tone_name)
+    pattern = f" cc-pattern{paint.pattern % 3}" if paint.pattern else ""
+    return f'<span class="cc-{name}{pattern}" style="color:{PAGE.color(paint)};{style}"></span>'
+
+
+def _legend(keys: Sequence[Key]) -> str:
+    entries = (
+        f"<li>{swatch(*key.paint, f'swatch cc-as-{key.shape}') if key.shape else ''}"
+        f"{part('name' if key.shape else 'detail', escape(key.name))}{part('detail', escape(key.value))}</li>"
+        for key in keys
     )
-    return part(
-        "legend",
-        "".join(f"<li>{key}{escape(name)}</li>" for key, name in zip(keys, names, strict=True)),
-        "ul",
-    )
+    return part("legend", "".join(entries), "ul")
 
 
-def _readings(
-    series: Sequence[Series], formats: Sequence[str | None], index: int
-) -> list[tuple[int, str, str]]:
-    return [
-        (order, one.name, _shown(one.values[index], formats[order]))
-        for order, one in enumerate(series)
-        if index < len(one.values) and one.values[index] is not None
-    ]
-
-
-def _tip(title: str, readings: Sequence[tuple[int | None, str, str]]) -> str:
+def _tip(title: str, readings: Sequence[tuple[Paint | None, str, str]]) -> str:
     lines = "".join(
-        f"<div>{'' if order is None else swatch(order)}{escape(name)}<b>{escape(value)}</b></div>"
-        for order, name, value in readings
+        f"<div>{swatch(*paint) if paint else ''}{part('name', escape(name))}<b>{escape(value)}</b></div>"
+        for paint, name, value in readings
     )
     return part("tip", part("label", escape(title), "div") + lines, "div")
 
 
-def _spoken(
-    kind: str, points: Sequence[tuple[str, Sequence[tuple[int | None, str, str]]]], total: int
-) -> str:
+def _spoken(kind: str, tips: Sequence[Tip], total: int) -> str:
     """The chart as a sentence, for those who cannot see it or point at it."""
     said = [
-        f"{title}: " + ", ".join(f"{name} {value}".strip() for _, name, value in readings)
-        for title, readings in points[:_MOST_SPOKEN]
+        f"{title}: " + ", ".join(f"{name} {value}".strip() for _, name, value in readings[:_MOST_SPOKEN])
+        for title, readings in tips[:_MOST_SPOKEN]
     ]
     rest = f"; and {total - len(said):,} more" if said and total > len(said) else ""
     return ' role="img"' + attr("aria-label", f"{kind.title()} chart. {'; '.join(said)}{rest}")
 
 
-def _plot(node: Branch, whole: bool) -> list[str]:
-    plot = Plot(node)
-    if plot.empty and whole:
-        return [part("empty", "No data", "p")]
-    canvas = Canvas(PAGE, plot.height, None)
-    plot.draw(canvas)
-    for tier, width in enumerate(_AXIS_WIDTHS):
-        canvas.shapes.append(f'<g class="cc-axis{tier}">')
-        room = width + 40 - plot.left - plot.right
-        plot.label_axis(canvas, room)
-        if len(plot.points) <= _MOST_NAMED:
-            _name_points(plot, canvas, room)
-        canvas.shapes.append("</g>")
-    points, targets = (
-        (_scatter_targets if plot.kind == "scatter" else _band_targets)(plot) if whole else ([], "")
-    )
-    margins = f"margin:{ABOVE}px {plot.right:.0f}px {plot.below}px {plot.left:.0f}px"
-    spoken = _spoken(plot.kind, points, len(plot.points) or plot.count)
-    return [
-        part("axis-name", escape(node.props.get("yLabel", "")), "div"),
-        f'<div class="cc-plot" style="{margins}"{spoken}>'
-        f'<svg height="{plot.height}"{_HIDDEN}>{"".join(canvas.shapes)}</svg>{targets}</div>',
-        part("axis-name cc-to-center", escape(node.props.get("xLabel", "")), "div"),
-        _legend(plot.legend(), 1 if plot.kind == "projection" else None),
+def _tip_at(chart: Chart, index: int) -> Tip:
+    known = (at for at in range(len(chart.series)) if chart.value(at, index) is not None)
+    return chart.label(index), [
+        (chart.paint(at), chart.series[at].name, chart.reading(at, index)) for at in known
     ]
 
 
-def _name_points(plot: Plot, canvas: Canvas, width: float) -> None:
-    """Each point's label, on a side where it covers no point and no other label, if there is one."""
-    places = [(plot.across.at(x) * width, plot.y(y)) for x, y, _ in plot.points]
-    taken = [(x - 5, x + 5, y) for x, y in places]
-    for (x, y), (*_, item) in zip(places, plot.points, strict=True):
-        words = fitted(str(item.get("label", "")), 120)
-        for anchor, nudge in (("start", 9), ("end", -9)) if words else ():
-            left, right = sorted((x + nudge, x + nudge + math.copysign(text_width(words), nudge)))
-            covers = any(left < end and start < right and abs(y - at) < FONT_SIZE for start, end, at in taken)
-            if left >= 0 and right <= width and not covers:
-                taken.append((left, right, y))
-                canvas.text((x / width, y), words, anchor, nudge=nudge)
-                break
+def _stretching(
+    canvas: Canvas, height: float, margins: Sequence[float], spoken: str, targets: str = ""
+) -> str:
+    margin = " ".join(f"{math.ceil(side)}px" for side in margins)
+    return (
+        f'<div class="cc-plot" style="margin:{margin}"{spoken}>'
+        f'<svg height="{height:.0f}"{_HIDDEN}>{canvas.markup()}</svg>{targets}</div>'
+    )
 
 
-Points = list[tuple[str, Sequence[tuple[int | None, str, str]]]]
+def _plot(chart: Chart, plot: Plot) -> list[str]:
+    canvas = Canvas(PAGE, plot.width, stretches=True)
+    shapes.draw_plot(canvas, plot)
+    targets = [] if chart.arriving else list(_spots(chart, plot) if plot.dots else _bands(chart, plot))
+    spoken = _spoken(
+        chart.kind, [tip for tip, _ in targets], len(chart.points if plot.dots else range(chart.count))
+    )
+    above, below = shapes.plot_margins(plot)
+    margins = (above, plot.right, below, plot.left)
+    return [
+        part("axis-name", escape(plot.y_title), "div"),
+        _stretching(canvas, plot.height, margins, spoken, "".join(markup for _, markup in targets)),
+        part("axis-name cc-to-center", escape(plot.x_title), "div"),
+        _legend(plot.legend),
+    ]
 
 
-def _band_targets(plot: Plot) -> tuple[Points, str]:
-    stride = math.ceil(plot.count / _MOST_TIPS)
-    width = plot.x(stride) - plot.x(0)
-    points: Points = []
-    targets = []
-    for index in range(0, plot.count, stride):
-        title = plot.labels[index] if index < len(plot.labels) else ""
-        readings = _readings(plot.series, plot.formats, index)
-        if plot.kind == "projection":
-            readings = [(0, name, value) for _, name, value in readings]
-        points.append((title, readings))
-        x = plot.x(index)
-        left, right = max(x - width / 2, 0), min(x + width / 2, 1)
-        place = f"left:{percent(left)};width:{percent(right - left)};"
-        place += f"--cc-at:{percent((x - left) / (right - left))}"
-        targets.append(
-            f'<div class="cc-band{flag("late", x > 0.5)}" style="{place}">{_tip(title, readings)}</div>'
+def _bands(chart: Chart, plot: Plot) -> Iterator[tuple[Tip, str]]:
+    if plot.ruler is None:
+        return
+    stride = math.ceil(chart.count / _MOST_TIPS) or 1
+    half = plot.ruler.pitch * stride / plot.width / 2
+    for index in range(0, chart.count, stride):
+        tip, x = _tip_at(chart, index), plot.ruler.at(index) / plot.width
+        place = f"--cc-x:{percent(x)};--cc-half:{percent(half)}"
+        yield tip, f'<div class="cc-band{flag("late", x > 0.5)}" style="{place}">{_tip(*tip)}</div>'
+
+
+def _spots(chart: Chart, plot: Plot) -> Iterator[tuple[Tip, str]]:
+    names = (chart.text("xLabel") or "x", chart.text("yLabel") or "y")
+    for x, point, *_ in plot.dots[:: len(plot.dots) // (4 * _MOST_TIPS) + 1]:
+        tip: Tip = (
+            point.name,
+            [(None, *pair) for pair in zip(names, chart.point_readings(point.x, point.y), strict=True)],
         )
-    return points, "".join(targets)
+        yield tip, _spot(x / plot.width, plot.depth(point.y), tip)
 
 
-def _scatter_targets(plot: Plot) -> tuple[Points, str]:
-    props = plot.props
-    points: Points = []
-    targets = []
-    for x, y, item in plot.points[:: len(plot.points) // (4 * _MOST_TIPS) + 1]:
-        readings = [
-            (None, props.get("xLabel", "x"), _shown(x, props.get("format"))),
-            (None, props.get("yLabel", "y"), _shown(y, props.get("format2"))),
-        ]
-        points.append((str(item.get("label", "")), readings))
-        share = plot.across.at(x)
-        targets.append(_spot(share, f"{plot.y(y):.0f}px", _tip(*points[-1])))
-    return points, "".join(targets)
+def _spot(x: float, y: float, tip: Tip) -> str:
+    place = f"--cc-x:{percent(x)};--cc-y:{y:.0f}px"
+    return f'<div class="cc-spot{flag("late", x > 0.5)}" style="{place}">{_tip(*tip)}</div>'
 
 
-def _spot(x: float, top: str, tip: str) -> str:
-    return f'<div class="cc-spot{flag("late", x > 0.5)}" style="left:{percent(x)};top:{top}">{tip}</div>'
-
-
-def _radar(node: Branch, whole: bool) -> list[str]:
-    series, labels, axes = series_of(node), node.props.get("labels", []), round_charts.radar_axes(node)
-    width, height = round_charts.RADAR_WIDTH, round_charts.RADAR_HEIGHT
-    formats = [node.props.get("format")] * len(series)
-    points: Points = [
-        (str(labels[axis]) if axis < len(labels) else "", _readings(series, formats, axis))
-        for axis in range(axes if whole else 0)
-    ]
-    places = (round_charts.radar_point(axis, axes, 0.8) for axis in range(axes))
-    spots = (
-        _spot(x / width, percent(y / height), _tip(*point))
-        for (x, y), point in zip(places, points, strict=False)
-    )
-    drawing = picture(round_charts.radar(node, PAGE), width, height)
-    return [
-        f'<div class="cc-radar"{_spoken("radar", points, axes)}>{drawing}{"".join(spots)}</div>',
-        _legend([one.name for one in series]),
-    ]
-
-
-def _breakdown(props: Props) -> str:
-    items = props.get("items", [])
-    rows = "".join(
-        f"<li>{swatch(index, item.get('tone'))}{part('name', escape(item.get('label', '')))}"
-        f"<b>{_item_value(item, props)}</b>"
-        + part("detail", "" if props.get("format") == "percent" else format_number(share * 100, "percent"))
-        + "</li>"
-        for index, (item, share) in enumerate(zip(items, shares(items), strict=True))
-    )
-    return part("legend", rows, "ul")
-
-
-def _item_title(item: Props, props: Props) -> str:
-    return f"{escape(item.get('label', ''))}: {_item_value(item, props)}"
-
-
-def _donut(node: Branch, whole: bool) -> list[str]:
-    props, size = node.props, round_charts.DONUT_SIZE
-    arcs = "".join(
-        f"<g><title>{_item_title(item, props)}</title>{arc}</g>"
-        for item, arc in zip(props.get("items", ()), round_charts.donut_arcs(props, PAGE), strict=True)
-        if arc
-    )
-    name = ' role="img"' + attr("aria-label", f"Donut chart. {props.get('center', '')}")
-    ring = picture(arcs + round_charts.donut_center(props, PAGE), size, size, name)
-    return [part("donut", ring + _breakdown(props), "div")]
-
-
-def _share(node: Branch, whole: bool) -> list[str]:
-    props = node.props
-    items = props.get("items", [])
-    pieces = "".join(
-        f'<span title="{_item_title(item, props)}"'
-        f' style="flex:{share * 100:.3f};background:{PAGE.color(index, item.get("tone"))}"></span>'
-        for index, (item, share) in enumerate(zip(items, shares(items), strict=True))
-        if share > 0.0005
-    )
-    return [f'<div class="cc-shares"{_HIDDEN}>{pieces}</div>', _breakdown(props)]
-
-
-def _ranking(node: Branch, whole: bool) -> list[str]:
-    props = node.props
-    items = props.get("items", [])
-    sizes = [number(item.get("value")) or 0.0 for item in items]
-    low, high = min([0.0, *sizes]), max([0.0, number(props.get("max")) or 0.0, *sizes])
-    span = high - low or 1
-    return [
-        f'<div class="cc-rank"><span class="cc-name">{escape(item.get("label", ""))}</span><span>'
-        + swatch(
-            0,
-            item.get("tone"),
-            "bar",
-            f"margin-left:{percent((min(size, 0) - low) / span)};width:{percent(abs(size) / span)}",
-        )
-        + f"</span><b>{_item_value(item, props)}</b></div>"
-        for item, size in zip(items, sizes, strict=True)
-    ]
-
-
-def _strip(node: Branch, whole: bool) -> list[str]:
-    props = node.props
-    items = props.get("items", [])
-    cells = "".join(
-        f"<span{tone(item.get('tone'))}{attr('title', item.get('label'))}></span>" for item in items
-    )
-    points: Points = [
-        (str(item.get("label", "")), [(None, "", item.get("tone", "neutral"))]) for item in items
-    ]
-    ends = "".join(f"<span>{escape(props.get(end, ''))}</span>" for end in ("start", "end"))
-    return [
-        f'<div class="cc-strip{flag("crowded", len(items) > 60)}"'
-        f"{_spoken('status', points, len(items))}>{cells}</div>",
-        part("ends", ends if props.get("start") or props.get("end") else "", "div"),
-    ]
-
-
-def _heatmap(node: Branch, whole: bool) -> list[str]:
-    props = node.props
-    grid, labels, names = props.get("cells", []), props.get("labels", []), props.get("rows", [])
-    scale, format = heat_scale(props), props.get("format")
-    columns = max([len(labels), *map(len, grid)])
-    spelled = columns <= 12
-    stride = 1 if spelled else math.ceil(columns / 8)
-    head = "".join(
-        f'<th scope="col" colspan="{min(stride, columns - index)}">{escape(labels[index])}</th>'
-        for index in range(0, len(labels), stride)
-    )
-    rows = [f"<tr><td></td>{head}</tr>"] if head else []
-    for order, cells in enumerate(grid):
-        name = escape(names[order]) if order < len(names) else ""
-        markup = []
-        for index, cell in enumerate(cells):
-            value, known = _shown(cell, format), number(cell)
-            place = f"{name} {escape(labels[index]) if index < len(labels) else ''}".strip()
-            heat = "" if known is None else f' style="--cc-at:{percent(scale.at(known))}"'
-            markup.append(
-                f'<td class="cc-heat"{heat} title="{place}: {value}">{value if spelled else ""}</td>'
+def _bars(plan: Bars) -> list[str]:
+    at = plan.scale.at
+    guides = [Paint(0, "muted"), *(mark.paint for mark in plan.marks)]
+    places = zip(guides, [0.0, *(mark.value for mark in plan.marks)], strict=True)
+    lines = [swatch(*paint, "guide", f"left:{percent(at(value))}") for paint, value in places]
+    rows = []
+    for row in plan.rows:
+        pieces = "".join(
+            swatch(
+                *paint, "bar", f"left:{percent(at(min(base, top)))};width:{percent(abs(at(top) - at(base)))}"
             )
-        rows.append(f"<tr>{f'<th scope=row>{name}</th>' if name else '<td></td>'}{''.join(markup)}</tr>")
-    key = f'{_shown(scale.low, format)}<span class="cc-ramp"></span>{_shown(scale.high, format)}'
+            for base, top, paint in row.pieces
+            if top != base
+        )
+        name = "".join(f"<span>{escape(line)}</span>" for line in row.name)
+        aside = f"{swatch(1, None, 'swatch cc-as-dot')}{escape(row.aside)}" if row.aside else ""
+        rows.append(
+            f'<div class="cc-rank{flag("next", not name)}">{part("name", name)}'
+            f'<span class="cc-bars">{pieces}{"".join(lines[plan.scale.low >= 0 :])}</span>'
+            f"<b>{escape(row.reading)}</b>{part('aside', aside)}</div>"
+        )
+    classes = flag("beside", plan.names) + flag("grouped", any(not row.name for row in plan.rows))
+    return [f'<div class="cc-ranks{classes}">{"".join(rows)}</div>', _legend(plan.legend)]
+
+
+def _parts(chart: Chart, plan: Parts) -> list[str]:
+    rows = "".join(
+        f"<li{'' if one.paint else ' class=cc-among'}>{swatch(*one.paint) if one.paint else ''}"
+        f'<span class="cc-name">{escape(one.name)}</span><b>{escape(one.value)}</b>'
+        f"{part('detail', one.percent)}</li>"
+        for one in plan.parts
+    )
+    table = part("legend cc-tabled" if plan.tabled else "legend", rows, "ul")
+    caption = part("center", "<br>".join(map(escape, plan.caption)), "div")
+    if plan.ring:
+        canvas = Canvas(PAGE, plan.ring)
+        shapes.draw_ring(canvas, plan, titled=True)
+        name = ' role="img"' + attr("aria-label", f"Donut chart. {chart.text('center')}")
+        ring = picture(canvas.markup(), plan.ring, plan.ring, name)
+        return [caption, part("donut" + flag("beside", plan.beside), ring + table, "div")]
+    pieces = "".join(
+        f'<span title="{escape(one.name)}: {escape(one.value)}"'
+        f' style="flex:{one.share * 100:.3f};background:{PAGE.color(one.paint)}"></span>'
+        for one in plan.parts
+        if one.paint and one.share > 0.0005
+    )
+    return [caption, f'<div class="cc-shares"{_HIDDEN}>{pieces}</div>', table]
+
+
+def _radar(chart: Chart, plan: Radar) -> list[str]:
+    left, top, right, bottom = plan.box
+    half = max(-left, right)
+    canvas = Canvas(PAGE, 2 * half, half, -top)
+    shapes.draw_radar(canvas, plan)
+    tips = [] if chart.arriving else [_tip_at(chart, axis) for axis in range(chart.count)]
+    places = zip(plan.rim, tips, strict=False)
+    spots = "".join(_spot(0.5 + 0.4 * x / half, 0.8 * y - top, tip) for (x, y), tip in places)
+    drawing = picture(canvas.markup(), 2 * half, bottom - top)
     return [
-        f'<div class="cc-scroll" tabindex="0"><table class="cc-heatmap{flag("crowded", not spelled)}">'
-        f'<col><col span="{columns or 1}" style="width:{percent(0.9 / (columns or 1))}">'
-        f"{''.join(rows)}</table></div>",
-        part("key", key if grid else "", "div"),
+        f'<div class="cc-radar"{_spoken("radar", tips, len(tips))}>{drawing}{spots}</div>',
+        _legend(plan.legend),
     ]
 
 
-_BY_KIND = {
-    "radar": _radar,
-    "donut": _donut,
-    "share": _share,
-    "ranking": _ranking,
-    "strip": _strip,
-    "heatmap": _heatmap,
-}
+def _heatmap(plan: Heatmap) -> list[str]:
+    canvas = Canvas(PAGE, plan.size * max((len(cells) for _, cells in plan.rows), default=1), stretches=True)
+    shapes.draw_heatmap(canvas, plan, titled=True)
+    head, row = shapes.heat_height(plan)
+    tips: list[Tip] = [
+        (name, [(None, cell.column, cell.value) for cell in cells])
+        for name, cells in plan.rows[:_MOST_SPOKEN]
+    ]
+    spoken = _spoken("heatmap", tips, len(plan.rows))
+    key = f'{escape(plan.ends[0])}<span class="cc-ramp"></span>{escape(plan.ends[1])}'
+    return [
+        _stretching(canvas, head + row * len(plan.rows), (0, 0, 0, plan.margin), spoken),
+        part("key", key, "div"),
+    ]
+
+
+def _strip(plan: Strip) -> list[str]:
+    cells = "".join(f"<span{tone(mood)}{attr('title', name)}></span>" for mood, name in plan.periods)
+    tips: list[Tip] = [(name, [(None, "", mood)]) for mood, name in plan.periods]
+    spoken = _spoken("status", tips, len(tips))
+    ends = f"<span>{escape(plan.start)}</span><span>{escape(plan.end)}</span>"
+    return [
+        f'<div class="cc-strip{flag("crowded", plan.pitch < 10)}"{spoken}>{cells}</div>',
+        part("ends", ends if plan.start or plan.end else "", "div"),
+        _legend(plan.legend),
+    ]
+
+
+def _trends(plan: Trends, height: int) -> list[str]:
+    rows = "".join(
+        f'<span class="cc-name">{escape(row.name)}</span>{_trend(row, height)}<b>{escape(row.reading)}</b>'
+        for row in plan.rows
+    )
+    return [part("trends" + flag("named", plan.names), rows, "div")]
+
+
+def _trend(trend: Trend, height: int) -> str:
+    canvas = Canvas(PAGE, 1000, stretches=True)
+    shapes.draw_trend(canvas, trend, height)
+    return f'<svg class="cc-trend" height="{height}"{_HIDDEN}>{canvas.markup()}</svg>'
+
+
+def sparkline(values: list[Any]) -> str:
+    known = list(map(number, values))
+    if len(known) < 2 or known.count(None) == len(known):
+        return ""
+    return _trend(Trend("", known, None, None, Paint(0), ""), 32)
+
+
+def lone_series(node: Branch, pen: Pen) -> Drawing:
+    return Drawing(opening(node, pen) + sparkline(node.props.get("values", [])) + "</div>")
 
 
 def flow(node: Branch, pen: Pen) -> Drawing:

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from functools import cache
 
 from cuecard.nodes import Node
+from cuecard.render.charts.colors import ON_DARK, ON_LIGHT
 from cuecard.render.html.markup import Setting, escape, part
 from cuecard.render.html.mirror import Mirror
 
@@ -24,7 +25,9 @@ def _sheet(name: str) -> str:
 
 def stylesheet() -> str:
     """The rules for everything inside a `.cc` element. A card's own sheet wins over all of them."""
-    return "@layer cuecard{" + "".join(map(_sheet, _SHEETS)) + "}"
+    pairs = enumerate(zip(ON_LIGHT, ON_DARK, strict=True))
+    series = "".join(f"--c{at}:light-dark({light},{dark});" for at, (light, dark) in pairs)
+    return f"@layer cuecard{{.cc{{{series}}}{''.join(map(_sheet, _SHEETS))}}}"
 
 
 def document(title: str, body: str, head: str = "") -> str:

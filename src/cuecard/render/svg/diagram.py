@@ -6,8 +6,9 @@ from collections.abc import Sequence
 from itertools import pairwise
 from typing import Any, NamedTuple
 
+from cuecard.render.charts.room import one_line
 from cuecard.render.flow import Edge, Flow, Stop, edge_list, layout_flow
-from cuecard.render.svg.canvas import Point, fitted, label, picture, polyline, short, text_width
+from cuecard.render.svg.canvas import Point, label, picture, pixels, polyline, short, text_width
 from cuecard.render.svg.palette import DARK, LIGHT, Palette
 
 _MOST_EDGES = 120
@@ -40,11 +41,11 @@ def diagram(edges: Sequence[Sequence[Any]], palette: Palette, *, down: bool = Fa
 
 
 def _name(stop: str) -> str:
-    return fitted(stop, 240, _NAME_SIZE)
+    return pixels(0).cut(one_line(stop), 220)
 
 
 def _caption(edge: Edge) -> str:
-    return fitted(edge.label, 150)
+    return pixels(0).cut(one_line(edge.label), 150)
 
 
 class _Layout:

@@ -5,8 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from itertools import accumulate, groupby
 
+from cuecard.render.charts.colors import COLORS
 from cuecard.render.terminal.lines import BLANK, Line, Span, crop, ink
-from cuecard.render.terminal.theme import SERIES_COLORS, Theme
+from cuecard.render.terminal.theme import Theme
 
 RISING = " ▁▂▃▄▅▆▇█"
 _FILLS = "█▒▓░▚▤▥▦"
@@ -14,16 +15,16 @@ _POINTS = "●○◆◇■□▲△"
 
 
 def series_style(index: int) -> str:
-    return f"series{index % SERIES_COLORS}"
+    return f"series{index % COLORS}"
 
 
 def series_fill(theme: Theme, index: int) -> str:
     """What a series' area is filled with. A pattern tells apart those that colour cannot."""
-    return _FILLS[(index // SERIES_COLORS if theme.colors else index) % len(_FILLS)]
+    return _FILLS[(index // COLORS if theme.colors else index) % len(_FILLS)]
 
 
 def series_point(theme: Theme, index: int) -> str:
-    return _POINTS[(index // SERIES_COLORS if theme.colors else index) % len(_POINTS)]
+    return _POINTS[(index // COLORS if theme.colors else index) % len(_POINTS)]
 
 
 def swatch(theme: Theme, index: int, style: str = "") -> Line:

@@ -6,8 +6,9 @@ from collections.abc import Mapping
 from functools import lru_cache
 from typing import Any, NamedTuple
 
+from cuecard.render.charts.colors import ON_DARK, ON_EITHER, ON_LIGHT
+
 TRUE_COLOR = 1 << 24
-SERIES_COLORS = 8
 
 # Each colour on dark, on light and on an unknown background, then as one of the terminal's own sixteen.
 _COLORS: dict[str, tuple[str, str, str, int | None]] = {
@@ -19,14 +20,10 @@ _COLORS: dict[str, tuple[str, str, str, int | None]] = {
     "user": ("#c59bf5", "#8040c8", "#9a62dc", 5),
     "muted": ("#9097a8", "#646c7e", "#7a8191", None),
     "border": ("#4c5263", "#bfc4cf", "#767c8a", None),
-    "series0": ("#7aa2ff", "#3b63e0", "#5580ee", 4),
-    "series1": ("#f5a65b", "#d16a0c", "#d4741a", 3),
-    "series2": ("#5fd0b0", "#0d8a6e", "#1a9a7c", 2),
-    "series3": ("#e585c8", "#bd3592", "#cc55a5", 5),
-    "series4": ("#62c8e8", "#0b82a8", "#2195b8", 6),
-    "series5": ("#f2798a", "#cf2440", "#dc4a5a", 1),
-    "series6": ("#b69bf8", "#7446d0", "#9168e0", 12),
-    "series7": ("#b9cc5e", "#6d8210", "#7d9220", 10),
+    **{
+        f"series{at}": (ON_DARK[at], ON_LIGHT[at], ON_EITHER[at], own)
+        for at, own in enumerate((4, 3, 2, 1, 6, 5, 11, 8))
+    },
 }
 # Backgrounds for the text's own colour, which can only be chosen when that is known: dark, then light.
 _SHADES = {

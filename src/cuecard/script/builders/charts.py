@@ -74,4 +74,5 @@ def _shortcut(kind: str, main: str) -> None:
 
 _shortcut("bars", "series")
 _shortcut("spark", "series")
+_shortcut("histogram", "series")
 _shortcut("heatmap", "cells")
