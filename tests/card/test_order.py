@@ -1,8 +1,10 @@
 """One order of cells, for a table and for `sort`."""
 
+import json
 import random
 
 import pytest
+from rigs.operator import Operator
 
 from cuecard.catalog.order import Cells
 
@@ -62,3 +64,14 @@ def test_one_cell_in_a_long_column_shows_the_day_or_breaks_the_form():
     names = [f"n{number}" for number in range(10_000, 40_000)] + ["n9"]
     random.Random(0).shuffle(names)
     assert [names[at] for at in Cells(names).ordered()[:2]] == ["n9", "n10000"]
+
+
+@pytest.mark.parametrize("line", IN_ORDER[:1] + IN_ORDER[12:19])
+def test_a_formula_sorts_as_the_table_does(line):
+    expected = line.split("|")
+    rows = ", ".join(f"{{x: {json.dumps(cell)}}}" for cell in reversed(expected))
+    person = Operator.of(f'r = [{rows}]\nroot = Surface([Data(r), Button("Go", reply("", sort(r, "x").x))])')
+    person.keys("s")
+    assert [row["cells"][0] for row in person.focused["rows"]] == expected[: len(person.focused["rows"])]
+    person.press("Go")
+    assert person.answer[1] == expected

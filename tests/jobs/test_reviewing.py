@@ -90,7 +90,7 @@ def test_failing_tests_tick_by_group_and_their_output_follows_the_cursor():
     person = Operator.of("failing-tests.genui")
     assert "test_empty_cart" not in person.screen
     assert "test_cart.py:9: in" in person.keys("space", "down")
-    assert "test_cart.py:13: in" in person.keys("down")
+    assert "E   KeyError: 'SPRING'" in person.keys("down")
     assert "test_cart.py:9: in" not in person.screen
     person.press("Fix")
     ids = ["tests.test_cart::test_rounds_to_cents", "tests.test_cart::test_unknown_code_is_ignored"]

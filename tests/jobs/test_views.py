@@ -9,6 +9,7 @@ from rigs.operator import Operator, committed
 
 from cuecard.card import Card
 from cuecard.card.base import BaseCard
+from cuecard.card.phase import Phase
 from cuecard.card.views.changes import changed_words
 from cuecard.card.views.query import Column, cell_text
 from cuecard.catalog import BUILT_IN
@@ -118,8 +119,8 @@ def test_groups_fold_and_the_detail_takes_the_whole_card():
     person = Operator.of(surface(f'Data({json.dumps(rows)}, ["name"], detail="out", group="g")'))
     person.keys("enter")
     assert [row["id"] for row in person.focused["rows"]] == ["group:one", "group:two", "row:1"]
-    assert "out 7." not in person.keys("enter")
-    assert "out 7." in person.keys("z")
+    assert "out 9." not in person.keys("enter")
+    assert "out 9." in person.keys("z")
     assert "second" not in person.screen
     assert "out 49." in person.keys("end")
     assert "short" in person.keys("right")
@@ -296,7 +297,7 @@ def test_a_key_does_not_go_through_all_the_data(name, args, keys):
     rows = Watched({"id": f"h{n}", "file": f"f{n // 5}", "text": "@@ -1 +1 @@\n-a\n+b"} for n in range(500))
     card = BaseCard()
     card.show([BUILT_IN.element(name, [rows, *args], {})[0]])
-    card.enter("live")
+    card.enter(Phase.LIVE)
     card.flush()
     person = Operator(card)
     passes, before = rows.passes, person.screen

@@ -57,7 +57,7 @@ def test_focus_shows_without_colour_and_moves_nothing(name, focus):
         ("section", "Build", [Event("section", "toggle")]),
         ("list", "Two", [Event("list", "select", "list.1")]),
         ("table", "Time", [Event("table", "sort", 2)]),
-        ("table", "timed", [Event("table", "select", "b")]),
+        ("table", "timed", [Event("table", "select", "b"), Event("table", "column", 1)]),
         ("table", "[✓]", [Event("table", "tick", "a")]),
         ("table", "▾", [Event("table", "fold", "g")]),
         ("listing", "reject", [Event("listing", "select", "h"), Event("listing", "key", "n")]),

@@ -193,13 +193,11 @@ def sort(
         f, order = None, "desc" if f == "desc" else "asc"
     keys = _each(run, xs, f)
     run.spend(2 * len(xs))
-    known = [index for index, key in enumerate(keys) if key is not None]
     if not kinds_of(keys) <= NUMBERS | {type(None)}:
         run.spend(run.size_of(keys))
-        keys = [(0, key, "") if is_number(key) else (1, 0, to_text(key).casefold()) for key in keys]
-    blanks = sorted(set(range(len(xs))).difference(known)) if len(known) < len(xs) else []
-    known.sort(key=keys.__getitem__, reverse=order == "desc")
-    return run.subset([xs[index] for index in known + blanks], xs)
+    from cuecard.catalog.order import Cells
+
+    return run.subset([*map(xs.__getitem__, Cells(keys).ordered(order == "desc"))], xs)
 
 
 @function

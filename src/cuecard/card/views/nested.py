@@ -2,21 +2,26 @@
 
 from __future__ import annotations
 
+import sys
 from collections.abc import Iterator
 from itertools import islice
 from typing import Any
 
 from cuecard.card.view import Place
-from cuecard.card.views.outline import Index, Item, Matches, child
-from cuecard.card.views.paged import FilteredView, Hints, Kept, Row, Window, counted, shortened
+from cuecard.card.views.details import Detail, Pane, written, zoom
+from cuecard.card.views.outline import Item, Matches, child
+from cuecard.card.views.paged import FilteredView, Hints, Kept, Key, Row, Window, counted, shortened
 from cuecard.card.views.query import cell_text, parse
 from cuecard.language.limits import NESTING
-from cuecard.nodes import Props
-from cuecard.nodes.text import Span
+from cuecard.nodes import Node, Props
+from cuecard.nodes.text import Span, plain
 
 _LINES_AT_FIRST = 40
 _LONGEST_VALUE = 500
+_LONGEST_STATIC_VALUE = 20_000
 _LONGEST_GLIMPSE = 80
+# How far past the cursor a filter looks.
+_REACH = 1000
 
 
 def glimpse(value: Any, levels: int = 1) -> str:
@@ -32,6 +37,15 @@ def glimpse(value: Any, levels: int = 1) -> str:
     return shortened(", ".join(parts) + (", …" if len(value) > 12 else ""), _LONGEST_GLIMPSE)
 
 
+def _whole(item: Item) -> str:
+    return plain(item.label) if isinstance(item.label, list) else written(item.value)
+
+
+def _has_more(item: Item) -> bool:
+    """Whether a line has more to it than it shows."""
+    return item.folds or (isinstance(item.value, str) and len(item.value) > _LONGEST_GLIMPSE)
+
+
 class NestedView(FilteredView):
     """Shows `value`, or `nodes` that carry their own labels. Memory has the folds that were changed."""
 
@@ -39,8 +53,9 @@ class NestedView(FilteredView):
 
     def __init__(self, place: Place) -> None:
         super().__init__(place)
-        self.items: list[Item] | Matches = []
-        self._index = Kept[Index]()
+        self.items: list[Item] = []
+        self._has_more = False
+        self._detail = Kept[Detail]()
         self._matches = Kept[Matches]()
         self._items = Kept[list[Item]]()
         self._levels = Kept[int]()
@@ -51,8 +66,16 @@ class NestedView(FilteredView):
         if not top.folds:
             self.items = [] if value is None or "nodes" in self.props else [top._replace(id="/", depth=0)]
         elif query:
-            index = self._index.get(lambda: Index(top, "nodes" in self.props), value)
-            self.items = self._matches.get(lambda: Matches(index, parse(query)), index, query)
+            matches = self._matches.get(
+                lambda: Matches(top, "nodes" in self.props, parse(query)), value, query
+            )
+            reach = (
+                sys.maxsize
+                if self.place.static
+                else (self.place.memory.get("cursor", 0) // _REACH + 2) * _REACH
+            )
+            self.items = matches.first(reach)
+            self._has_more = len(self.items) == reach
         else:
             folds, levels = self.place.memory.get("folds"), self._open_at_first(top)
             self.items = self._items.get(
@@ -71,7 +94,6 @@ class NestedView(FilteredView):
     def _fold(self, position: int) -> None:
         """Only the lines below this one are made anew, so a fold in a long list is quick."""
         items, item, top = self.items, self.items[position], self._top
-        assert isinstance(items, list)
         folds = self.place.memory["folds"] = self.place.memory.get("folds", {}) | {
             item.id: not self._is_open(position)
         }
@@ -125,7 +147,8 @@ class NestedView(FilteredView):
                 summary = glimpse(value) if isinstance(value, dict) else counted(len(value), "item")
                 text.append({"t": f"  {summary}", "s": "muted"})
         elif isinstance(value, str):
-            text.append({"t": shortened(value, _LONGEST_VALUE)})
+            most = _LONGEST_STATIC_VALUE if self.place.static else _LONGEST_VALUE
+            text.append({"t": shortened(cell_text(value), most)})
         elif not isinstance(label, list):
             text.append({"t": glimpse(value), "s": "num" if isinstance(value, int | float) else "dim"})
         return row | {"cells": [text]}
@@ -137,22 +160,67 @@ class NestedView(FilteredView):
             "cols": [{"head": "", "grow": 1}],
             "rows": rows,
             "cursor": self.items[window.cursor].id if rows else None,
-            "focusable": window.total > 1 or any("fold" in row for row in rows) or bool(self.query),
-            "escapable": bool(self.query) or None,
+            "focusable": window.total > 1 or any(map(_has_more, self.items[:1])) or bool(self.query),
+            "escapable": bool(self.query) or self.is_zoomed or None,
             "empty": "Nothing matches the filter" if self.query else "Nothing to show",
         }
 
     def position_of(self, id: str, window: Window) -> int | None:
-        return next((at for at in window.positions if self.items[at].id == id), None)
+        return next((at for at in self.in_view(window) if self.items[at].id == id), None)
+
+    @property
+    def is_zoomed(self) -> bool:
+        return "zoom" in self.place.memory and bool(self.items)
+
+    def room(self) -> int:
+        return 1 if self.is_zoomed and not self.place.static else super().room()
+
+    def _pane(self, window: Window) -> Pane:
+        item = self.items[window.cursor]
+        detail = self._detail.get(lambda: Detail(item.id, item.id, _whole(item)), item.id, item.value)
+        return Pane(self, detail, max(3, super().room() - 2))
+
+    def below(self, window: Window) -> list[Node]:
+        return [self._pane(window).draw()] if self.is_zoomed else []
+
+    def rows(self, source: Node, key: str, start: int, count: int) -> Props | None:
+        if not self.is_zoomed:
+            return super().rows(source, key, start, count)
+        return self._pane(self.window()).rows(start, count) if key == "lines" else None
+
+    def bindings(self, window: Window) -> list[Key]:
+        if self.is_zoomed:
+            return self._pane(window).bindings()
+        if not window.total:
+            return self.filter_keys()
+        item, memory = self.items[window.cursor], self.place.memory
+        folding = Key(
+            "enter space", "go there" if self.query else "fold", lambda: self.on_click("fold", "", window)
+        )
+        keys = [folding, *self.filter_keys(), Key("z", "whole value", lambda: zoom(memory))]
+        if not (item.folds or self.query):
+            keys = [Key("z enter", "whole value", lambda: zoom(memory)), *self.filter_keys()]
+        return [*keys, Key("c", "copy", lambda: self.copy(cell_text(_whole(item))))]
 
     def hints(self, window: Window) -> Hints:
-        return [["enter", "go there" if self.query else "fold"], *self.filter_hints(), ["←→", "out, in"]]
+        return [["↑↓", "scroll"] if self.is_zoomed else ["←→", "out, in"]]
 
     def notes(self, window: Window) -> list[Span]:
+        if self.query and self._has_more:
+            return [{"t": f"/{shortened(self.query, 30)}: {window.total:,} lines, and more", "s": "accent"}]
         return self.filter_notes(window.total)
 
+    def on_scroll(self, key: str, rows: int, window: Window) -> None:
+        if key == "lines" and self.is_zoomed:
+            self._pane(window).scroll(rows)
+        else:
+            super().on_scroll(key, rows, window)
+
     def on_key(self, key: str, window: Window) -> None:
-        if not window.total or key not in ("enter", "space", "left", "h", "right", "l"):
+        if self.is_zoomed:
+            self._pane(window).on_key(key)
+            return
+        if not window.total or key not in ("left", "h", "right", "l"):
             super().on_key(key, window)
             return
         item, is_open = self.items[window.cursor], self._is_open(window.cursor)
@@ -179,9 +247,6 @@ class NestedView(FilteredView):
         self.move(whole.at(position, position - whole.size // 2))
 
     def _ancestors(self, position: int) -> Iterator[int]:
-        if isinstance(self.items, Matches):
-            yield from self.items.ancestors(position)
-            return
         depth = self.items[position].depth
         while depth > 0:
             position -= 1

@@ -2,13 +2,16 @@
 
 from __future__ import annotations
 
-from bisect import bisect_left
-from collections.abc import Iterator, Sequence
+import re
+from collections.abc import Iterator
+from itertools import islice
 from typing import Any, NamedTuple
 
 from cuecard.card.views.query import Term, cell_text
 from cuecard.language.values import Opaque
 from cuecard.nodes.text import plain, spans
+
+_FEW, _BLOCK = 16, 256
 
 
 class Item(NamedTuple):
@@ -41,69 +44,70 @@ def child(parent: Item, slot: Any, labelled: bool) -> Item | None:
     return Item(id, depth, slot if item and isinstance(item, list | dict) else None, item)
 
 
-class Index:
-    """Every line of a value, in order, as text to search. Only the lines that are looked at become items."""
-
-    def __init__(self, top: Item, labelled: bool) -> None:
-        self._top, self._labelled = top, labelled
-        self._texts: list[str] = []
-        self._slots: list[Any] = []
-        self.parents: list[int] = []
-        self._add(top, -1)
-
-    def _add(self, parent: Item, above: int) -> None:
-        texts, slots, parents, value = self._texts, self._slots, self.parents, parent.value
-        named = isinstance(value, dict)
-        for slot, inner in value.items() if named else enumerate(value):
-            slots.append(slot)
-            parents.append(above)
-            kind = type(inner)
-            if kind is str or kind is int:
-                texts.append(f"{slot if named else ''}: {inner}".casefold())
-            elif kind is float:
-                texts.append(f"{slot if named else ''}: {cell_text(inner)}".casefold())
-            elif item := child(parent, slot, self._labelled):
-                label, folds = item.label if isinstance(item.label, str | list) else "", item.folds
-                texts.append(f"{plain(label)}: {'' if folds else cell_text(item.value)}".casefold())
-                if folds:
-                    self._add(item, len(texts) - 1)
-            else:
-                del slots[-1], parents[-1]
-
-    def item(self, line: int) -> Item:
-        above = self.parents[line]
-        item = child(self._top if above < 0 else self.item(above), self._slots[line], self._labelled)
-        assert item is not None
-        return item
-
-    def matching(self, terms: list[Term]) -> Sequence[int]:
-        """The lines that fit and their ancestors, in order."""
-        texts = self._texts
-        lines: Sequence[int] = range(len(texts))
-        for _, sign, word in terms:
-            lines = [line for line in lines if (word in texts[line]) is not bool(sign)]
-        if len(lines) == len(texts):
-            return lines
-        kept, above = set(lines), {-1}
-        level = kept
-        while level := set(map(self.parents.__getitem__, level)) - above:
-            above |= level
-        return sorted(kept | above)[1:]
-
-
 class Matches:
-    """The items that a filter leaves."""
+    """The lines of a value that fit a filter, with their ancestors, in order.
 
-    def __init__(self, index: Index, terms: list[Term]) -> None:
-        self._index, self._lines = index, index.matching(terms)
+    They are found as far as they are asked for, since the first letter typed fits most of a million lines.
+    A filter that fits few passes over long lists in blocks: one whose JSON lacks its words is not walked.
+    """
 
-    def __len__(self) -> int:
-        return len(self._lines)
+    def __init__(self, top: Item, labelled: bool, terms: list[Term]) -> None:
+        self._labelled, self._terms = labelled, terms
+        # What any line that fits has in its JSON too, however that quotes and escapes it.
+        runs = (run for term in terms if not term.sign for run in re.findall(r"\w+", term.value))
+        self._runs = sorted({run.encode() for run in runs}, key=len, reverse=True)
+        self._found: list[Item] = []
+        self._rest = self._below(top)
 
-    def __getitem__(self, position: int) -> Item:
-        return self._index.item(self._lines[position])
+    def first(self, most: int) -> list[Item]:
+        self._found += islice(self._rest, max(0, most - len(self._found)))
+        return self._found[:most]
 
-    def ancestors(self, position: int) -> Iterator[int]:
-        line = self._lines[position]
-        while (line := self._index.parents[line]) >= 0:
-            yield bisect_left(self._lines, line)
+    def _below(self, parent: Item) -> Iterator[Item]:
+        for slot in self._slots(parent.value):
+            if item := child(parent, slot, self._labelled):
+                inner = self._below(item) if item.folds else iter(())
+                first = next(inner, None)
+                if first or self._fits(item):
+                    yield item
+                if first:
+                    yield first
+                    yield from inner
+
+    def _fits(self, item: Item) -> bool:
+        label = item.label if isinstance(item.label, str | list) else ""
+        text = f"{plain(label)}: {'' if item.folds else cell_text(item.value)}".casefold()
+        return all((word in text) is not bool(sign) for _, sign, word in self._terms)
+
+    def _slots(self, value: Any) -> Iterator[Any]:
+        """The fields or positions that may hold a match."""
+        slots = list(value) if isinstance(value, dict) else range(len(value))
+        if len(slots) <= _FEW or not self._runs:
+            yield from slots
+            return
+        for start in range(0, len(slots), _BLOCK):
+            block = slots[start : start + _BLOCK]
+            named = isinstance(value, dict)
+            if self._may_fit(
+                {slot: value[slot] for slot in block} if named else value[start : start + _BLOCK]
+            ):
+                yield from (slot for slot in block if self._may_fit({slot if named else "": value[slot]}))
+
+    def _may_fit(self, value: Any) -> bool:
+        import orjson
+
+        # Indented, JSON has a line for each line of the tree.
+        indent = orjson.OPT_INDENT_2 if len(self._runs) > 1 and not self._labelled else 0
+        try:
+            text = orjson.dumps(value, str, indent)
+        except orjson.JSONEncodeError:
+            return True
+        text = text.lower() if text.isascii() else text.decode().casefold().encode()
+        if not all(run in text for run in self._runs):
+            return False
+        if not indent:
+            return True
+        lines = text.split(b"\n")
+        for run in self._runs:
+            lines = [line for line in lines if line.find(run) >= 0]
+        return bool(lines)

@@ -6,11 +6,13 @@ data and memory always give the same picture.
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections import deque
+from collections.abc import Callable, Iterator
+from itertools import chain
 from typing import Any, Generic, NamedTuple, TypeVar
 
 from cuecard.card.view import Place, View
-from cuecard.nodes import Event, Node, Open, Props, node
+from cuecard.nodes import Copy, Event, Node, Open, Props, node
 from cuecard.nodes.kinds import COMMON_PROPS
 from cuecard.nodes.text import Span
 
@@ -116,6 +118,7 @@ class PagedView(View):
         super().__init__(place)
         self.props: Props = {}
         self._scrolled = Kept[Props]()
+        self._asked_for: deque[range] = deque(maxlen=4)
 
     # What a view defines
 
@@ -184,6 +187,17 @@ class PagedView(View):
     def move(self, window: Window) -> None:
         self.place.memory.update(top=window.top, cursor=window.cursor)
 
+    def in_view(self, window: Window) -> Iterator[int]:
+        """The positions that a click may be on: the page's, and those that scrolling viewers last had."""
+        return (at for at in chain(window.positions, *self._asked_for) if at < window.total)
+
+    def copy(self, text: str) -> None:
+        """The status line says what it was, since the screen may have shown only its start."""
+        self.place.perform(Copy(text))
+        first, lines = shortened(text.partition("\n")[0].replace("\t", " "), 40), text.count("\n") + 1
+        more = f", {lines:,} lines" if lines > 1 else f", {len(text):,} characters" * (len(text) > 40)
+        self.place.memory["copied"] = f"Copied “{first}”{more}" if text else "Nothing to copy"
+
     def open_prompt(self, about: Any = True) -> None:
         self.place.memory["prompt"] = about
         self.place.focus("prompt")
@@ -204,6 +218,8 @@ class PagedView(View):
         props = {"offset": window.top, "total": window.total, **self.page(window)}
         refusal = self.place.memory.get("refusal")
         notes = [{"t": refusal, "s": "warning"}] if refusal else self.notes(window)
+        if copied := self.place.memory.get("copied"):
+            notes = [{"t": copied, "s": "success"}]
         if self.place.static or not props.get("focusable"):
             props |= dict.fromkeys(("focusable", "escapable", "cursor", "column", "sortable"))
         else:
@@ -226,6 +242,7 @@ class PagedView(View):
     def _scrolled_to(self, start: int, count: int) -> Props:
         own = self.window()
         window = Window(max(0, min(start, own.total - count)), own.cursor, count, own.total, scrolling=True)
+        self._asked_for.appendleft(window.positions)
         props = {"offset": window.top, "shown": len(window.positions), **self.page(window)}
         for name in ("focusable", "escapable", "cursor"):
             props.pop(name, None)
@@ -236,6 +253,7 @@ class PagedView(View):
         window = self.window()
         _, type, value = event
         self.place.memory.pop("refusal", None)
+        self.place.memory.pop("copied", None)
         if key == "prompt":
             self._prompted(type, value, window)
         elif type == "scroll" and isinstance(value, int | float) and abs(value) < 1e12:
@@ -248,7 +266,7 @@ class PagedView(View):
                 bound.act()
             else:
                 self.on_key(value, window)
-        elif type == "sort":
+        elif type in ("sort", "column"):
             self.on_click(type, value, window)
         elif isinstance(value, str) and (position := self.position_of(value, window)) is not None:
             self._close_prompt()
@@ -293,16 +311,9 @@ class FilteredView(PagedView):
             memory.pop("top", None)
             memory.pop("cursor", None)
 
-    def on_key(self, key: str, window: Window) -> None:
-        if key == "/":
-            self.open_prompt()
-        elif key == "escape":
-            self.on_prompt(None, window)
-        else:
-            super().on_key(key, window)
-
-    def filter_hints(self) -> Hints:
-        return [["/", "filter"], ["esc", "clear filter"]] if self.query else [["/", "filter"]]
+    def filter_keys(self) -> list[Key]:
+        clear = Key("esc escape", "clear filter", lambda: self.on_prompt(None, self.window()))
+        return [Key("/", "filter", self.open_prompt), *[clear] * bool(self.query)]
 
     def filter_notes(self, found: int, among: int | None = None) -> list[Span]:
         if not self.query:

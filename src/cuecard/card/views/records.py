@@ -2,26 +2,27 @@
 
 from __future__ import annotations
 
-import json
 from collections.abc import Sequence
-from itertools import chain, islice
-from operator import itemgetter
+from itertools import islice
 from typing import Any, NamedTuple
 
 from cuecard.card.view import Place
-from cuecard.card.views.details import Detail
+from cuecard.card.views.details import Detail, Pane, unzoom, whole_record, zoom
 from cuecard.card.views.nested import glimpse
-from cuecard.card.views.paged import Hints, Kept, Row, Window, counted, shortened
+from cuecard.card.views.paged import Hints, Kept, Key, Row, Window, counted, shortened
 from cuecard.card.views.query import Sheet, cell_text
-from cuecard.card.views.sheets import heading
+from cuecard.card.views.sheets import LOOK, heading
 from cuecard.card.views.ticks import TickingView
 from cuecard.catalog.selections import Records, keys_of, records_in
-from cuecard.language.values import Opaque, is_number, to_data
+from cuecard.language.values import Opaque, is_number, to_json
+from cuecard.lines import ColouredRecord
 from cuecard.nodes import Node, Props, node
 from cuecard.nodes.formats import format_number
+from cuecard.table import Table, column_of, fields_of
 
 _LONGEST_CELL = 200
 _LONGEST_STATIC_CELL = 5000
+_FEWEST_LINES = 4
 _ALIGNING_RECORDS = 30
 _STATUS_FIELDS = frozenset({"status", "state", "level", "severity", "result", "outcome"})
 _TONES = {
@@ -75,14 +76,11 @@ class RecordsView(TickingView):
             self.lines = self._lines.get(lambda: _listed(groups, set(folded or ())), groups, folded)
         return len(self.lines)
 
-    def _all_fields(self) -> list[str]:
-        return list(dict.fromkeys(chain.from_iterable(self.records)))
-
     def _lay_out(self) -> tuple[list[str], list[dict[str, Any]]]:
         sample = self.records[:_ALIGNING_RECORDS]
         fields = list(self.props.get("columns") or ()) or [
             field
-            for field in self._all_fields()
+            for field in fields_of(self.records)
             if field != self.props.get("detail") and not isinstance(sample[0].get(field), Opaque)
         ]
         return fields, [heading(field, (record.get(field) for record in sample)) for field in fields]
@@ -97,14 +95,15 @@ class RecordsView(TickingView):
         ]
         searched = range(len(names))
         if self.props.get("columns") or "detail" in self.props:
-            names += [field for field in self._all_fields() if field not in names]
-        return Sheet(len(records), names, lambda at: _values(records, names[at]), searched)
+            names += [field for field in fields_of(self.records) if field not in names]
+        return Sheet(len(records), names, lambda at: column_of(records, names[at]), searched)
 
     def _grouped(self) -> list[Group]:
         groups: dict[str, list[int]] = {}
-        field = self.props["group"]
+        sheet = self.sheet()
+        names = sheet.column(sheet.names.index(self.props["group"])).written
         for row in self.order:
-            groups.setdefault(cell_text(self.records[row].get(field)), []).append(row)
+            groups.setdefault(names[row], []).append(row)
         return list(map(Group, groups, groups.values()))
 
     def keys(self) -> list[str]:
@@ -124,7 +123,7 @@ class RecordsView(TickingView):
             is_open = position + 1 < len(self.lines) and not isinstance(self.lines[position + 1], Group)
             row = {"id": f"group:{line.name}", "cells": [label], "fold": "open" if is_open else "closed"}
         else:
-            cells = [self._cell(self.records[line], self.fields[at]) for at in columns]
+            cells = [self._cell(self.records[line], at) for at in columns]
             row = {"id": f"row:{self.keys()[line] if named else line}", "cells": cells}
             if "group" in self.props:
                 row["depth"] = 1
@@ -132,17 +131,37 @@ class RecordsView(TickingView):
             row["tick"] = self.tick_of(self.rows_at(position))
         return row
 
-    def _cell(self, record: dict[str, Any], field: str) -> Any:
-        value, kind = record.get(field), (self.props.get("formats") or {}).get(field)
-        if kind and value is not None and is_number(value):
-            return format_number(value, kind)
+    def values_at(self, position: int) -> list[Any] | None:
+        line = self.lines[position]
+        return None if isinstance(line, Group) else [self.records[line].get(field) for field in self.fields]
+
+    @property
+    def is_partial(self) -> bool:
+        return isinstance(self.records, Table) and self.records.partial
+
+    def shown_number(self, value: Any) -> str | None:
+        return self._formatted(value, self.fields[self.column])
+
+    def _formatted(self, value: Any, field: str) -> str | None:
+        kind = (self.props.get("formats") or {}).get(field)
+        return format_number(value, kind) if kind and is_number(value) else None
+
+    def _cell(self, record: dict[str, Any], column: int) -> Any:
+        field = self.fields[column]
+        value = record.get(field)
+        if formatted := self._formatted(value, field):
+            return formatted
         is_nested = isinstance(value, list | dict)
         if self.place.static:
             # Nobody can zoom in on a drawing, so its cells are whole.
-            text = json.dumps(to_data(value), ensure_ascii=False) if is_nested else cell_text(value)
+            text = to_json(value) if is_nested else cell_text(value)
             text = shortened(text.strip("\n"), _LONGEST_STATIC_CELL)
-        elif "\n" in (text := glimpse(value) if is_nested else shortened(cell_text(value), _LONGEST_CELL)):
-            text = text.strip().partition("\n")[0] + " …"
+        else:
+            text = glimpse(value) if is_nested else cell_text(value)
+            if len(text) > _LONGEST_CELL and "keeps" in self.cols[column]:
+                text = "…" + text[1 - _LONGEST_CELL :]
+            if "\n" in (text := shortened(text, _LONGEST_CELL)):
+                text = text.strip().partition("\n")[0] + " …"
         return [{"t": text, "s": tone}] if (tone := _tone(field, text)) else text
 
     # The current record. On a group's line, that is the group's first.
@@ -158,9 +177,21 @@ class RecordsView(TickingView):
     def is_zoomed(self) -> bool:
         return "zoom" in self.place.memory and bool(self.lines)
 
-    def _detail_of(self, window: Window) -> Detail:
-        record, field = self._current(window), self.props.get("detail")
-        return self._detail.get(lambda: Detail(record, field), record, field)
+    def _pane(self, window: Window) -> Pane:
+        is_whole = self.place.memory.get("zoom_lines", {}).get("whole")
+        record, field = self._current(window), None if is_whole else self.props.get("detail")
+        key = str(self.rows_at(window.cursor)[0]) + "*" * (field is None)
+        detail = self._detail.get(lambda: self._detail_of(record, field, key), record, field, key)
+        # Less its heading.
+        return Pane(self, detail, max(_FEWEST_LINES, super().room() - len(window.positions) - 1))
+
+    def _detail_of(self, record: dict[str, Any], field: str | None, key: str) -> Detail:
+        names = (cell_text(record.get(name)) for name in ("name", "id", *islice(self.fields, 1)))
+        title = next(filter(None, names), "")
+        if field is None:
+            return Detail(key, title, whole_record(record))
+        coloured = record.written if isinstance(record, ColouredRecord) else {}
+        return Detail(key, title, coloured.get(field, record.get(field)))
 
     def room(self) -> int:
         room = super().room()
@@ -168,41 +199,28 @@ class RecordsView(TickingView):
             return room
         if self.is_zoomed:
             return 1
-        return max(3, room // 2) if "detail" in self.props else room
-
-    def _detail_room(self, window: Window) -> int:
-        # Less its own heading and status line.
-        return max(3, super().room() - len(window.positions) - 2)
+        return max(3, 2 * room // 5) if "detail" in self.props else room
 
     def below(self, window: Window) -> list[Node]:
-        if not window.total or not ("detail" in self.props or self.is_zoomed):
-            return []
-        record = self._current(window)
-        names = (cell_text(record.get(field)) for field in ("name", "id", *islice(self.fields, 1)))
-        title = shortened(next(filter(None, names), ""), 100)
-        top = self.place.memory["zoom"] if self.is_zoomed else None
-        key = str(self.rows_at(window.cursor)[0])
-        return [self._detail_of(window).draw(key, title, top, self._detail_room(window))]
+        return (
+            [self._pane(window).draw()] if window.total and ("detail" in self.props or self.is_zoomed) else []
+        )
 
     def page(self, window: Window) -> Props:
         props = {"empty": "No rows"} | super().page(window)
         if self.count:
             props["focusable"] = True
-        return props | {"escapable": True} if self.is_zoomed else props
+        if self.is_zoomed and not self.place.static:
+            props |= {"escapable": True, "head": False}
+        return props
 
-    # Keys
-
-    def hints(self, window: Window) -> Hints:
-        at = self._place_of(window)
-        opening = [["o", f"open {shortened(at, 60)}"]] if at else []
-        ticking = 2 if "name" in self.props else 0
-        usual = super().hints(window)
-        if self.is_zoomed:
-            return [["z", "back"], ["↑↓", "scroll"], ["←→", "row"], *usual[: ticking // 2], *opening]
-        on_group = window.total and isinstance(self.lines[window.cursor], Group)
-        own = [["enter", "fold"]] if on_group else opening
-        zooming = [["z", "zoom" if "detail" in self.props else "whole row"]]
-        return usual[:ticking] + own + usual[ticking:-1] + zooming + usual[-1:]
+    def rows(self, source: Node, key: str, start: int, count: int) -> Props | None:
+        if LOOK not in self.place.memory:
+            if key == "lines" and (window := self.window()).total:
+                return self._pane(window).rows(start, count)
+            if self.is_zoomed:
+                return None
+        return super().rows(source, key, start, count)
 
     def notes(self, window: Window) -> list[dict[str, Any]]:
         notes = super().notes(window)
@@ -210,42 +228,53 @@ class RecordsView(TickingView):
             notes.append({"t": counted(self.count, "row")})
         return notes
 
+    # Keys
+
+    def bindings(self, window: Window) -> list[Key]:
+        usual, at = super().bindings(window), self._place_of(window)
+        ticking = [key for key in usual if key.names in ("space", "a")]
+        own = [Key("o", f"open {shortened(at, 60)}", lambda: self.open_file(at))] if at else []
+        if self.is_zoomed:
+            back, *more = self._pane(window).bindings()
+            steps = [
+                Key("→ right l", "next row", lambda: self._step(1, window)),
+                Key("← left h", "previous row", lambda: self._step(-1, window)),
+            ]
+            return [back, *ticking[:1], *steps, *own, *more, *(key for key in usual if key.names == "/")]
+        if window.total and "detail" in self.props:
+            own.insert(
+                0,
+                Key("z enter", "zoom", lambda: self._zoom(window)),
+            )
+        if window.total and isinstance(line := self.lines[window.cursor], Group):
+            own.insert(0, Key("enter", "fold", lambda: self._fold({line.name})))
+        return ticking + own + [key for key in usual if key not in ticking]
+
+    def own_keys(self, window: Window) -> list[Key]:
+        if not window.total:
+            return []
+        names = "Z" if "detail" in self.props else "z enter Z"
+        keys = [Key(names, "whole row", lambda: self._zoom(window, whole=True))]
+        return (
+            [*keys, Key("f", "fold all", lambda: self._fold_all(window))] if "group" in self.props else keys
+        )
+
+    def hints(self, window: Window) -> Hints:
+        return [["↑↓", "scroll"]] if self.is_zoomed else super().hints(window)
+
+    def open_prompt(self, about: Any = True) -> None:
+        unzoom(self.place.memory)
+        super().open_prompt(about)
+
     def on_key(self, key: str, window: Window) -> None:
-        memory = self.place.memory
-        line = self.lines[window.cursor] if window.total else None
-        if key == "o":
-            if at := self._place_of(window):
-                self.open_file(at)
-        elif self.is_zoomed and key not in ("space", "/"):
-            self._zoomed_key(key, window)
-        elif key == "enter" and isinstance(line, Group):
-            self._fold({line.name})
-        elif key == "f" and "group" in self.props and line is not None:
-            self._fold({line.name for line in self.lines if isinstance(line, Group)})
-            self.move(window.at(0))
-        elif key in ("z", "enter") and line is not None:
-            memory["zoom"] = 0
-            self._step(0, window)
+        if self.is_zoomed:
+            self._pane(window).on_key(key)
         else:
-            if key == "/":
-                memory.pop("zoom", None)
             super().on_key(key, window)
 
-    def _zoomed_key(self, key: str, window: Window) -> None:
-        if key in ("z", "enter", "escape"):
-            del self.place.memory["zoom"]
-        elif key in ("left", "h", "right", "l"):
-            self.place.memory["zoom"] = 0
-            self._step(1 if key in ("right", "l") else -1, window)
-        else:
-            room, detail = self._detail_room(window), self._detail_of(window)
-            steps = {"down": 1, "j": 1, "up": -1, "k": -1, "pagedown": room, "pageup": -room}
-            steps |= dict.fromkeys(("end", "G"), detail.height) | dict.fromkeys(("home", "g"), -detail.height)
-            self._scroll_detail(steps.get(key, 0), window)
-
-    def _scroll_detail(self, rows: int, window: Window) -> None:
-        last = self._detail_of(window).height - self._detail_room(window)
-        self.place.memory["zoom"] = max(0, min(self.place.memory["zoom"] + rows, last))
+    def _zoom(self, window: Window, whole: bool = False) -> None:
+        zoom(self.place.memory, whole=whole)
+        self._step(0, window)
 
     def _step(self, step: int, window: Window) -> None:
         """To the nearest record that way, past the lines of groups. The page stays where it was."""
@@ -254,12 +283,16 @@ class RecordsView(TickingView):
         self.place.memory["cursor"] = next(records, window.cursor)
 
     def on_scroll(self, key: str, rows: int, window: Window) -> None:
-        if self.is_zoomed:
-            self._scroll_detail(rows, window)
-        elif key == "rows":
+        if key != "rows":
+            if window.total:
+                self._pane(window).scroll(rows)
+        elif self.is_zoomed:
+            # Past a group's line at either end, to its nearest record.
+            target = window.at(window.cursor + rows - (1 if rows > 0 else -1))
+            self._step(1 if rows > 0 else -1, target)
+            self._step(0, self.window())
+        else:
             super().on_scroll(key, rows, window)
-        elif window.total:
-            self.place.memory["zoom"] = 0
 
     def on_click(self, type: str, value: Any, window: Window) -> None:
         if type != "fold":
@@ -267,16 +300,13 @@ class RecordsView(TickingView):
         elif isinstance(line := self.lines[window.cursor], Group):
             self._fold({line.name})
 
+    def _fold_all(self, window: Window) -> None:
+        self._fold({line.name for line in self.lines if isinstance(line, Group)})
+        self.move(window.at(0))
+
     def _fold(self, names: set[str]) -> None:
         folded = set(self.place.memory.get("folded") or ())
         self.place.memory["folded"] = sorted(folded - names if names <= folded else folded | names)
-
-
-def _values(records: Records, field: str) -> list[Any]:
-    try:
-        return list(map(itemgetter(field), records))  # Twice as quick, if every record has the field.
-    except KeyError:
-        return [record.get(field) for record in records]
 
 
 def _listed(groups: list[Group], folded: set[str]) -> list[int | Group]:

@@ -29,7 +29,7 @@ class TableView(SheetView):
             self.count = len(props["rows"])
             page: Props = last[2] | {"total": self.count}
             if len(page["rows"]) < size:
-                self.order, columns = range(self.count), self.columns()
+                self.order, columns = range(self.count), range(len(page["cols"]))
                 arrived = self.order[len(page["rows"]) : size]
                 page["rows"] = page["rows"] + [self.row(position, columns) for position in arrived]
             drawn = Node("col", {}, [Node("table", page, key="rows")])
@@ -54,7 +54,7 @@ class TableView(SheetView):
 
     def sheet(self) -> Sheet:
         rows = self.props.get("rows") or ()
-        names = [column["head"] for column in self.cols]
+        names = self.names()
         return self._sheet.get(
             lambda: Sheet(len(rows), names, lambda at: [_raw(row, at) for row in rows], range(len(names))),
             *(rows, len(rows), self.cols),
@@ -69,6 +69,9 @@ class TableView(SheetView):
             props["focusable"] = False
         return props | {"role": "reference"}
 
+    def values_at(self, position: int) -> list[Any]:
+        return [_raw(self.props["rows"][self.order[position]], at) for at in range(len(self.cols))]
+
     def row(self, position: int, columns: range) -> Row:
         index = self.order[position]
         values, bests = self.props["rows"][index], self.props.get("best")
@@ -76,7 +79,7 @@ class TableView(SheetView):
         known = self._drawn.get(index)
         if known and known[0] == (values, columns, best):
             return known[1]
-        cells = [value if isinstance(value, str | list) else cell_text(value) for value in values]
+        cells = [value if isinstance(value, list) else cell_text(value) for value in values]
         for at in _winners(values, best):
             cells[at] = [{"t": f"{plain(cells[at])} ✓", "s": "success strong"}]
         cells += [""] * (columns.stop - len(cells))

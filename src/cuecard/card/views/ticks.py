@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from cuecard.card.view import Place
-from cuecard.card.views.paged import Hints, Kept, Row, Window
+from cuecard.card.views.paged import Kept, Key, Row, Window
 from cuecard.card.views.query import Sheet
 from cuecard.card.views.sheets import SheetView
 from cuecard.catalog.selections import ticked
@@ -43,8 +43,12 @@ class TickingView(SheetView):
         props = super().page(window)
         return props | {"focusable": True} if "name" in self.props and self.count else props
 
-    def hints(self, window: Window) -> Hints:
-        return ([["space", "tick"], ["a", "all"]] if "name" in self.props else []) + super().hints(window)
+    def bindings(self, window: Window) -> list[Key]:
+        ticking = [
+            Key("space", "tick", lambda: self._toggle(self.rows_at(window.cursor))),
+            Key("a", "all", lambda: self._toggle(self.order)),
+        ]
+        return (ticking if "name" in self.props and window.total else []) + super().bindings(window)
 
     def notes(self, window: Window) -> list[Span]:
         notes = super().notes(window)
@@ -56,12 +60,6 @@ class TickingView(SheetView):
             ):
                 notes.append({"t": f"{hidden:,} hidden by the filter", "s": "warning"})
         return notes
-
-    def on_key(self, key: str, window: Window) -> None:
-        if key not in ("space", "a"):
-            super().on_key(key, window)
-        elif window.total:
-            self._toggle(self.order if key == "a" else self.rows_at(window.cursor))
 
     def on_click(self, type: str, value: Any, window: Window) -> None:
         if type == "tick":
@@ -105,10 +103,6 @@ class TicksView(TickingView):
     def page(self, window: Window) -> Props:
         own = {"role": "checklist", "label": self.props.get("label"), "sortable": None}
         return {"empty": "Nothing to choose from"} | super().page(window) | own
-
-    def hints(self, window: Window) -> Hints:
-        # A short list needs no finding aids, though their keys work.
-        return super().hints(window)[: None if self.count > window.size or self.query else 2]
 
     def below(self, window: Window) -> list[Node]:
         hint = self.props.get("hint")

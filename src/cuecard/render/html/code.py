@@ -82,11 +82,15 @@ def code(node: Branch, pen: Pen) -> Drawing:
 
 
 def ansi(node: Branch, pen: Pen) -> Drawing:
-    body = "".join(
+    return Drawing(opening(node, pen, more=SLOT), coloured(node.props.get("text", "")), "</div>")
+
+
+def coloured(output: str) -> str:
+    """A program's output in its own colours."""
+    return "".join(
         f'<span style="{style}">{escape(text)}</span>' if (style := _style(look)) else escape(text)
-        for text, look in ansi_runs(node.props.get("text", ""))
+        for text, look in ansi_runs(output)
     )
-    return Drawing(opening(node, pen, more=SLOT), body, "</div>")
 
 
 def _style(look: Look) -> str:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from itertools import groupby
 
 from cuecard.nodes import Branch, Props
-from cuecard.render.html.code import highlighted_lines
+from cuecard.render.html.code import coloured, highlighted_lines
 from cuecard.render.html.markup import (
     SLOT,
     Drawing,
@@ -36,7 +36,7 @@ def listing(node: Branch, pen: Pen) -> Drawing:
     for changed, run in groupby(zip(rows, drawn, strict=True), lambda pair: pair[0]["type"] in _SIGNS):
         lines = [markup for _, markup in run]
         body += [part("change", "".join(lines), "div")] if changed else lines
-    classes = " cc-paged" + flag("numbered", numbered)
+    classes = " cc-paged" + flag("numbered", numbered) + flag("unwrapped", props.get("wrap") is False)
     classes += " cc-diff" + option("mode", props.get("mode", "auto")) if is_diff else ""
     return Drawing(
         f"{opening(node, pen, 'div', classes, style=f'--cc-digits:{digits};')}{caption(props)}"
@@ -60,7 +60,7 @@ def _texts(rows: list[Row]) -> list[str]:
             lines = [row.get("text", "") for _, row in side]
             marked = highlighted_lines(lines, lang, [row.get("words", ()) for _, row in side])
             found.update(zip((index for index, _ in side), marked, strict=True))
-        texts += [found[index] for index in range(len(run))]
+        texts += [coloured(row["ansi"]) if "ansi" in row else found[at] for at, row in enumerate(run)]
     return texts
 
 

@@ -13,13 +13,14 @@ from cuecard.render.html.markup import (
     part,
     rich,
 )
+from cuecard.render.readings import page_text
 
 Row = dict[str, Any]
 
 _NAMED_KEYS = frozenset(
-    {"enter", "space", "escape", "home", "end", "pageup", "pagedown", "backspace", "delete"}
+    {"enter", "space", "escape", "home", "end", "pageup", "pagedown", "backspace", "delete", "left", "right"}
 )
-_SPELLINGS = {"esc": "escape", "␣": "space", "⏎": "enter", "↵": "enter"}
+_SPELLINGS = {"esc": "escape", "␣": "space", "⏎": "enter", "↵": "enter", "←": "left", "→": "right"}
 
 
 def viewport(props: Props, role: str, name: str, pen: Pen) -> str:
@@ -67,9 +68,7 @@ def foot(props: Props, pen: Pen) -> str:
             )
             for sign, name, rows in moves
         )
-    status = rich(props.get("status"))
-    if not status and shown and total > shown:
-        status = f"{offset + 1:,}–{offset + shown:,} of {total:,}"
+    status = " · ".join(filter(None, (rich(props.get("status")), page_text(props))))
     return part("foot", part("hints", hints, "div") + part("status", status) + part("pager", pager), "div")
 
 

@@ -7,6 +7,7 @@ from typing import Any
 
 from cuecard.nodes import Branch, Props
 from cuecard.nodes.text import plain
+from cuecard.render.columns import column_index
 from cuecard.render.html.markup import (
     SLOT,
     Drawing,
@@ -17,10 +18,11 @@ from cuecard.render.html.markup import (
     flag,
     opening,
     option,
+    part,
     rich,
     tone,
 )
-from cuecard.render.html.paged import Row, caption, empty, foot, viewport
+from cuecard.render.html.paged import Row, caption, empty, foot, small_button, viewport
 
 _TICKS = {"on": "true", "off": "false", "some": "mixed"}
 _NARROW_TABLE, _WIDE_TABLE = 4, 7
@@ -46,12 +48,16 @@ def table(node: Branch, pen: Pen) -> Drawing:
             f"<thead><tr>{''.join(_column(props, i, align) for i, align in enumerate(aligns))}</tr></thead>"
         )
     # A row that was drawn before is the same object, which saves a growing table from being drawn anew.
-    context = (aligns, bool(props.get("focusable")))
+    indexes = [column_index(props, place) for place in range(len(columns))] if "column" in props else []
+    context = (aligns, bool(props.get("focusable")), indexes)
     known = pen.memo[1] if pen.memo and pen.memo[0] == context else {}
     drawn = {id(row): known.get(id(row)) or (row, _table_row(row, *context)) for row in rows}
     pen.memo = (context, drawn)
     body = [
-        _table_row(row, *context, cursor_id) if row["id"] == cursor else drawn[id(row)][1] for row in rows
+        _table_row(row, *context, cursor_id, props.get("column"))
+        if row["id"] == cursor
+        else drawn[id(row)][1]
+        for row in rows
     ]
     if (total := int(props.get("total", 0))) > len(rows):
         first = int(props.get("offset", 0)) + 1 + bool(head)
@@ -65,13 +71,25 @@ def table(node: Branch, pen: Pen) -> Drawing:
         f'{opening(node, pen, "div", classes)}{caption(props)}<div class="cc-frame">'
         f'<div class="cc-scroll"{scrolls}><table{more}>{head}<tbody{SLOT}>',
         body,
-        f"</tbody></table></div>{empty(props)}{foot(props, pen)}</div></div>",
+        f"</tbody></table></div>{empty(props)}{_beside(props)}{foot(props, pen)}</div></div>",
     )
+
+
+def _beside(props: Props) -> str:
+    """The way to the columns that a page of a very wide table leaves out."""
+    before, after = props.get("beside", (0, 0))
+    buttons = ""
+    if before:
+        buttons += small_button(f"‹ {before:,} more columns", click(("column", column_index(props, 0) - 1)))
+    if after:
+        following = column_index(props, len(props["cols"]) - 1) + 1
+        buttons += small_button(f"{after:,} more columns ›", click(("column", following)))
+    return part("beside", buttons, "div")
 
 
 def _column(props: Props, index: int, align: str) -> str:
     column, order = props["cols"][index], props.get("sort", {})
-    more = click(("sort", index)) if props.get("sortable") else ""
+    more = click(("sort", column_index(props, index))) if props.get("sortable") else ""
     if order.get("column") == index:
         more += f' aria-sort="{"descending" if order.get("order") == "desc" else "ascending"}"'
     classes = align + flag("current", props.get("column") == index) + flag("grow", column.get("grow"))
@@ -80,7 +98,14 @@ def _column(props: Props, index: int, align: str) -> str:
     return f'<{tag} class="cc-th{classes}"{more}>{name}</{tag}>'
 
 
-def _table_row(row: Row, aligns: list[str], focusable: bool, cursor_id: str = "") -> str:
+def _table_row(
+    row: Row,
+    aligns: list[str],
+    focusable: bool,
+    indexes: list[int],
+    cursor_id: str = "",
+    current: int | None = None,
+) -> str:
     cells = row.get("cells") or [""]
     lead = more = ""
     if "fold" in row:
@@ -108,10 +133,11 @@ def _table_row(row: Row, aligns: list[str], focusable: bool, cursor_id: str = ""
     if len(texts) == 1 and len(aligns) > 1:
         markup = f'<td class="cc-across" colspan="{len(aligns)}">{texts[0]}</td>'
     else:
-        markup = "".join(
-            f"<td{attr('class', (align + flag('long', _may_wrap(cell))).strip())}>{text}</td>"
-            for cell, text, align in zip_longest(cells, texts, aligns, fillvalue="")
-        )
+        markup = ""
+        for place, (cell, text, align) in enumerate(zip_longest(cells, texts, aligns, fillvalue="")):
+            classes = align + flag("long", _may_wrap(cell)) + flag("here", place == current)
+            choose = click(("select", row["id"]), ("column", indexes[place])) if place < len(indexes) else ""
+            markup += f"<td{attr('class', classes.strip())}{choose}>{text}</td>"
     return f"<tr{tone(row.get('tone'))}{more}>{markup}</tr>"
 
 

@@ -33,6 +33,7 @@ _EVENTS = frozenset(
         "tick",
         "fold",
         "sort",
+        "column",
     )
 )
 _DELIBERATE = ("press", "send", "activate")

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 from itertools import groupby, zip_longest
 from typing import Any
@@ -9,7 +10,6 @@ from typing import Any
 from cuecard.nodes import Props
 from cuecard.nodes.text import clean
 from cuecard.render.highlight import highlight
-from cuecard.render.readings import page_text
 from cuecard.render.symbols import POINTER, TONE_MARKS
 from cuecard.render.terminal.blocks import Spot
 from cuecard.render.terminal.code import code_spans
@@ -25,6 +25,7 @@ from cuecard.render.terminal.lines import (
     hang,
     ink,
     join,
+    last_cells,
     pad,
     restyle,
     styled,
@@ -32,6 +33,7 @@ from cuecard.render.terminal.lines import (
 )
 from cuecard.render.terminal.paged import operable, page
 from cuecard.render.terminal.painter import Drawing, Job, tone_of
+from cuecard.render.terminal.prose import coloured_spans
 
 _CODE = ("line", "add", "del")
 _CHANGES = {"add": ("+", "success", "added"), "del": ("-", "error", "removed")}
@@ -59,7 +61,7 @@ class _Listing:
         self.digits = max(3, len(str(max(numbers)))) if numbers and job.width >= 30 else 0
         both = self.is_diff and job.width >= 60
         self.sides: tuple[str, ...] = ("old", "new") if both else ("",)
-        self.crops = job.props.get("role") == "log" and bool(page_text(job.props)) and operable(job)
+        self.crops = job.props.get("wrap") is False
         self.texts = self._highlighted()
 
     def draw(self) -> list[Line]:
@@ -109,7 +111,10 @@ class _Listing:
                 side = [(index, row) for index, row in rows if row.get("type") != other]
                 source = "\n".join(_one_line(row.get("text", "")) for _, row in side)
                 for (index, row), found in zip(side, highlight(source, lang), strict=False):
-                    texts[index] = self._marked(row, code_spans(found))
+                    own = row.get("ansi") and self.job.theme.colors
+                    texts[index] = (
+                        Line(coloured_spans(row["ansi"])) if own else self._marked(row, code_spans(found))
+                    )
         return texts
 
     def _marked(self, row: Props, spans: list[Span]) -> Line:
@@ -170,8 +175,7 @@ class _Listing:
         elif gutter or operable(job):
             lead += SPACE
         text, room = self.texts[index], width - lead.width
-        # A page of a log keeps its height, so that its end stays in view.
-        first, *rest = [crop(text, room)] if self.crops else wrap(text, room)
+        first, *rest = [_both_ends(text, room)] if self.crops else wrap(text, room)
         lines = [lead + first, *(pad(ink("↪ ", "border"), lead.width, "end") + line for line in rest)]
         marked = row.get("selected") or (here and job.focused)
         style = "cursor" if marked and (not shade or row.get("selected")) else shade
@@ -209,6 +213,20 @@ class _Listing:
             right = verdict if verdict.width + 10 <= width else crop(verdict, 1, "")
         left = crop(join([title, detail], GAP), width - right.width - 1)
         return [pad(left, width - right.width) + right]
+
+
+def _both_ends(line: Line, width: int) -> Line:
+    """A line in one row. Its end often has the verdict, so padding gives way first, and then its middle."""
+    if line.width <= width:
+        return line
+    text = line.text
+    gaps = [edge for gap in re.finditer(r"(?<=\S  ) +", text) for edge in gap.span()]
+    edges = [0, *gaps, len(text.rstrip())]
+    line = join(cut(line.spans, zip(edges[::2], edges[1::2], strict=True)))
+    if line.width <= width or width < 16:
+        return crop(line, width)
+    end = last_cells(line, width // 4)
+    return crop(line, width - end.width - 1, "") + ink("…", "muted") + end
 
 
 def _pairs(items: Sequence[Sequence[Any]]) -> list[tuple[Any, Any]]:

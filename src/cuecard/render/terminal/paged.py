@@ -5,7 +5,19 @@ from __future__ import annotations
 from cuecard.render.readings import page_text
 from cuecard.render.symbols import POINTER
 from cuecard.render.terminal.fields import label_style
-from cuecard.render.terminal.lines import BLANK, Line, hang, ink, join, restyle, spread, styled, wrap
+from cuecard.render.terminal.lines import (
+    BLANK,
+    SPACE,
+    Line,
+    crop,
+    hang,
+    ink,
+    join,
+    restyle,
+    spread,
+    styled,
+    wrap,
+)
 from cuecard.render.terminal.painter import Job
 
 
@@ -20,9 +32,21 @@ def pointer(job: Job, here: bool) -> Line:
     return ink(POINTER + " " if here and job.focused else "  ", "strong accent")
 
 
+def _title(job: Job) -> Line:
+    """A rule with a detail's name and its place, which saves the line of a status."""
+    place = page_text(job.props)
+    end = ink(f" {place} ", "muted") + ink("──", "border") if place and job.width > 40 else BLANK
+    name = crop(styled(job.props.get("label"), "muted"), job.width - end.width - 6)
+    start = ink("── ", "border") + name + SPACE if name.width else BLANK
+    return start + ink("─" * (job.width - start.width - end.width), "border") + end
+
+
 def page(job: Job, head: list[Line], rows: list[Line], cursor: int, place: str = "") -> list[Line]:
     """A whole paged node. `cursor` is the line of `rows` that is in hand; `place` adds to the page's own."""
     props = job.props
+    if props.get("role") == "detail":
+        lines = [_title(job), *(rows or wrap(props.get("empty", ""), job.width, "muted"))]
+        return [restyle(line, "", job.hit("scroll", 0)) for line in lines]
     lines = wrap(props["label"], job.width, label_style(job)) if props.get("label") else []
     lines += head
     job.spot = len(lines) + cursor

@@ -64,15 +64,21 @@ def _truncate(line: Line, width: int, where: str | None) -> Line:
     return start + ink("…", "muted") + last_cells(line, width - 1 - start.width)
 
 
-def draw_ansi(job: Job) -> Drawing:
+def coloured_spans(output: str) -> list[Span]:
+    """A program's output in its own colours."""
     from cuecard.nodes.sanitise.ansi import ansi_runs
 
     spans = []
-    for text, look in ansi_runs(job.props.get("text", "").removesuffix("\n")):
+    for text, look in ansi_runs(output):
         tokens = [token for name, token in _RUN_STYLES.items() if getattr(look, name)]
         tokens += [] if look.color is None else [str(look.color)]
         tokens += [] if look.background is None else [f"on:{look.background}"]
         spans.append(Span(readable(text), " ".join(tokens)))
+    return spans
+
+
+def draw_ansi(job: Job) -> Drawing:
+    spans = coloured_spans(job.props.get("text", "").removesuffix("\n"))
     return wrap(Line(spans), job.width, words=False) if spans else []
 
 

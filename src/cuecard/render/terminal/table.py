@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+import math
+import re
 from typing import Any
 
 from cuecard.nodes import Props
+from cuecard.render.columns import column_index, column_text, in_view, widths_by_need
 from cuecard.render.readings import page_text
 from cuecard.render.symbols import FOLDS, TONE_MARKS
-from cuecard.render.terminal.cells import share_width
 from cuecard.render.terminal.facts import named_values
 from cuecard.render.terminal.fields import tick_box
 from cuecard.render.terminal.lines import (
@@ -18,6 +20,7 @@ from cuecard.render.terminal.lines import (
     crop,
     ink,
     join,
+    last_cells,
     pad,
     restyle,
     spans_of,
@@ -31,6 +34,7 @@ _LEAST_TEXT = 10
 _LEAST_SCROLLING = 14
 _WIDEST_NUMBER = 20
 _MOST_LINES = 6
+_STAMP = re.compile(r"[0-9a-f-]{20}|\d{4}-\d\d-\d\d[T ]\d|\w{3},? \w{1,3} +\w{1,3} [\d:]{4}")
 _FLAGGED = ("success", "warning", "error")
 
 
@@ -102,9 +106,11 @@ class _Table:
         if sum(least) + 2 * (count - 1) > self.room:
             if not operable(job) and count > 1:
                 return page(job, [], self._records(), 0)
-            shown = self._in_view(wanted, least)
+            least = [max(low, min(want, _LEAST_SCROLLING)) for want, low in zip(wanted, least, strict=True)]
+            shown = in_view(least, self.current, self.room)
         room = self.room - 2 * (len(shown) - 1)
-        widths = share_width([wanted[at] for at in shown], [min(least[at], room) for at in shown], room)
+        lows, needs = [min(least[at], room) for at in shown], [self._need(at, wanted[at]) for at in shown]
+        widths = widths_by_need([wanted[at] for at in shown], lows, needs, room)
         if growing := [place for place, at in enumerate(shown) if self.cols[at].get("grow")]:
             widths[growing[0]] += room - sum(widths)
         span = sum(widths) + 2 * (len(shown) - 1)
@@ -114,7 +120,7 @@ class _Table:
             here = row.get("id") == job.props.get("cursor") and "id" in row
             cursor = len(lines) if here else cursor
             lines += self._row(row, cells, lead, shown, widths, here)
-        hidden = f"‹ column {self.current + 1} of {count} ›" if len(shown) < count else ""
+        hidden = f"‹ {column_text(job.props)} ›" if len(shown) < count or "beside" in job.props else ""
         return page(job, self._heading(shown, widths, span), lines, cursor, hidden)
 
     def _spans(self, cells: list[Line]) -> bool:
@@ -172,26 +178,21 @@ class _Table:
             seen[:] = wanted = list(map(max, seen, wanted))
         return wanted, least
 
-    def _in_view(self, wanted: list[int], least: list[int]) -> list[int]:
-        """The first column, if it fits, and the screenful of others that holds the current one."""
-        least[:] = [max(low, min(want, _LEAST_SCROLLING)) for want, low in zip(wanted, least, strict=True)]
-        pinned = [0] if not self.current or least[0] + 2 + least[self.current] <= self.room else []
-        free = self.room - sum(least[at] + 2 for at in pinned)
-        shown: list[int] = []
-        for index in range(1, len(least)):
-            if sum(least[at] + 2 for at in shown) + least[index] > free:
-                if index > self.current:
-                    break
-                shown = []
-            shown.append(index)
-        return pinned + shown
+    def _need(self, index: int, wanted: int) -> float:
+        """Long text needs more than short, if not in proportion. A hash or a timestamp needs its start."""
+        texts = [cells[index].text for cells in self.cells if index < len(cells) and not self._spans(cells)]
+        is_stamp = bool(texts) and all(_STAMP.match(text) for text in texts)
+        return math.sqrt(wanted) / (2 if is_stamp else 1)
 
     def _heading(self, shown: list[int], widths: list[int], span: int) -> list[Line]:
         job = self.job
         if not any(head.width for head in self.heads):
             return []
         sorts = job.props.get("sortable")
-        heads = [restyle(self.heads[at], "", job.hit("sort", at) if sorts else None) for at in shown]
+        heads = [
+            restyle(self.heads[at], "", job.hit("sort", column_index(job.props, at)) if sorts else None)
+            for at in shown
+        ]
         if shown[0] == 0 and heads[0].width + self.indent <= widths[0]:
             heads[0] = ink(" " * self.indent) + heads[0]
         margin = pointer(job, False)
@@ -211,6 +212,13 @@ class _Table:
             )
         else:
             cells = [cells[at] if at < len(cells) else BLANK for at in shown]
+            for place, at in enumerate(shown):
+                room = widths[place] - (0 if place else lead.width)
+                if most == 1 and self.cols[at].get("keeps") == "end" and cells[place].width > room > 1:
+                    cells[place] = ink("…", "muted") + last_cells(cells[place], room - 1)
+                if "column" in job.props:
+                    chosen = job.hit("column", column_index(job.props, at), row.get("id"))
+                    cells[place] = restyle(cells[place], "", chosen)
             aligns = [self.aligns[at] for at in shown]
         lead = crop(lead, widths[0] - 1, "")
         lines = _table_row(cells, [widths[0] - lead.width, *widths[1:]], aligns, most)

@@ -28,6 +28,7 @@ _RULES = {
     ".cc-listing": "background:var(--code-bg);border-radius:var(--r-ctl);overflow:hidden",
     ".cc-line": "display:flex;gap:6px;padding:0 8px;border-left:2px solid transparent",
     ".cc-line .sf-text": "white-space:pre-wrap",
+    ".cc-unwrapped .sf-text": "white-space:pre;min-width:0;overflow:hidden",
     ".cc-gutter": "min-width:3em;text-align:right;color:var(--t4);font-family:var(--mono)",
     ".cc-sign": "min-width:0.7em;color:var(--t3);font-family:var(--mono)",
     ".cc-heading": "align-items:center;padding:3px 8px;background:var(--well)",
