@@ -68,7 +68,7 @@ def saved(folder):
     def resume():
         resumed = Conversation(store, "chat", folder)
         resumed.resume(calls)
-        resumed.recover()
+        resumed.replies.recover()
         stage = Placement(resumed, lambda *_, **__: None)
         stage.screen(**SCREEN)
         stage.flush()
@@ -77,7 +77,7 @@ def saved(folder):
     def draw_all():
         stage = resume()
         for call in calls:
-            View(stage.conversation.entries[call], Theme(), list).lines(80, 18)
+            View(stage.conversation.cards[call], Theme(), id).frame(80, 18)
 
     def press(stage):
         stage.enter()

@@ -6,10 +6,10 @@ from importlib import import_module
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from cuecard.api import Card
+    from cuecard.api import Card, show_card
     from cuecard.catalog import Catalog, component
     from cuecard.catalog.declare import Blocks, OnPress, Prose
-    from cuecard.hosts.python_card import show_card, ui
+    from cuecard.hosts.python_card import ui
     from cuecard.language.problems import Problem
     from cuecard.nodes import Event, Node, Open, Reply, Tree, Update, node
 
@@ -37,8 +37,8 @@ __all__ = [
 _HOMES = {
     "catalog": ("Catalog", "component"),
     "catalog.declare": ("Blocks", "OnPress", "Prose"),
-    "api": ("Card",),
-    "hosts.python_card": ("show_card", "ui"),
+    "api": ("Card", "show_card"),
+    "hosts.python_card": ("ui",),
     "language.problems": ("Problem",),
     "nodes": ("Copy", "Event", "Node", "Open", "Reply", "Tree", "Update", "node"),
 }

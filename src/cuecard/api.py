@@ -1,4 +1,4 @@
-"""`cuecard.Card`: a card that can read the working folder and draw itself as text."""
+"""The Python API: a card that reads the working folder, and one call that shows a card written in Python."""
 
 from __future__ import annotations
 
@@ -11,9 +11,13 @@ from cuecard.catalog import Catalog
 if TYPE_CHECKING:
     from collections.abc import Sequence
 
+    from cuecard.hosts.common.outcome import Outcome
+    from cuecard.nodes import Props
+    from cuecard.script.python import Describe, OnEvent
+
 
 class _FilesOnDemand:
-    """Most cards read no file, and the parsers take longer to import than such a card takes to check."""
+    """A reader that is made on first use. Most cards read no file, and need none of its imports."""
 
     def __init__(self, folder: str, allow: Sequence[str]) -> None:
         self._arguments = (folder, allow)
@@ -35,6 +39,8 @@ def working_folder(allow: Sequence[str] = ()) -> Reader:
 
 
 class Card(ProgrammedCard):
+    """A card in the language, whose sources are in the current folder."""
+
     def __init__(
         self, catalog: Catalog | None = None, *, title: str = "", reader: Reader | None = None
     ) -> None:
@@ -45,3 +51,22 @@ class Card(ProgrammedCard):
         from cuecard.render.text import plain_text
 
         return plain_text(self.tree(static=True), width)
+
+
+def show_card(
+    describe: Describe,
+    on_event: OnEvent | None = None,
+    *,
+    state: Props | None = None,
+    title: str = "",
+    keys: bool = False,
+    timeout: float | None = None,
+) -> Outcome:
+    """Show a card on the terminal until it is answered or dismissed. Raises `ValueError` if it fails."""
+    from cuecard.hosts.python_card import python_card
+    from cuecard.hosts.tty import show
+
+    card = python_card(describe, on_event, state=state, title=title, keys=keys)
+    if not card.has_content:
+        raise ValueError(f"The card could not be drawn: {card.problems[0]}")
+    return show(card, timeout=timeout)

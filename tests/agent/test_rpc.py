@@ -1,5 +1,6 @@
 import json
 import sys
+import time
 
 import pytest
 from rigs.rpc import ALT_G, APPROVALS, ENTER, ESCAPE, SCREEN, TAB, Rpc
@@ -116,15 +117,19 @@ def test_a_script_ticks_while_it_is_among_the_newest_and_idle_ones_set_no_timer(
     clock = """ui.every(20)
 ui.mount({describe: () => text(`tick ${state.n ?? 0}.`), onEvent() { state.n = (state.n ?? 0) + 1 }})"""
     chat = Conversation(Store(tmp_path), "chat", tmp_path)
-    stage = Placement(chat, lambda *_, **__: None)
+    placement = Placement(chat, lambda *_, **__: None)
     chat.run("clock", "ui", {"code": clock})
-    stage.show("clock")
-    until(lambda: stage.idle() is not None and chat.entries["clock"].card.state.get("n", 0) >= 3)
-    assert chat.entries["clock"].record.revision < 3
+    placement.show("clock")
+    until(
+        lambda: (
+            placement.idle(time.monotonic()) is not None and chat.cards["clock"].card.state.get("n", 0) >= 3
+        )
+    )
+    assert chat.cards["clock"].record.revision < 3
     for call in "abc":
         chat.run(call, "ui", {"code": 'ui.mount({describe: () => text("idle")})'})
-        stage.show(call)
-    until(lambda: stage.idle() is None)
+        placement.show(call)
+    until(lambda: placement.idle(time.monotonic()) is None)
     chat.close()
     assert Conversation(chat.store, "chat", tmp_path).sync()[0].card.state["n"] >= 3
 
@@ -136,9 +141,9 @@ def test_resuming_200_cards_loads_only_those_drawn(tmp_path):
         chat.run(call, "genui_render", {"title": call, "code": APPROVALS})
     resumed, frames = Conversation(store, "chat", tmp_path), {}
     resumed.resume(calls)
-    stage = Placement(resumed, lambda _, **said: frames.update(said["frames"]))
-    stage.screen(**SCREEN)
-    assert stage.idle() is None
+    placement = Placement(resumed, lambda _, **said: frames.update(said["frames"]))
+    placement.screen(**SCREEN)
+    assert placement.idle(time.monotonic()) is None
     whole = [call for call in calls if len(frames[call]["lines"]) > 1]
-    assert whole == calls[-4:] == [call for call in calls if resumed.entries[call].loaded]
+    assert whole == calls[-4:] == [call for call in calls if resumed.cards[call].loaded]
     assert "call7" in frames["call7"]["lines"][0]

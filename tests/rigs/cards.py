@@ -44,3 +44,17 @@ def value_of(expression, *statements):
     card = card_of("\n".join([f"$x = {expression}", "root = Surface([])", *statements]))
     assert [str(p) for p in card.problems if p.code != "unused"] == []
     return card.state["x"]
+
+
+class Mirror:
+    """A viewer of a live card that only keeps a tree."""
+
+    def __init__(self, live, **options):
+        self.attachment = live.attach(self, **options)
+        self.reload()
+
+    def apply(self, patches):
+        self.tree.apply(patches)
+
+    def reload(self):
+        self.tree = Tree(self.attachment.tree())

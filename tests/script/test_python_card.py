@@ -8,7 +8,8 @@ import pytest
 from rigs.scripts import drawn, find, press, send, tick, words
 from rigs.tmux import Pane
 
-from cuecard.hosts.python_card import python_card, show_card, ui
+from cuecard import show_card, ui
+from cuecard.hosts.python_card import python_card
 from cuecard.nodes import Reply
 
 

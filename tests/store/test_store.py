@@ -11,12 +11,16 @@ from contextlib import closing
 import pytest
 
 from cuecard.cli import main
-from cuecard.store import Contents, Message, Record, Store, new_id
+from cuecard.store import Contents, Message, Outdated, Record, Store, Unwritable, new_id
 from cuecard.store.snapshots import Snapshots
 
 
 def record(call="call", conversation="chat", surface=None, title="Title"):
     return Record(new_id(), conversation, call, surface or f"ui_{call}", "genui_render", title, "/work")
+
+
+def state(store, saved):
+    return store.load(saved)[1].state
 
 
 def python(code, *words, **options):
@@ -35,7 +39,7 @@ def test_another_process_finds_the_latest_save(store, tmp_path):
     store.save(saved, Contents("program", "two"))
     other = Store(tmp_path / "home")
     assert [(found.id, found.revision) for found in other.records("chat")] == [(saved.id, 2)]
-    assert other.load(saved.id) == Contents("program", "two")
+    assert other.load(saved)[1] == Contents("program", "two")
     assert other.records("another") == []
 
 
@@ -46,13 +50,17 @@ def test_only_the_user_can_read_it(store, tmp_path):
     assert [path for path in paths if stat.S_IMODE(path.stat().st_mode) & 0o077] == []
 
 
-def test_a_fork_has_its_own_state_and_none_of_the_replies(store):
-    first = store.save(record(), Contents("p", "before"), [Message("Go", "button")])
-    forked = store.fork(first, "fork")
-    store.save(forked, Contents("p", "after"))
-    assert (store.load(first.id).state, store.load(forked.id).state) == ("before", "after")
-    assert store.outbox.claim("fork") is None
-    assert store.outbox.claim("chat").message.text == "Go"
+def test_a_save_that_began_from_an_older_revision_writes_nothing(store):
+    first = store.save(record(), Contents("p", "one"))
+    second = store.save(first, Contents("p", "two"))
+    with pytest.raises(Outdated):
+        store.save(first, Contents("p", "stale"), [Message("Go", "button")])
+    with pytest.raises(Outdated):
+        store.save(record("next"), Contents("p", "from one"), replaces=first)
+    assert store.records() == [second] and state(store, first) == "two" and store.outbox.claim("chat") is None
+    store.save(record("next"), Contents("p", "from two"), replaces=second)
+    with pytest.raises(Outdated):
+        store.save(second, Contents("p", "typed into the replaced version"))
 
 
 def test_a_reply_never_moves_backwards(store):
@@ -70,7 +78,7 @@ def test_processes_that_share_a_new_store_claim_each_reply_once(tmp_path):
     code = """
 import json, pathlib, sys
 from cuecard.store import *
-store, name, claimed = Store(pathlib.Path(sys.argv[1])), sys.argv[2], []
+store, name, claimed = Store(pathlib.Path(sys.argv[1]), patience=30), sys.argv[2], []
 card = Record(new_id(), "chat", name, "ui", "tool", "", "")
 sys.stdin.read()
 for n in range(60):
@@ -120,9 +128,9 @@ def test_an_unusable_file_is_named_and_left_alone(store, tmp_path, harm, cause, 
     path = tmp_path / "home/cards.sqlite"
     harm(path)
     before = path.read_bytes()
-    saved = store.save(record("new"), Contents("p", "s"), [Message("Go", "button")])
+    with pytest.raises(Unwritable):
+        store.save(record("new"), Contents("p", "s"))
     assert cause in store.trouble and str(path) in store.trouble
-    assert store.load(saved.id).state == "s" and store.outbox.claim("chat").message.text == "Go"
     assert (main(["list"]), main(["forget", "--all"])) == (1, 1)
     assert capsys.readouterr().err.count(cause) == 2
     store.close()
@@ -133,7 +141,8 @@ def test_a_folder_that_cannot_be_made(tmp_path):
     (tmp_path / "file").touch()
     store = Store(tmp_path / "file/home")
     digest = store.snapshots.put(b"rows")
-    assert store.load(store.save(record(), Contents("p", "s")).id).program == "p"
+    with pytest.raises(Unwritable):
+        store.save(record(), Contents("p", "s"))
     assert store.snapshots.get(digest) == b"rows"
     assert "not being saved" in store.trouble
 
@@ -147,9 +156,12 @@ from cuecard.store import *
 store = Store(pathlib.Path(sys.argv[1]))
 digest = store.snapshots.put(b"x" * 400_000)
 big = Record(new_id(), "chat", "big", "ui", "", "", "")
-store.save(big, Contents("x" * 400_000, ""), [Message("Go", "b")])
+try:
+    store.save(big, Contents("x" * 400_000, ""), [Message("Go", "b")])
+except Unwritable:
+    store.outbox.hold(big.id, "chat", "ui", [Message("Go", "b")])
 reply = store.outbox.claim("chat")
-found = [store.load(sys.argv[2]).state, reply.message.text, len(store.snapshots.get(digest))]
+found = [store.load(store.record(sys.argv[2]))[1].state, reply.message.text, len(store.snapshots.get(digest))]
 print(json.dumps([store.trouble, found]))
 """
     limit = lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (200_000, 200_000))  # noqa: E731
@@ -170,24 +182,32 @@ def test_a_disk_that_is_full_or_read_only_from_the_start_still_gives_its_cards(s
 import json, pathlib, sys
 from cuecard.store import *
 store = Store(pathlib.Path(sys.argv[1]))
-store.save(Record(new_id(), "chat", "new", "ui", "", "", ""), Contents("", ""))
-print(json.dumps([store.trouble, store.load(sys.argv[2]).state, len(store.records())]))
+print(json.dumps([store.load(store.record(sys.argv[2]))[1].state, store.trouble]))
 """
     disk = tmp_path / "disk"
     disk.mkdir()
     script = f'mount -t tmpfs -o size=1m none $0 && cp $0/../home/* $0 || exit; {harm}; exec "$@"'
     words = ["unshare", "-rm", "sh", "-c", script, disk, sys.executable, "-c", code, disk, earlier.id]
-    trouble, *found = json.loads(subprocess.run(words, capture_output=True, check=True).stdout)
-    assert "Cards are not being saved" in trouble and found == ["kept", 2]
+    found, trouble = json.loads(subprocess.run(words, capture_output=True, check=True).stdout)
+    assert "Cards are not being saved" in trouble and found == "kept"
 
 
-def test_the_oldest_snapshots_go_past_the_limit(tmp_path):
-    snapshots = Snapshots(tmp_path, limit=250)
-    digests = []
-    for age, byte in enumerate(b"abc"):
-        digests.append(snapshots.put(bytes([byte]) * 100))
-        os.utime(tmp_path / digests[-1], (age, age))
-    assert [snapshots.get(digest) for digest in digests] == [None, b"b" * 100, b"c" * 100]
+def test_past_the_limit_the_snapshot_of_a_card_in_use_is_the_last_to_go(store):
+    store.snapshots.limit = 350
+
+    def card(call, age, **more):
+        digest = store.snapshots.put(call.encode().ljust(100))
+        os.utime(store.snapshots.folder / digest, (age, age))
+        return store.save(record(call, **more), Contents("", "", frozenset([digest]))), digest
+
+    review, worked_on = card("review", 1)
+    store.save(review, Contents("", "a comment", frozenset([worked_on])))
+    _, untouched = card("untouched", 2)
+    _, replaced = card("first", 3, surface="ui_a")
+    _, newest = card("second", 4, surface="ui_a")
+    assert set(store.snapshots.names()) == {worked_on, untouched, newest} and replaced
+    _, last = card("last", 10**9)
+    assert set(store.snapshots.names()) == {worked_on, newest, last}
 
 
 def test_a_changed_snapshot_counts_as_gone_until_it_is_put_again(tmp_path):
@@ -275,11 +295,12 @@ def test_saves_go_to_a_new_file_after_the_folder_is_deleted(store, tmp_path):
             each.save(card, Contents("p", "after"))
     assert store.trouble is other.trouble is None
     with closing(Store(home)) as later:
-        assert [later.load(found.id) for found in later.records()] == [Contents("p", "after")] * 2
+        assert [later.load(found)[1] for found in later.records()] == [Contents("p", "after")] * 2
 
 
 def test_a_file_that_is_deleted_without_its_log_is_named(store, tmp_path):
     card = store.save(record(), Contents("p", "before"))
     (tmp_path / "home/cards.sqlite").unlink()
-    assert store.load(store.save(card, Contents("p", "after")).id).state == "after"
+    with pytest.raises(Unwritable):
+        store.save(card, Contents("p", "after"))
     assert "deleted or replaced" in store.trouble

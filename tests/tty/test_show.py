@@ -10,8 +10,9 @@ from contextlib import contextmanager
 import pytest
 from rigs.pty import CUECARD, Pty
 
-from cuecard.agent.conversation import Conversation, reopen
+from cuecard.agent.conversation import Conversation
 from cuecard.hosts.common.opening import editor_command
+from cuecard.live.saved import SavedCard
 from cuecard.store import Store
 
 ASK = 'root = Surface([Input("n", "Name"), Button("Greet", reply("Hello " + $n))])'
@@ -118,7 +119,9 @@ def test_the_terminal_is_restored_however_it_ends(show, how, code):
 def test_the_terminal_is_restored_after_a_crash(tmp_path):
     code = f"""
 import cuecard, cuecard.hosts.tty as tty
-card = cuecard.Card(); card.feed({ASK!r}); tty.show(card, on_change=lambda: 1 / 0)"""
+card = cuecard.Card(); card.feed({ASK!r})
+tty.session.Session._perform = lambda *_: 1 / 0
+tty.show(card)"""
     with Pty(sys.executable, "-c", code, cwd=tmp_path) as terminal:
         terminal.see("Name")
         terminal.keys("a")
@@ -351,12 +354,12 @@ def test_an_editor_is_not_taken_from_the_working_folder_unless_named_so(tmp_path
 def test_a_saved_card_is_reopened_by_id_and_keeps_what_is_typed(tmp_path):
     conversation = Conversation(Store(tmp_path / ".cuecard"), "talk", str(tmp_path))
     conversation.run("call", "genui_render", {"title": "Saved", "code": ASK})
-    id = conversation.entries["call"].id
+    id = conversation.cards["call"].id
     with Pty(*CUECARD, "show", id, cwd=tmp_path) as terminal:
         terminal.see("Saved")
         terminal.keys("kept", "escape")
         terminal.wait()
-    assert reopen(Store(tmp_path / ".cuecard"), id).card.state == {"n": "kept"}
+    assert SavedCard.reopen(Store(tmp_path / ".cuecard"), id).card.state == {"n": "kept"}
     with Pty(*CUECARD, "show", "nosuchid", cwd=tmp_path) as terminal:
         assert terminal.wait() == 2 and "neither a file nor a saved card" in terminal.screen
 

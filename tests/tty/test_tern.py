@@ -101,7 +101,7 @@ def test_a_card_that_tern_keeps_rejecting_is_drawn_as_lines_and_the_verdict_is_g
 def test_a_verdict_on_a_saved_card_waits_for_the_models_next_turn(tmp_path):
     conversation = Conversation(Store(tmp_path / ".cuecard"), "talk", str(tmp_path))
     conversation.run("call", "genui_render", {"title": "Saved", "code": ASK})
-    with TernPty(*CUECARD, "show", conversation.entries["call"].id, cwd=tmp_path) as terminal:
+    with TernPty(*CUECARD, "show", conversation.cards["call"].id, cwd=tmp_path) as terminal:
         refusals = iter(["unknown op X"])
         terminal.tern.refuse = lambda op: next(refusals, None)
         terminal.shows("Name")

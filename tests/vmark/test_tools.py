@@ -28,17 +28,18 @@ def talk(pointed, tmp_path):
     return lambda: Conversation(Store(tmp_path / "cuecard"), "talk", tmp_path)
 
 
-def judge(entry, *keys):
-    controller = Controller(entry)
+def judge(live, *keys):
+    controller = Controller(live)
     controller.enter()
     for key in keys:
         controller.key(key)
 
 
 def answer(conversation):
-    letter = conversation.claim()
-    prose, outcome = letter.compose().split("\n")
-    conversation.settle(letter.id, sent=True)
+    taken = []
+    text = conversation.replies.deliver_one(lambda posted, _: taken.append(posted)).result()
+    conversation.replies.settle(taken[0].id, sent=True)
+    prose, outcome = text.split("\n")
     return prose, json.loads(outcome)
 
 
@@ -101,16 +102,16 @@ def test_a_card_that_would_save_the_users_changes_says_so(pointed):
 def test_sending_the_card_writes_what_was_accepted_and_tells_the_model_once(pointed, talk):
     tab, conversation = pointed.app.add(TEXT, '/notes/a "b".md'), talk()
     assert "Nothing is written yet" in conversation.run("call", "vmark_document", PROPOSE).text
-    entry = conversation.entries["call"]
-    assert entry.card.problems == []
-    judge(entry, "y", "c", *"why", "enter", "n", "tab", "enter")
+    live = conversation.cards["call"]
+    assert live.card.problems == []
+    judge(live, "y", "c", *"why", "enter", "n", "tab", "enter")
     assert tab.editor == TEXT
     _, outcome = answer(conversation)
     assert [outcome[name] for name in ("written", "rejected", "undecided", "void")] == [[2], [3], [1], []]
     assert [comment["text"] for comment in outcome["comments"]] == ["why"]
     assert tab.disk == TEXT.replace("Line 5 ", "Row 5 ") and outcome["revision"] == tab.revision
-    judge(entry, "Y", "tab", "enter")
-    assert conversation.claim() is None
+    judge(live, "Y", "tab", "enter")
+    assert conversation.replies.deliver_one(print) is None
 
 
 def test_after_a_resume_the_card_still_writes_but_not_over_new_typing(pointed, talk):
@@ -121,7 +122,7 @@ def test_after_a_resume_the_card_still_writes_but_not_over_new_typing(pointed, t
     pointed.restart()
     conversation = talk()
     conversation.resume(["call"])
-    judge(conversation.entries["call"], "Y", "tab", "enter")
+    judge(conversation.cards["call"], "Y", "tab", "enter")
     prose, outcome = answer(conversation)
     assert (outcome["written"], outcome["void"], tab.disk) == ([1, 2], [3], TEXT)
     assert "Line 15 shouts" in tab.editor and "void" in prose and "not saved" in prose
@@ -132,7 +133,7 @@ def test_the_model_hears_the_verdicts_even_if_vmark_has_gone(pointed, talk):
     conversation = talk()
     conversation.run("call", "vmark_document", PROPOSE)
     pointed.stop()
-    judge(conversation.entries["call"], "y", "tab", "enter")
+    judge(conversation.cards["call"], "y", "tab", "enter")
     _, outcome = answer(conversation)
     assert (outcome["error"], outcome["accepted"], "written" in outcome) == ("NOT_RUNNING", [2], False)
 
@@ -141,11 +142,11 @@ def test_a_models_card_can_neither_replace_the_proposal_nor_write(pointed, talk)
     tab, conversation = pointed.app.add(TEXT), talk()
     conversation.run("call", "vmark_document", PROPOSE)
     copy = {"title": "Copy", "code": run("document", True, **PROPOSE)[0].card.code}
-    surface = conversation.entries["call"].surface
+    surface = conversation.cards["call"].surface
     assert conversation.run("same", "genui_render", {**copy, "surfaceID": surface}).is_error
     conversation.run("copy", "genui_render", copy)
-    judge(conversation.entries["copy"], "Y", "tab", "enter")
-    assert conversation.claim().compose().startswith("Write the accepted edits")
+    judge(conversation.cards["copy"], "Y", "tab", "enter")
+    assert conversation.replies.deliver_one(print).result().startswith("Write the accepted edits")
     assert tab.editor == TEXT and pointed.sent("document.write") == []
 
 

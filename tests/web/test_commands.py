@@ -52,7 +52,7 @@ def noted(file):
 
 def ended(process):
     output = process.stdout.read()
-    assert process.stderr.read() == ""
+    assert re.fullmatch(r"(Your work is saved.*\n)?", process.stderr.read())
     return process.wait(), json.loads(output)
 
 

@@ -117,4 +117,4 @@ def test_junk_on_the_socket_changes_nothing(host, board):
             socket.send(message)
         socket.send('{"card": "card", "type": "point", "seq": 5}')
         assert json.loads(socket.recv(30))["frames"][0]["ack"] == 5
-    assert board.cards["card"].events == []
+    assert board.cards["card"].card.events == []

@@ -7,7 +7,7 @@ from typing import Any, Literal, NamedTuple
 
 
 class Image(NamedTuple):
-    """`data` is base64."""
+    """A picture in a result. `data` is base64."""
 
     data: str
     mime: str
@@ -22,14 +22,21 @@ class OwnCard(NamedTuple):
 
 
 class Result(NamedTuple):
+    """What a tool gives the model."""
+
     text: str
     is_error: bool = False
     images: tuple[Image, ...] = ()
     card: OwnCard | None = None
 
+    def to_json(self, shown: bool) -> dict[str, Any]:
+        """As the extensions take it. `shown` says whether the call has left a card."""
+        images = [image._asdict() for image in self.images]
+        return {"text": self.text, "isError": self.is_error, "images": images, "shown": shown}
+
 
 class Tool(NamedTuple):
-    """`tier` is what a host's approval policy goes by.
+    """A tool that a model can call. `tier` is what a host's approval policy goes by.
 
     `run(arguments, conversation, can_show)` is absent from the tools that a conversation runs itself.
     `answer(memo, card_state, conversation)` gives the message for the tool's own card. Both may block.
@@ -99,6 +106,21 @@ def offered(*, cards: bool, skills: bool, waits: bool = False, vmark: bool = Tru
 
     tools = [*CARD_TOOLS, *[GUIDE] * (not skills), *[WAIT] * waits] if cards else []
     return [*tools, *_vmark_tools()] if vmark and installed() else tools
+
+
+def described(*, cards: bool, skills: bool, vmark: bool) -> list[dict[str, Any]]:
+    """Tools as the extensions register them. `draws` marks those whose call may show a card."""
+    return [
+        {
+            **tool.to_json(),
+            "tier": tool.tier,
+            "destructive": tool.destructive,
+            "openWorld": tool.open_world,
+            "streams": tool.run is None,
+            "draws": tool.run is None or tool.answer is not None,
+        }
+        for tool in offered(cards=cards, skills=skills, vmark=vmark)
+    ]
 
 
 def find_tool(name: str) -> Tool:

@@ -291,9 +291,6 @@ class BaseCard:
             self.reconciler.by_id[id].changed()
         return self.flush()
 
-    def unsend(self, id: str) -> list[Patch]:
-        return self.track(id, "unconfirmed")
-
     def retitle(self, title: str) -> list[Patch]:
         self.set_root(head=title or None)
         return self.flush()

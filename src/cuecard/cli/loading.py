@@ -4,12 +4,12 @@ from __future__ import annotations
 
 import os
 import sys
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from cuecard.api import working_folder
-from cuecard.card import Card
 from cuecard.cli.errors import UsageError
 from cuecard.language.limits import PROGRAM_CHARS
+from cuecard.live.making import blank
 
 if TYPE_CHECKING:
     from cuecard.card.base import BaseCard
@@ -19,25 +19,32 @@ _SCRIPTS = (".ts", ".js", ".mts", ".mjs")
 _PROGRAMS = (".genui", ".oui")
 
 
-def load_card(path: str, catalog: Catalog | None = None) -> BaseCard:
-    """The live card for a program, a script, a data file, or `-` for a program on standard input."""
+class Program(NamedTuple):
+    """A card's text, and the files that the person `named` for it."""
+
+    text: str
+    title: str = ""
+    scripted: bool = False
+    named: tuple[str, ...] = ()
+
+
+def read_program(path: str, is_program: bool = False) -> Program:
+    """A program, a script, a data file's obvious card, or for `-` a program on standard input."""
     suffix = os.path.splitext(path)[1].lower()
-    card: BaseCard
-    if suffix in _SCRIPTS:
-        from cuecard.card.scripted import ScriptedCard
-        from cuecard.script import Kernel
+    if suffix in _SCRIPTS or suffix in _PROGRAMS or path == "-" or is_program:
+        return Program(_read(path), scripted=suffix in _SCRIPTS)
+    from cuecard.sources import obvious_program
 
-        card, text = ScriptedCard(Kernel(), reader=working_folder()), _read(path)
-    elif suffix in _PROGRAMS or path == "-" or catalog is not None:
-        card, text = Card(catalog, reader=working_folder()), _read(path)
-    else:
-        from cuecard.sources import obvious_program
+    if not os.path.isfile(path):
+        raise UsageError(f"{path} is no file.")
+    return Program(obvious_program(path), os.path.basename(path), named=(path,))
 
-        if not os.path.isfile(path):
-            raise UsageError(f"{path} is no file.")
-        card = Card(title=os.path.basename(path), reader=working_folder(allow=[path]))
-        text = obvious_program(path)
-    card.feed(text)
+
+def load_card(path: str, catalog: Catalog | None = None) -> BaseCard:
+    """The finished card for a path that `read_program` takes."""
+    program = read_program(path, is_program=catalog is not None)
+    card = blank(program.scripted, program.title, working_folder(program.named), catalog)
+    card.feed(program.text)
     card.close()
     return card
 

@@ -75,6 +75,14 @@ class Files:
         self._comparisons: dict[str, Comparison] = {}
         self._watches: dict[str, Watch] = {}
 
+    def successor(self, manifest: Mapping[str, Any]) -> Files:
+        """A reader with that manifest, which shares what this one has parsed of the same snapshots."""
+        later = Files(self.folder, self._snapshots, manifest=manifest, allow=self._allowed)
+        later._loaded = {
+            key: self._loaded[key] for key in self._loaded if self._entries[key] == manifest.get(key)
+        }
+        return later
+
     def load(self, function: str, args: Args) -> Loaded:
         key = _key(function, args)
         if key not in self._loaded:

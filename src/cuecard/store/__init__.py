@@ -1,6 +1,18 @@
 """Saved cards, their snapshots and the outbox, in one folder that several processes may share."""
 
-from cuecard.store.outbox import Message, Outbox, Posted
-from cuecard.store.store import Contents, Record, Store, new_id
+from cuecard.store.database import Unwritable
+from cuecard.store.outbox import Message, Outbox, Posted, Status
+from cuecard.store.store import Contents, Outdated, Record, Store, new_id
 
-__all__ = ["Contents", "Message", "Outbox", "Posted", "Record", "Store", "new_id"]
+__all__ = [
+    "Contents",
+    "Message",
+    "Outbox",
+    "Outdated",
+    "Posted",
+    "Record",
+    "Status",
+    "Store",
+    "Unwritable",
+    "new_id",
+]

@@ -1,4 +1,4 @@
-"""The SQLite file. When it cannot be used, work goes on in memory and the file is left as it is."""
+"""The SQLite file. When it cannot be used it is left as it is, and tried again at the next call."""
 
 from __future__ import annotations
 
@@ -16,7 +16,9 @@ T = TypeVar("T")
 
 FORMAT = 1
 _APPLICATION = int.from_bytes(b"CueC")
-_PATIENCE = 10.0
+
+PATIENCE = 1.0
+"""Seconds for which a write waits on another process. A key waits that long once, and then not again."""
 
 # A program has its own table, so that saving a key press does not write it again.
 _SCHEMA = f"""
@@ -52,44 +54,74 @@ class _Connection(sqlite3.Connection):
         return super().execute(query, [_packed(value) for value in values])
 
 
+class Unwritable(Exception):
+    """Nothing was written. The database's `trouble` says why."""
+
+
 class Database:
-    def __init__(self, path: Path) -> None:
+    """One connection to the file, opened on first use. `trouble` stands until a write succeeds."""
+
+    def __init__(self, path: Path, patience: float = PATIENCE) -> None:
         self.path = path
+        self.patience = patience
         self.trouble: str | None = None
         self._connection: sqlite3.Connection | None = None
         self._opened: tuple[int | None, ...] = ()
+        self._waits: float | None = None
         self._lock = threading.RLock()
 
     def read(self, query: str, *values: object) -> list[Any]:
-        return self._attempt(lambda connection: connection.execute(query, values).fetchall())
+        """The rows, or none if the file cannot be read. Reading makes no file."""
+        if self._connection is None and not os.path.exists(self.path):
+            return []
+        try:
+            return self._attempt(lambda connection: connection.execute(query, values).fetchall())
+        except Unwritable:
+            return [] if self._connection else self._read_frozen(query, values)
 
     def write(self, job: Callable[[sqlite3.Connection], T]) -> T:
-        """Run `job` as one transaction. It may be run again, so it must change nothing else."""
+        """Run `job` as one transaction, or raise `Unwritable`."""
 
         def transaction(connection: sqlite3.Connection) -> T:
             with connection:
                 connection.execute("BEGIN IMMEDIATE")
-                return job(connection)
+                changes = connection.total_changes
+                result = job(connection)
+            # A full disk takes a transaction that changes nothing.
+            if connection.total_changes != changes:
+                self.trouble = None
+            return result
 
         return self._attempt(transaction)
+
+    def insist(self, seconds: float) -> None:
+        """Have the next writes wait for a lock again, since no later try will follow."""
+        self.patience, self.trouble = seconds, None
 
     def close(self) -> None:
         with self._lock:
             if self._connection:
                 self._connection.close()
-                self._connection, self._opened = None, ()
+                self._connection, self._opened, self._waits = None, (), None
 
     def _attempt(self, job: Callable[[sqlite3.Connection], T]) -> T:
         with self._lock:
             try:
                 self._drop_if_deleted()
-                self._connection = self._connection or self._open()
+                waits = 0.0 if self.trouble else self.patience
+                self._connection = self._connection or self._open(waits)
+                if waits != self._waits:
+                    self._waits = waits
+                    self._connection.execute(f"PRAGMA busy_timeout = {round(waits * 1000)}")
                 return job(self._connection)
             except sqlite3.ProgrammingError:
                 raise
             except (sqlite3.DatabaseError, OSError, _Unusable) as error:
-                self._connection = self._retreat(error)
-                return job(self._connection)
+                code = getattr(error, "sqlite_errorcode", 0) & 0xFF
+                damaged = code in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
+                reason = "it is damaged; move it away to start a new one" if damaged else str(error)
+                self.trouble = f"Cards are not being saved in {self.path}: {reason}."
+                raise Unwritable from error
 
     def _drop_if_deleted(self) -> None:
         """SQLite goes on writing to a file that has been deleted, and says nothing."""
@@ -103,51 +135,36 @@ class Database:
     def _inodes(self) -> tuple[int | None, ...]:
         return _inode(str(self.path)), _inode(f"{self.path}-wal")
 
-    def _open(self) -> sqlite3.Connection:
+    def _open(self, patience: float) -> sqlite3.Connection:
         self.path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
         # SQLite gives its side files the mode of this one.
         with suppress(FileExistsError):
             os.close(os.open(self.path, os.O_CREAT | os.O_EXCL | os.O_WRONLY, 0o600))
-        connection = _connect(_uri(self.path))
+        connection = _connect(_uri(self.path), patience)
         try:
             _prepare(connection)
-            _use_log(connection)
+            _use_log(connection, patience)
         except BaseException:
             connection.close()
             raise
         self._opened = self._inodes()
         return connection
 
-    def _retreat(self, error: Exception) -> sqlite3.Connection:
-        code = getattr(error, "sqlite_errorcode", 0) & 0xFF
-        damaged = code in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
-        reason = "it is damaged; move it away to start a new one" if damaged else str(error)
-        self.trouble = f"Cards are not being saved in {self.path}: {reason}."
-        memory = self._copy() or _connect(":memory:")
-        self.close()
-        _prepare(memory)
-        return memory
-
-    def _copy(self) -> sqlite3.Connection | None:
-        """The file in memory, if it is sound. A full or read-only disk can still be read."""
-        memory = _connect(":memory:")
-        with suppress(sqlite3.Error, _Unusable):
-            # Even a reader must write beside a file that has a log, unless it is told that nothing changes.
-            unchanging = f"{_uri(self.path)}?mode=ro&immutable=1"
-            with closing(self._connection or _connect(unchanging)) as source:
-                # A backup would wait for ever on a lock, where this gives up.
-                source.execute("SELECT count(*) FROM cards").fetchall()
-                source.backup(memory)
-            if memory.execute("PRAGMA quick_check").fetchone() == ("ok",):
-                _prepare(memory)
-                return memory
-        memory.close()
-        return None
+    def _read_frozen(self, query: str, values: tuple[object, ...]) -> list[Any]:
+        """A full or read-only disk can still be read, but not opened in the usual way."""
+        # Even a reader must write beside a file that has a log, unless it is told that nothing changes.
+        with (
+            suppress(sqlite3.Error, _Unusable),
+            closing(_connect(f"{_uri(self.path)}?mode=ro&immutable=1", 0)) as frozen,
+        ):
+            _check(frozen)
+            return frozen.execute(query, values).fetchall()
+        return []
 
 
-def _connect(uri: str) -> sqlite3.Connection:
+def _connect(uri: str, patience: float) -> sqlite3.Connection:
     connection = sqlite3.connect(
-        uri, _PATIENCE, isolation_level=None, check_same_thread=False, factory=_Connection, uri=True
+        uri, patience, isolation_level=None, check_same_thread=False, factory=_Connection, uri=True
     )
     connection.row_factory = lambda _, row: tuple(map(_unpacked, row))
     # Without the last, macOS lets the disk reorder a checkpoint's writes, and a power cut damages the file.
@@ -191,15 +208,19 @@ def _prepare(connection: sqlite3.Connection) -> None:
             if blank():
                 for statement in _SCHEMA.split(";"):
                     connection.execute(statement)
+    _check(connection)
+
+
+def _check(connection: sqlite3.Connection) -> None:
     if connection.execute("PRAGMA application_id").fetchone()[0] != _APPLICATION:
         raise _Unusable("it belongs to another program")
     if (found := connection.execute("PRAGMA user_version").fetchone()[0]) != FORMAT:
         raise _Unusable(f"it has format {found}, which needs a newer Cuecard")
 
 
-def _use_log(connection: sqlite3.Connection) -> None:
+def _use_log(connection: sqlite3.Connection, patience: float) -> None:
     """With a write-ahead log, a commit survives the process without waiting for the disk."""
-    deadline = time.monotonic() + _PATIENCE
+    deadline = time.monotonic() + patience
     while True:
         try:
             (mode,) = connection.execute("PRAGMA journal_mode = WAL").fetchone()

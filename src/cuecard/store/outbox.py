@@ -3,16 +3,30 @@
 A reply is `pending` from the transaction that saves its press. One process takes it, and it is
 `claimed`. It ends as `sent` once the host has it, or as `unconfirmed`. It never moves backwards, so
 nothing is sent twice.
+
+While the file cannot be written, replies take the same way in memory, and are written later as they
+then stand.
 """
 
 from __future__ import annotations
 
 import json
 import sqlite3
-from collections.abc import Iterable
-from typing import Any, NamedTuple
+import time
+from collections.abc import Callable, Iterable
+from contextlib import suppress
+from pathlib import Path
+from typing import Any, Literal, NamedTuple
 
-from cuecard.store.database import Database
+from cuecard.store.database import Database, Unwritable
+
+Status = Literal["pending", "claimed", "sent", "unconfirmed"]
+
+_COMES_FROM: dict[Status, tuple[Status, ...]] = {
+    "claimed": ("pending",),
+    "sent": ("claimed", "unconfirmed"),
+    "unconfirmed": ("pending", "claimed"),
+}
 
 
 class Message(NamedTuple):
@@ -24,66 +38,159 @@ class Message(NamedTuple):
 
 
 class Posted(NamedTuple):
+    """A message in the outbox, with the card that it comes from."""
+
     id: int
     card: str
-    status: str
+    conversation: str
+    surface: str
+    status: Status
     message: Message
 
 
-_SELECT = "SELECT outbox.id, card, status, message FROM outbox JOIN cards ON cards.id = card"
-
-
-def post(connection: sqlite3.Connection, card: str, messages: Iterable[Message]) -> None:
-    rows = [(card, json.dumps(message._asdict())) for message in messages]
-    connection.executemany("INSERT INTO outbox (card, status, message) VALUES (?, 'pending', ?)", rows)
+_SELECT = (
+    "SELECT outbox.id, card, conversation, surface, status, message FROM outbox JOIN cards ON cards.id = card"
+)
 
 
 class Outbox:
+    """The replies and notes of every conversation. No method raises for a file that cannot be written."""
+
     def __init__(self, database: Database) -> None:
         self._database = database
+        self._held: dict[int, Posted] = {}
+        """Replies that the file lacks."""
+        self._moved: dict[int, Status] = {}
+        """Statuses that the file lacks, of replies that it has."""
+        self._notes: list[tuple[str, str]] = []
+
+    @property
+    def is_behind(self) -> bool:
+        return bool(self._moved or self._notes)
+
+    # For the store, which saves a reply with its card
+
+    def post(self, db: sqlite3.Connection, card: str, messages: Iterable[Message]) -> None:
+        held = [(each.id, each.status, each.message) for each in self.held(card)]
+        rows = [*held, *((None, "pending", message) for message in messages)]
+        db.executemany(
+            "INSERT INTO outbox (id, card, status, message) VALUES (?, ?, ?, ?)",
+            [(id, card, status, json.dumps(message._asdict())) for id, status, message in rows],
+        )
+
+    def posted(self, card: str) -> None:
+        for each in self.held(card):
+            del self._held[each.id]
+
+    # For cards and hosts
+
+    def hold(self, card: str, conversation: str, surface: str, messages: Iterable[Message]) -> None:
+        """Take replies that could not be saved with their card."""
+        for message in messages:
+            # The file counts on from its largest id, so the time is one that no other process gives out.
+            id = max([time.time_ns() // 1000, *(id + 1 for id in self._held)])
+            self._held[id] = Posted(id, card, conversation, surface, "pending", message)
+
+    def held(self, card: str) -> list[Posted]:
+        return [each for each in self._held.values() if each.card == card]
 
     def claim(self, conversation: str, surface: str | None = None) -> Posted | None:
         """The oldest pending reply, which no other process will now get."""
-        pending = "status = 'pending' AND conversation = ? AND surface = coalesce(?, surface)"
-        for posted in self._select(pending, conversation, surface):
-            if self._move(posted.id, "claimed", "pending"):
+        for posted in self.unsettled(conversation):
+            if surface in (None, posted.surface) and self._move(posted, "claimed"):
                 return posted._replace(status="claimed")
         return None
 
-    def settle(self, id: int, sent: bool) -> None:
-        if sent:
-            self._move(id, "sent", "claimed", "unconfirmed")
-        else:
-            self._move(id, "unconfirmed", "pending", "claimed")
+    def settle(self, id: int, sent: bool) -> Posted | None:
+        if posted := self.get(id):
+            self._move(posted, "sent" if sent else "unconfirmed")
+        return posted
 
     def unsettled(self, conversation: str) -> list[Posted]:
-        return self._select("status IN ('pending', 'claimed') AND conversation = ?", conversation)
+        def wanted(posted: Posted) -> bool:
+            return posted.conversation == conversation and posted.status in ("pending", "claimed")
+
+        return self._select(wanted, "status IN ('pending', 'claimed') AND conversation = ?", conversation)
 
     def get(self, id: int) -> Posted | None:
-        return next(iter(self._select("outbox.id = ?", id)), None)
+        return next(iter(self._select(lambda posted: posted.id == id, "outbox.id = ?", id)), None)
 
     def of_card(self, card: str) -> list[Posted]:
-        return self._select("card = ?", card)
+        return self._select(lambda posted: posted.card == card, "card = ?", card)
 
     def add_note(self, conversation: str, text: str) -> None:
-        statement = "INSERT INTO notes (conversation, text) VALUES (?, ?)"
-        self._database.write(lambda db: db.execute(statement, (conversation, json.dumps(text))))
+        self._notes.append((conversation, json.dumps(text)))
+        self.retry()
 
     def take_notes(self, conversation: str) -> list[str]:
-        def take(db: sqlite3.Connection) -> list[Any]:
+        def take(db: sqlite3.Connection) -> list[str]:
             rows = db.execute("SELECT text FROM notes WHERE conversation = ? ORDER BY id", (conversation,))
-            texts = [json.loads(text) for (text,) in rows]
+            texts = [text for (text,) in rows]
             db.execute("DELETE FROM notes WHERE conversation = ?", (conversation,))
             return texts
 
-        return self._database.write(take)
+        texts: list[str] = []
+        with suppress(Unwritable):
+            if self._database.read("SELECT 1 FROM notes WHERE conversation = ?", conversation):
+                texts = self._database.write(take)
+        texts += [text for owner, text in self._notes if owner == conversation]
+        self._notes = [note for note in self._notes if note[0] != conversation]
+        return [json.loads(text) for text in texts]
 
-    def _select(self, condition: str, *values: object) -> list[Posted]:
-        rows = self._database.read(f"{_SELECT} WHERE {condition} ORDER BY outbox.id", *values)
-        return [Posted(id, card, status, Message(**json.loads(text))) for id, card, status, text in rows]
+    def retry(self) -> None:
+        """Write the statuses and notes that are only in memory."""
 
-    def _move(self, id: int, status: str, *before: str) -> bool:
-        statement = (
-            f"UPDATE outbox SET status = ? WHERE id = ? AND status IN ({', '.join('?' * len(before))})"
-        )
-        return self._database.write(lambda db: db.execute(statement, (status, id, *before)).rowcount == 1)
+        def write(db: sqlite3.Connection) -> None:
+            for id, status in self._moved.items():
+                db.execute("UPDATE outbox SET status = ? WHERE id = ? AND status != 'sent'", (status, id))
+            for note in self._notes:
+                db.execute("INSERT INTO notes (conversation, text) VALUES (?, ?)", note)
+
+        with suppress(Unwritable):
+            if self.is_behind:
+                self._database.write(write)
+            for id in self._moved:
+                with suppress(OSError):
+                    self._claim_file(id).unlink()
+            self._moved, self._notes = {}, []
+
+    def _select(self, wanted: Callable[[Posted], bool], condition: str, *values: object) -> list[Posted]:
+        saved = []
+        for id, card, conversation, surface, status, text in self._database.read(
+            f"{_SELECT} WHERE {condition} ORDER BY outbox.id", *values
+        ):
+            if id in self._moved:
+                status = self._moved[id]
+            elif status == "pending" and self._claim_file(id).exists():
+                status = "claimed"
+            saved.append(Posted(id, card, conversation, surface, status, Message(**json.loads(text))))
+        return list(filter(wanted, [*saved, *self._held.values()]))
+
+    def _move(self, posted: Posted, status: Status) -> bool:
+        id, before = posted.id, _COMES_FROM[status]
+        if posted.status not in before:
+            return False
+        if id in self._held:
+            self._held[id] = posted._replace(status=status)
+            return True
+        if id not in self._moved:
+            marks = ", ".join("?" * len(before))
+            statement = f"UPDATE outbox SET status = ? WHERE id = ? AND status IN ({marks})"
+            with suppress(Unwritable):
+                return self._database.write(
+                    lambda db: db.execute(statement, (status, id, *before)).rowcount == 1
+                )
+        if posted.status == "pending":
+            try:
+                self._claim_file(id).touch(0o600, exist_ok=False)
+            except FileExistsError:
+                return False
+            except OSError:
+                pass  # On a read-only disk, no other process can save a claim either.
+        self._moved[id] = status
+        self.retry()
+        return True
+
+    def _claim_file(self, id: int) -> Path:
+        """Stands for a claim that the database could not take. An empty file needs neither lock nor room."""
+        return self._database.path.with_name(f"claimed-{id}")

@@ -5,34 +5,47 @@ from __future__ import annotations
 import hashlib
 import os
 import re
-import tempfile
-from collections.abc import Iterable
+import time
+from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 from pathlib import Path
 
 LIMIT = 500 * 1024 * 1024
+# A snapshot is put just before the save that names it, perhaps by another process.
+_NEW_FOR = 60.0
 _NAME = re.compile(r"[0-9a-f]{64}|part-\w+")
 
 
 class Snapshots:
+    """A folder of bytes by their hash. What cannot be written yet is kept in memory, until `retry`."""
+
     def __init__(self, folder: Path, limit: int = LIMIT) -> None:
         self.folder = folder
         self.limit = limit
         self.trouble: str | None = None
         self._unsaved: dict[str, bytes] = {}
+        self._grown = False
 
     def put(self, data: bytes) -> str:
         digest = hashlib.sha256(data).hexdigest()
+        self._unsaved[digest] = data
+        self.retry()
+        return digest
+
+    def retry(self) -> None:
+        """Write what is only in memory."""
         try:
-            if self._read(digest) is None:
-                self._write(digest, data)
-                self._trim(digest)
-            else:
-                os.utime(self.folder / digest)
+            for digest, data in list(self._unsaved.items()):
+                if self._read(digest) is None:
+                    self._write(digest, data)
+                    self._grown = True
+                else:
+                    os.utime(self.folder / digest)
+                self._unsaved.pop(digest, None)
         except OSError as error:
             self.trouble = f"The files that cards read are not being saved in {self.folder}: {error}."
-            self._unsaved[digest] = data
-        return digest
+        else:
+            self.trouble = None
 
     def get(self, digest: str) -> bytes | None:
         return self._unsaved[digest] if digest in self._unsaved else self._read(digest)
@@ -52,6 +65,27 @@ class Snapshots:
                 with suppress(OSError):
                     (self.folder / name).unlink()
 
+    def trim(self, worth: Callable[[], Mapping[str, int]]) -> None:
+        """Remove files until the rest fit: those of least `worth` first, and among them the old and large."""
+        if not self._grown:
+            return
+        self._grown, now, files = False, time.time(), {}
+        for name in self.names():
+            with suppress(OSError):
+                status = os.stat(self.folder / name)
+                files[name] = status.st_size, max(now - status.st_mtime, 0.001)
+        excess = sum(size for size, _ in files.values()) - self.limit
+        worths = worth() if excess > 0 else {}
+
+        def order(name: str) -> tuple[int, float]:
+            size, age = files[name]
+            return worths.get(name, int(age < _NEW_FOR)), -size * age
+
+        for name in sorted(files, key=order) if excess > 0 else ():
+            if excess > 0:
+                self.remove([name])
+                excess -= files[name][0]
+
     def _read(self, digest: str) -> bytes | None:
         try:
             data = (self.folder / digest).read_bytes()
@@ -60,6 +94,8 @@ class Snapshots:
         return data if hashlib.sha256(data).hexdigest() == digest else None
 
     def _write(self, digest: str, data: bytes) -> None:
+        import tempfile
+
         self.folder.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
         self.folder.mkdir(mode=0o700, exist_ok=True)
         descriptor, draft = tempfile.mkstemp(dir=self.folder, prefix="part-")
@@ -70,15 +106,3 @@ class Snapshots:
         except OSError:
             os.unlink(draft)
             raise
-
-    def _trim(self, keep: str) -> None:
-        """Remove the oldest files until the rest fit."""
-        files = []
-        for entry in os.scandir(self.folder):
-            with suppress(FileNotFoundError):
-                files.append((entry.stat().st_mtime_ns, entry.stat().st_size, entry.name))
-        excess = sum(size for _, size, _ in files) - self.limit
-        for _, size, name in sorted(files):
-            if excess > 0 and name != keep:
-                self.remove([name])
-                excess -= size

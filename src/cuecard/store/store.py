@@ -5,12 +5,12 @@ from __future__ import annotations
 import os
 import sqlite3
 import time
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from cuecard.store.database import Database
-from cuecard.store.outbox import Message, Outbox, post
+from cuecard.store.database import PATIENCE, Database, Unwritable
+from cuecard.store.outbox import Message, Outbox
 from cuecard.store.snapshots import Snapshots
 
 
@@ -37,23 +37,56 @@ class Contents(NamedTuple):
 
 
 _FIELDS = ", ".join(Record._fields)
+_CALL = "conversation = ? AND call = ?"
+_LAST_PATIENCE = 5.0
+# A snapshot is worth 0 to a replaced version, 1 to an open card, and 2 to one that has been worked on.
+_WORTH = """
+SELECT digest, max((position IN (SELECT max(position) FROM cards GROUP BY conversation, surface))
+    * (1 + (revision > 1)))
+FROM uses JOIN cards ON id = card GROUP BY digest"""
 
 
 def new_id() -> str:
     return "".join("abcdefghjkmnpqrstuvwxyz023456789"[byte % 32] for byte in os.urandom(8))
 
 
-class Store:
-    """No method raises for a full disk or a damaged file. `trouble` then says what is wrong."""
+class Outdated(Exception):
+    """Another process has saved the card since this one last read it. Nothing was written."""
 
-    def __init__(self, folder: Path) -> None:
-        self._database = Database(folder / "cards.sqlite")
+
+class Store:
+    """The saved cards of one folder. Only `save` raises for a full disk or a damaged file.
+
+    `trouble` then says what is wrong. What could not be written waits in memory: the outbox and the
+    snapshots keep their own, and a card leaves a job in `owed`. `retry` writes it all.
+    """
+
+    def __init__(self, folder: Path, patience: float = PATIENCE) -> None:
+        self._database = Database(folder / "cards.sqlite", patience)
         self.snapshots = Snapshots(folder / "snapshots")
         self.outbox = Outbox(self._database)
+        self.owed: dict[str, Callable[[], object]] = {}
 
     @property
     def trouble(self) -> str | None:
         return self._database.trouble or self.snapshots.trouble
+
+    @property
+    def is_behind(self) -> bool:
+        return bool(self.owed or self.outbox.is_behind or self.snapshots.trouble)
+
+    def retry(self) -> None:
+        self.snapshots.retry()
+        # In order, so that no version of a card is listed before an earlier one.
+        for id, job in list(self.owed.items()):
+            job()
+            if id in self.owed:
+                return
+        self.outbox.retry()
+
+    def stamp(self) -> object:
+        """Differs from the last one if another process has written anything."""
+        return self._database.read("PRAGMA data_version")
 
     def records(self, conversation: str | None = None) -> list[Record]:
         """The cards of one conversation or of all, oldest first."""
@@ -62,19 +95,37 @@ class Store:
     def record(self, id: str) -> Record | None:
         return next(iter(self._select("id = ?", id)), None)
 
-    def load(self, id: str) -> Contents | None:
-        query = "SELECT text, state FROM cards JOIN programs ON card = id WHERE id = ?"
-        for program, state in self._database.read(query, id):
-            digests = self._database.read("SELECT digest FROM uses WHERE card = ?", id)
-            return Contents(program, state, frozenset(digest for (digest,) in digests))
+    def newest(self, record: Record) -> Record | None:
+        """The last version of this record's card."""
+        last = "position = (SELECT max(position) FROM cards WHERE conversation = ? AND surface = ?)"
+        return next(iter(self._select(last, record.conversation, record.surface)), None)
+
+    def load(self, record: Record) -> tuple[Record, Contents] | None:
+        """What is saved for this record's call now, and at which revision."""
+        digests = "SELECT group_concat(digest) FROM uses WHERE uses.card = id"
+        query = f"SELECT {_FIELDS}, text, state, ({digests}) FROM cards JOIN programs ON card = id"
+        for *fields, program, state, used in self._database.read(f"{query} WHERE {_CALL}", *record[1:3]):
+            return Record(*fields), Contents(program, state, frozenset(used.split(",") if used else ()))
         return None
 
-    def save(self, record: Record, contents: Contents, messages: Sequence[Message] = ()) -> Record:
-        """Save the card and post its replies: both, or neither."""
+    def save(
+        self,
+        record: Record,
+        contents: Contents,
+        messages: Sequence[Message] = (),
+        replaces: Record | None = None,
+    ) -> Record:
+        """Save the card and post its replies: both, or neither. Raises `Unwritable` or `Outdated`.
+
+        `record` names the revision that these contents began from, and `replaces` the earlier version that
+        a first save began from. That one's revision moves on too, so that its other viewers notice.
+        """
 
         def write(db: sqlite3.Connection) -> tuple[Record, list[str]]:
+            if replaces and _revision(db, replaces) is not None:
+                db.execute(f"UPDATE cards SET revision = revision + 1 WHERE {_CALL}", replaces[1:3])
             saved = _put(db, record, contents)
-            post(db, saved.id, messages)
+            self.outbox.post(db, saved.id, messages)
             used = _uses(db, saved.id)
             if used != contents.digests:
                 db.execute("DELETE FROM uses WHERE card = ?", (saved.id,))
@@ -82,13 +133,10 @@ class Store:
             return saved, _unused(db, used - contents.digests)
 
         saved, unused = self._database.write(write)
+        self.outbox.posted(saved.id)
         self._discard(unused)
+        self.snapshots.trim(lambda: dict(self._database.read(_WORTH)))
         return saved
-
-    def fork(self, record: Record, conversation: str) -> Record | None:
-        """A copy of the card as it stands, for another conversation. Its replies stay behind."""
-        contents = self.load(record.id)
-        return contents and self.save(record._replace(id=new_id(), conversation=conversation), contents)
 
     def forget(self, records: Sequence[Record]) -> None:
         """Delete cards with their replies, and the snapshots and notes that nothing else needs."""
@@ -99,7 +147,10 @@ class Store:
             db.execute("DELETE FROM notes WHERE conversation NOT IN (SELECT conversation FROM cards)")
             return _unused(db, used)
 
-        unused = self._database.write(delete)
+        try:
+            unused = self._database.write(delete)
+        except Unwritable:
+            return
         # A crash, or a time when cards could not be saved, leaves snapshots that no card names.
         self._discard(
             unused if self._database.read("SELECT 1 FROM cards LIMIT 1") else self.snapshots.names()
@@ -107,11 +158,14 @@ class Store:
         self._database.read("PRAGMA wal_checkpoint(TRUNCATE)")
 
     def close(self) -> None:
+        if self.is_behind:
+            self._database.insist(_LAST_PATIENCE)
+            self.retry()
         self._database.close()
 
     def _discard(self, digests: list[str]) -> None:
-        # Once work has moved to memory, cards on disk may still need what looks unused.
-        if not self._database.trouble:
+        # A card that waits to be saved may need what looks unused.
+        if not self.owed and not self._database.trouble:
             self.snapshots.remove(digests)
 
     def _select(self, condition: str, *values: object) -> list[Record]:
@@ -119,17 +173,22 @@ class Store:
         return [Record(*row) for row in self._database.read(query, *values)]
 
 
+def _revision(db: sqlite3.Connection, record: Record) -> int | None:
+    """The saved revision, if the card is saved at all. Raises `Outdated` unless it is the record's."""
+    held = db.execute(f"SELECT revision FROM cards WHERE {_CALL}", record[1:3]).fetchone()
+    if held and held[0] != record.revision:
+        raise Outdated
+    return held[0] if held else None
+
+
 def _put(db: sqlite3.Connection, record: Record, contents: Contents) -> Record:
-    query = "SELECT id, revision FROM cards WHERE conversation = ? AND call = ?"
-    held = db.execute(query, (record.conversation, record.call)).fetchone()
-    id, revision = held or (record.id, 0)
-    saved = record._replace(id=id, updated=time.time(), revision=revision + 1)
-    if held:
-        change = (saved.updated, saved.revision, contents.state, id)
-        db.execute("UPDATE cards SET updated = ?, revision = ?, state = ? WHERE id = ?", change)
-    else:
+    saved = record._replace(updated=time.time(), revision=record.revision + 1)
+    if _revision(db, record) is None:
         db.execute(f"INSERT INTO cards ({_FIELDS}, state) VALUES ({'?, ' * 9}?)", (*saved, contents.state))
-        db.execute("INSERT INTO programs VALUES (?, ?)", (id, contents.program))
+        db.execute("INSERT INTO programs VALUES (?, ?)", (saved.id, contents.program))
+    else:
+        change = (saved.updated, saved.revision, contents.state, saved.id)
+        db.execute("UPDATE cards SET updated = ?, revision = ?, state = ? WHERE id = ?", change)
     return saved
 
 

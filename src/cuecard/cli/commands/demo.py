@@ -8,10 +8,10 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from cuecard.card import Card
 from cuecard.cli.errors import UsageError
 from cuecard.hosts.common.outcome import INTERRUPTED
 from cuecard.hosts.tty import show
+from cuecard.live.making import blank
 from cuecard.nodes.text import clean
 from cuecard.sources import Files
 
@@ -78,13 +78,8 @@ def _examples() -> dict[str, Path]:
 
 def _card(path: Path) -> BaseCard:
     title = _TOUR.get(path.stem, path.stem.replace("-", " ").capitalize())
-    if path.suffix == ".genui":
-        # The one example that reads a repository reads the person's own.
-        return Card(title=title, reader=Files(Path.cwd() if path.stem == "hunks" else path.parent))
-    from cuecard.card.scripted import ScriptedCard
-    from cuecard.script import Kernel
-
-    return ScriptedCard(Kernel(), title=title, reader=Files(path.parent))
+    # The one example that reads a repository reads the person's own.
+    return blank(path.suffix == ".ts", title, Files(Path.cwd() if path.stem == "hunks" else path.parent))
 
 
 def _streamed(path: Path) -> Iterator[str]:

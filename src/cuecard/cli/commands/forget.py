@@ -8,7 +8,6 @@ import time
 
 from cuecard.cli.errors import UsageError
 from cuecard.hosts.common import settings
-from cuecard.store import Store
 
 _DAY = 86_400
 
@@ -26,7 +25,7 @@ def run(args: argparse.Namespace) -> int:
         raise UsageError("give ids from `cuecard list`, or --older-than DAYS, or --all")
     if args.older_than is not None and not args.older_than >= 0:
         raise UsageError("--older-than takes a number of days from 0 up")
-    store = Store(settings.load().home)
+    store = settings.load().store
     records = store.records()
     if not store.trouble and (unknown := set(args.ids) - {record.id for record in records}):
         raise UsageError(f"no saved card has the id {', '.join(sorted(unknown))}; nothing was deleted")

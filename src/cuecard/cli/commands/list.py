@@ -9,7 +9,6 @@ from datetime import datetime
 
 from cuecard.hosts.common import settings
 from cuecard.nodes.text import clean
-from cuecard.store import Store
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -18,7 +17,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    store = Store(settings.load().home)
+    store = settings.load().store
     records = store.records()
     if store.trouble:
         print(f"cuecard list: {store.trouble}", file=sys.stderr)

@@ -8,11 +8,15 @@ import queue
 import sys
 import threading
 import time
-import traceback
 from collections.abc import Callable, Mapping
 from concurrent.futures import Future
 from functools import partial
-from typing import Any, BinaryIO, TypeVar
+from typing import TYPE_CHECKING, Any, BinaryIO, TypeVar
+
+from cuecard.contained import contained
+
+if TYPE_CHECKING:
+    from cuecard.store import Posted
 
 T = TypeVar("T")
 
@@ -21,43 +25,32 @@ _PARSE_ERROR, _NO_METHOD, _INTERNAL_ERROR = -32700, -32601, -32603
 
 
 class Peer:
+    """Python's end of the pipe to an extension."""
+
     def __init__(self, source: BinaryIO | None = None, sink: BinaryIO | None = None) -> None:
         self._source, self._sink = (source, sink) if source and sink else _take_standard_streams()
         self._jobs: queue.SimpleQueue[Callable[[], object] | None] = queue.SimpleQueue()
 
-    def serve(
-        self, methods: Mapping[str, Callable[..., Any]], idle: Callable[[], float | None] = lambda: None
-    ) -> None:
+    def serve(self, methods: Mapping[str, Callable[..., Any]], idle: Callable[[float], float | None]) -> None:
         """Serve until the input ends. A method that returns a `Future` answers when that is done.
 
-        `idle` runs after each batch of messages, and gives the seconds after which to run it again.
+        `idle(now)` runs after each batch of messages, and gives the time at which to run it again.
         """
         threading.Thread(target=self._read, args=(methods,), daemon=True).start()
-        wait: float | None = None
-        while self._batch(wait):
-            wait = self._guarded(idle)
+        due: float | None = None
+        while self._batch(None if due is None else due - time.monotonic()):
+            due = self._guarded(partial(idle, time.monotonic()))
 
     def notify(self, method: str, **params: Any) -> None:
         self._send({"method": method, "params": params})
 
-    def background(self, job: Callable[[], T], done: Callable[[T], Any]) -> Future[Any]:
-        """Run `job` on a thread of its own, then `done` with its result on the serving thread."""
-        outcome: Future[Any] = Future()
+    def send_reply(self, posted: Posted, text: str) -> None:
+        """The extension says what became of it, by `settle`."""
+        self.notify("reply", conversation=posted.conversation, letter=posted.id, text=text)
 
-        def finish(result: T) -> None:
-            try:
-                outcome.set_result(done(result))
-            except Exception as error:
-                outcome.set_exception(error)
-
-        def work() -> None:
-            try:
-                self._jobs.put(partial(finish, job()))
-            except Exception as error:
-                self._jobs.put(partial(outcome.set_exception, error))
-
-        threading.Thread(target=work, daemon=True).start()
-        return outcome
+    def soon(self, job: Callable[[], object]) -> None:
+        """Have the serving thread run `job`. Any thread may ask."""
+        self._jobs.put(job)
 
     def _batch(self, wait: float | None) -> bool:
         """Run what has arrived, so that it costs one frame. False once the input has ended."""
@@ -100,14 +93,14 @@ class Peer:
             elif id is not None:
                 self._send({"id": id, "result": result})
         except Exception as error:
-            traceback.print_exc()
-            self._refuse(id, _INTERNAL_ERROR, f"{type(error).__name__}: {error}")
+            kind = contained(error, "answering the extension")
+            self._refuse(id, _INTERNAL_ERROR, f"Cuecard failed ({kind}). Its errors.log has the cause.")
 
     def _guarded(self, job: Callable[[], T]) -> T | None:
         try:
             return job()
-        except Exception:
-            traceback.print_exc()
+        except Exception as error:
+            contained(error, "serving the extension")
             return None
 
     def _refuse(self, id: Any, code: int, message: str) -> None:

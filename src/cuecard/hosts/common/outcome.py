@@ -14,8 +14,13 @@ INTERRUPTED = "interrupted"
 """The `reason` of a card that was dismissed by Ctrl+C."""
 
 
+def stopped_by(signal: str) -> str:
+    """The `reason` of a card that the signal of this name has ended."""
+    return INTERRUPTED if signal == "SIGINT" else f"stopped by {signal}"
+
+
 class Outcome(NamedTuple):
-    """`reply` is the message that the person sent. `reason` says why a card was not shown, or cut short."""
+    """How a card ended. `reply` is what the person sent, and `reason` why it was not shown, or cut short."""
 
     status: Status
     reply: str | None
@@ -32,7 +37,7 @@ class Outcome(NamedTuple):
         reason: str | None = None,
         notes: Sequence[str] = (),
     ) -> Outcome:
-        return cls(status, reply, card.state, [*map(str, card.problems), *notes], reason)
+        return cls(status, reply, card.state, [*map(str, card.model_problems), *notes], reason)
 
     def to_json(self) -> dict[str, Any]:
         return self._asdict()

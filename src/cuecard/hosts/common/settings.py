@@ -4,22 +4,38 @@ from __future__ import annotations
 
 import os
 import tomllib
+from functools import cached_property
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING
 
 import platformdirs
+
+if TYPE_CHECKING:
+    from cuecard.store import Store
 
 _SWITCHES = ("cards", "vmark")
 
 
-class Settings(NamedTuple):
-    """`cards` and `vmark` say whether their tools are offered. `problem` says what `file` got wrong."""
+class Settings:
+    """The user's choices and their store. `problem` says what `file` got wrong.
 
-    home: Path
-    file: Path
-    cards: bool = True
-    vmark: bool = True
-    problem: str | None = None
+    `cards` and `vmark` say whether their tools are offered.
+    """
+
+    def __init__(
+        self, home: Path, file: Path, cards: bool = True, vmark: bool = True, problem: str | None = None
+    ) -> None:
+        self.home, self.file, self.cards, self.vmark, self.problem = home, file, cards, vmark, problem
+
+    @cached_property
+    def store(self) -> Store:
+        from cuecard.store import Store
+
+        return Store(self.home)
+
+    def close(self) -> None:
+        if "store" in vars(self):
+            self.store.close()
 
 
 def load() -> Settings:

@@ -14,8 +14,7 @@ FOLDER = Path(__file__).parent
 
 def generated() -> dict[Path, str]:
     from cuecard.agent.guide import guide, skill
-    from cuecard.agent.tools import note
-    from cuecard.hosts.extension.session import described
+    from cuecard.agent.tools import described, note
     from cuecard.render.tsp import FEATURES, WANTED
 
     offers: dict[str, dict[str, object]] = {

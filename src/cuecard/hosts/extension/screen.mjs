@@ -38,6 +38,7 @@ export class Screen {
   #watched;
   #painted = new Set();
   #room;
+  #recent = [];
   #keyed = false;
   keyboard = new Keyboard({ keys: (data) => this.#keys(data), lost: () => this.input("leave") });
 
@@ -155,12 +156,18 @@ export class Screen {
   #lines(place, width) {
     const frame = this.frame(place);
     if (this.#watched) this.#painted.add(place);
-    if (place && this.#ctx && frame?.width !== width && this.#asked.get(place) !== width) {
+    if (place && this.#ctx && this.#follows(place) && frame?.width !== width && this.#asked.get(place) !== width) {
       this.#asked.set(place, width);
       this.#tell("size", { place, width });
     }
     if (!frame?.lines) return this.text(this.#failure && place ? [this.#failure] : []).render(width);
-    return frame.width <= width ? frame.lines : frame.lines.map((line) => crop(line, width));
+    if (frame.width <= width) return frame.lines;
+    return (this.#follows(place) ? frame.lines : frame.brief).map((line) => crop(line, width));
+  }
+
+  /** Whether Python draws this place again for a new width. It leaves older blocks as they are. */
+  #follows(place) {
+    return !this.#frames.get(place)?.brief || this.#recent.includes(place);
   }
 
   // What the person does
@@ -212,7 +219,8 @@ export class Screen {
     this.#keyed = false;
   }
 
-  layout({ focus, dock = false, full, number = this.#inputs }) {
+  layout({ focus, dock = false, full, recent = this.#recent, number = this.#inputs }) {
+    this.#recent = recent;
     // Later input is on its way, and the answer to that will say where things stand.
     if (!this.#ctx || number !== this.#inputs) return;
     this.#watched = !dock && !full && this.#freezes && focus;

@@ -9,19 +9,21 @@ from __future__ import annotations
 import asyncio
 import json
 import secrets
+import time
 from collections.abc import Callable
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any, TypeVar
 
 from cuecard.agent.conversation import Conversation
-from cuecard.agent.entry import Entry
 from cuecard.agent.request import title_of
 from cuecard.agent.tools import Tool
 from cuecard.card import Card
 from cuecard.hosts.pages.assets import page_script
-from cuecard.hosts.relay import Relay
+from cuecard.hosts.pages.view import PageView
+from cuecard.live.saved import SavedCard
 from cuecard.render.html import HtmlViewer, stylesheet
+from cuecard.store import Posted
 
 T = TypeVar("T")
 
@@ -39,11 +41,13 @@ APP_TOOLS = (PREVIEW, VIEW)
 
 
 class Views:
+    """The views that a client has mounted, each of one call."""
+
     def __init__(self, conversation: Callable[[str], Conversation]) -> None:
         self._conversation = conversation
         self._token = secrets.token_urlsafe(24)
         self._previews: dict[str, tuple[Card, HtmlViewer]] = {}
-        self._relays: dict[str, Relay] = {}
+        self._views: dict[str, PageView] = {}
 
     def shell(self) -> str:
         here = Path(__file__).parent
@@ -52,11 +56,11 @@ class Views:
         page = (here / "app.html").read_text("utf-8")
         return page.replace("/* stylesheet */", stylesheet()).replace("/* script */", script)
 
-    def ticket(self, conversation: str, entry: Entry) -> dict[str, Any]:
+    def ticket(self, conversation: str, live: SavedCard) -> dict[str, Any]:
         """What a view needs to operate the card, or to draw it where it cannot reach us."""
-        picture = HtmlViewer(entry, KEY, inert=True)
+        picture = HtmlViewer(live, KEY, inert=True)
         picture.tell(STATIC)
-        return {"token": f"{conversation}/{entry.call}", "picture": picture.frame()}
+        return {"token": f"{conversation}/{live.call}", "picture": picture.frame()}
 
     async def call(self, tool: str, arguments: dict[str, Any]) -> dict[str, Any]:
         """Run an app-only tool, or raise `PermissionError`."""
@@ -81,31 +85,41 @@ class Views:
         conversation = self._conversation(id) if id.startswith("mcp-") else None
         if conversation:
             conversation.sync()
-        if conversation is None or call not in conversation.entries:
+        if conversation is None or call not in conversation.cards:
             raise PermissionError("The card is not among the saved ones, or this is not its view.")
         for receipt in _list(arguments, "settled"):
-            conversation.settle(int(receipt["id"]), bool(receipt["sent"]))
+            conversation.replies.settle(int(receipt["id"]), bool(receipt["sent"]))
         if arguments.get("fresh") == "first":
             self._previews.pop(view, None)
-            conversation.recover()
-        relay = self._relay(f"{token}/{view}", conversation.entries[call], bool(arguments.get("fresh")))
+            conversation.replies.recover()
+        live = conversation.cards[call]
+        shown = self._view(f"{token}/{view}", live, bool(arguments.get("fresh")))
+        live.catch_up()
         for message in _list(arguments, "messages"):
-            relay.receive(message)
-        interval = relay.tick()
-        replies = []
-        while letter := conversation.claim(relay.entry.surface):
-            replies.append({"id": letter.id, "text": await asyncio.to_thread(letter.compose)})
-        return {"frame": relay.frame(), "replies": replies, "interval": interval}
+            shown.receive(message)
+        # A view calls only while it is in sight, or for a person.
+        now, shown.attachment.visible = time.monotonic(), True
+        due = live.tick(now)
+        shown.attachment.visible = False
+        replies: list[dict[str, Any]] = []
 
-    def _relay(self, name: str, entry: Entry, fresh: bool) -> Relay:
-        relay = self._relays.pop(name, None)
-        if relay and fresh:
-            relay.close()
-        if relay is None or fresh:
-            relay = Relay(entry, KEY)
-        if dropped := _keep(self._relays, name, relay, _MOST_VIEWS):
+        def send(posted: Posted, text: str) -> None:
+            replies.append({"id": posted.id, "text": text})
+
+        while composing := conversation.replies.deliver_one(send, live.surface):
+            await asyncio.wait([asyncio.wrap_future(composing)])
+        return {"frame": shown.frame(), "replies": replies, "interval": due and max(due - now, 0.001)}
+
+    def _view(self, name: str, live: SavedCard, fresh: bool) -> PageView:
+        view = self._views.pop(name, None)
+        if view and fresh:
+            view.close()
+        if view is None or fresh:
+            # Each version has a view of its own in the chat.
+            view = PageView(live, KEY, follows=False)
+        if dropped := _keep(self._views, name, view, _MOST_VIEWS):
             dropped.close()
-        return relay
+        return view
 
 
 def _list(arguments: dict[str, Any], name: str) -> list[Any]:

@@ -2,15 +2,19 @@
 
 from __future__ import annotations
 
+import asyncio
+import hashlib
 import sys
 import time
 from collections.abc import Callable
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from cuecard.agent.entry import Entry
+from cuecard.agent.conversation import Conversation
+from cuecard.hosts.mcp.line import listen
 from cuecard.hosts.mcp.tmux import tmux
+from cuecard.live.saved import SavedCard
 
 # Below this many columns a pane is split across, so that both halves keep their width.
 _WIDE = 160
@@ -19,11 +23,12 @@ _FEWEST_ROWS = 20
 _ASK_EVERY = 0.5
 # A new tmux server gives the same ids to the person's own panes, so ours are known by their process too.
 _IDENTITY = "#{pane_id}:#{pane_pid}"
+# The option that names a pane's card, by which a later server knows it.
+_LABEL = "@cuecard"
 
 
 class _Pane(NamedTuple):
     identity: str
-    status: Path
     asking: bool
 
     @property
@@ -36,29 +41,42 @@ class _Pane(NamedTuple):
 
 
 class Panes:
-    """`home` is the store's folder, and `agents_pane()` gives the pane to split."""
+    """One conversation's panes. `home` is the store's folder, and `agents_pane()` gives the pane to split."""
 
-    def __init__(self, home: Path, agents_pane: Callable[[], str | None]) -> None:
-        self._home, self._agents_pane = home, agents_pane
-        self._statuses = TemporaryDirectory(prefix="cuecard-")
+    def __init__(self, conversation: Conversation, home: Path, agents_pane: Callable[[], str | None]) -> None:
+        self._conversation, self._home, self._agents_pane = conversation, home, agents_pane
         self._panes: dict[str, _Pane] = {}
         self._open_until: dict[str, float] = {}
+        self._last_words: dict[str, tuple[str, str]] = {}
+        self._line: tuple[TemporaryDirectory[str], asyncio.Server] | None = None
 
-    def show(self, entry: Entry, asking: bool) -> bool:
-        """False if tmux does not answer or has no room. The new pane never takes focus."""
-        status = Path(self._statuses.name, entry.id)
+    async def show(self, live: SavedCard, asking: bool) -> bool:
+        """False if tmux does not answer or has no room. A new pane never takes focus."""
+        surface = live.surface
+        self._open_until.pop(surface, None)
+        if pane := self._find(surface):
+            # It moves on to this version by itself, and keeps what is being typed.
+            self._panes[surface] = pane._replace(asking=asking)
+            return True
+        try:
+            line = await self._listening()
+        except OSError:
+            return False
         # tmux would expand a `#` in the folder's name.
-        start = ["-c", entry.record.folder.replace("#", "##"), sys.executable, "-P", "-m"]
-        start += ["cuecard.hosts.mcp.pane", str(self._home), entry.id, str(status)]
-        old = self._spare(entry.surface)
-        identity = _respawn(old.id, start) if old else _split(self._agents_pane(), start)
+        start = ["-c", live.folder.replace("#", "##"), sys.executable, "-P", "-m"]
+        start += ["cuecard.cli.pane", str(self._home), live.id, line]
+        spare = self._spare()
+        identity = _respawn(spare.id, start) if spare else _split(self._agents_pane(), start)
         if not identity:
             return False
-        pane = self._panes[entry.surface] = _Pane(identity, status, asking)
+        self._last_words.pop(surface, None)
+        pane = self._panes[surface] = _Pane(identity, asking)
+        tmux("set", "-p", "-t", pane.id, _LABEL, self._label(surface))
         tmux("set", "-p", "-t", pane.id, "remain-on-exit", "off")
         return True
 
-    def state(self, surface: str) -> str:
+    def state(self, live: SavedCard) -> str:
+        surface = live.surface
         pane = self._panes.get(surface)
         if pane is None:
             return "absent"
@@ -67,20 +85,51 @@ class Panes:
         if pane.alive:
             self._open_until[surface] = time.monotonic() + _ASK_EVERY
             return "open"
-        return (pane.status.read_text() or "dismissed") if pane.status.exists() else "not_shown"
+        card, status = self._last_words.get(surface, (live.id, "not_shown"))
+        # A pane that was answered just as a new version came has not shown that one.
+        return "absent" if card != live.id and status == "answered" else status
 
     def close(self) -> None:
         for pane in self._panes.values():
             if pane.alive:
                 tmux("kill-pane", "-t", pane.id)
-        self._statuses.cleanup()
+        if self._line:
+            self._line[1].close()
+            self._line[0].cleanup()
 
-    def _spare(self, surface: str) -> _Pane | None:
-        """Give up the pane of the card's earlier version, or else of a card that only shows."""
-        for held in (surface, *(each for each, pane in self._panes.items() if not pane.asking)):
-            if (pane := self._panes.pop(held, None)) and pane.alive:
+    def _label(self, surface: str) -> str:
+        return hashlib.sha256(ascii((self._home, self._conversation.id, surface)).encode()).hexdigest()
+
+    def _find(self, surface: str) -> _Pane | None:
+        """The card's pane, which may be that of a server that was killed."""
+        for line in (tmux("list-panes", "-a", "-F", f"#{{{_LABEL}}} {_IDENTITY}") or "").splitlines():
+            label, _, identity = line.rpartition(" ")
+            if label == self._label(surface):
+                self._last_words.setdefault(surface, ("", "dismissed"))
+                return _Pane(identity, True)
+        return None
+
+    def _spare(self) -> _Pane | None:
+        """Give up the pane of a card that only shows."""
+        for surface in [surface for surface, pane in self._panes.items() if not pane.asking]:
+            if (pane := self._panes.pop(surface)).alive:
                 return pane
         return None
+
+    async def _listening(self) -> str:
+        # Where tmux keeps its own socket, since the name of one must be short.
+        folder = self._line[0] if self._line else TemporaryDirectory(prefix="cuecard-", dir="/tmp")
+        address = f"{folder.name}/line"
+        self._line = self._line or (folder, await listen(address, self._hear))
+        return address
+
+    def _hear(self, message: dict[str, Any]) -> None:
+        self._conversation.sync()
+        for live in self._conversation.cards.values():
+            if live.id == message["card"]:
+                self._last_words[live.surface] = (live.id, message["status"])
+                if unsaved := message.get("unsaved"):
+                    live.take_over(unsaved)
 
 
 def _respawn(pane: str, start: list[str]) -> str | None:

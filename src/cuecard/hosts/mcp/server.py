@@ -7,13 +7,14 @@ import json
 import os
 import secrets
 import signal
-from collections.abc import Callable
-from contextlib import ExitStack, aclosing, closing, suppress
+import time
+from contextlib import ExitStack, aclosing, closing
 from functools import partial
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any, NamedTuple
 
+import anyio
 import mcp.types as types
 from mcp.server import Server, ServerRequestContext
 from mcp.server.apps import APP_MIME_TYPE, EXTENSION_ID, client_supports_apps
@@ -23,12 +24,13 @@ from mcp.shared.exceptions import MCPError
 from cuecard.agent.conversation import Conversation
 from cuecard.agent.tools import CARD_TOOLS, WAIT, Result, Tool, note, offered
 from cuecard.hosts.common import settings
-from cuecard.hosts.mcp.desk import Desk
+from cuecard.hosts.common.signals import on_ending_signals
 from cuecard.hosts.mcp.inline import APP_TOOLS, SHELL_URI, Views
+from cuecard.hosts.mcp.output import Output
+from cuecard.hosts.mcp.outside import Outside
 from cuecard.hosts.mcp.panes import Panes
 from cuecard.hosts.mcp.tab import Browser
 from cuecard.hosts.mcp.tmux import codex_pane, inherited_pane
-from cuecard.store import Store
 
 Context = ServerRequestContext[Any, Any]
 
@@ -37,6 +39,8 @@ SHELL_META = {"ui": {"prefersBorder": False}}
 
 
 class Options(NamedTuple):
+    """What the command line chose."""
+
     show: str
     wait: float
     folder: Path | None
@@ -51,14 +55,15 @@ async def serve(options: Options) -> None:
         signals.append(number)
         running.cancel()
 
-    async with stdio_server() as (incoming, outgoing):
-        with closing(Store(chosen.home)) as store:
-            async with aclosing(Handlers(options, chosen, store)) as handlers:
+    output = Output()
+    async with stdio_server(stdout=anyio.wrap_file(output)) as (incoming, outgoing):
+        with closing(chosen):
+            async with aclosing(Handlers(options, chosen, output)) as handlers:
                 server = handlers.server()
                 running = asyncio.create_task(
                     server.run(incoming, outgoing, server.create_initialization_options())
                 )
-                _on_ending_signals(stop)
+                on_ending_signals(stop)
                 await asyncio.wait([running])
         if signals:
             # The transport would wait for its input to end, in a read that nothing can interrupt.
@@ -67,23 +72,17 @@ async def serve(options: Options) -> None:
         running.result()
 
 
-def _on_ending_signals(stop: Callable[[int], None]) -> None:
-    for name in ("SIGINT", "SIGTERM", "SIGHUP"):
-        number = getattr(signal, name, None)
-        if number and signal.getsignal(number) != signal.SIG_IGN:
-            with suppress(NotImplementedError):  # On Windows a client closes the input, or kills outright.
-                asyncio.get_running_loop().add_signal_handler(number, stop, number)
-
-
 class Handlers:
-    def __init__(self, options: Options, chosen: settings.Settings, store: Store) -> None:
-        self._options, self._settings, self._store = options, chosen, store
+    """What the server does with each request."""
+
+    def __init__(self, options: Options, chosen: settings.Settings, output: Output) -> None:
+        self._options, self._settings, self._output = options, chosen, output
         self._lifetime = ExitStack()
         # `claude -p` marks itself so.
         self._cards = chosen.cards and os.environ.get("CLAUDE_CODE_ENTRYPOINT") != "sdk-cli"
         self._own_id = os.environ.get("CLAUDE_CODE_SESSION_ID") or secrets.token_hex(8)
         self._conversations: dict[str, Conversation] = {}
-        self._desks: dict[str, Desk] = {}
+        self._outsides: dict[str, Outside] = {}
         self._browser = Browser(options.port)
         self._views = Views(self._conversation)
 
@@ -155,21 +154,19 @@ class Handlers:
         if tool in CARD_TOOLS and not seen:
             return _outcome(Result(UNSEEN, is_error=True))
         conversation, call = self._conversation(id), secrets.token_hex(20)
-        desk = partial(self._desk, id, codex=turn is not None)
+        outside = partial(self._outside, id, codex=turn is not None)
         if tool is WAIT:
-            surface = str(arguments.get("surfaceID"))
-            result = await desk().wait(surface, self._options.wait, ctx.session.report_progress)
-        elif tool.run:
-            result = await asyncio.to_thread(tool.run, arguments, id, seen)
-            result = conversation.present(call, tool.name, result)
+            surface, progress = str(arguments.get("surfaceID")), ctx.session.report_progress
+            written = partial(self._output.when_written, ctx.request_id)
+            result = await outside().wait(surface, self._options.wait, progress, written)
         else:
             conversation.sync()
-            result = conversation.run(call, tool.name, arguments)
+            result = await asyncio.wrap_future(conversation.call(call, tool.name, arguments, seen))
 
-        entry = None if result.is_error else conversation.entries.get(call)
-        if entry and not inline:
-            result = result._replace(text=f"{result.text}\n{await desk().show(entry)}")
-        outcome = _outcome(result, {"cuecard": self._views.ticket(id, entry)} if entry and inline else None)
+        live = None if result.is_error else conversation.cards.get(call)
+        if live and not inline:
+            result = result._replace(text=f"{result.text}\n{await outside().show(live)}")
+        outcome = _outcome(result, {"cuecard": self._views.ticket(id, live)} if live and inline else None)
         # MCP has no hidden messages, so what has gone wrong in a card since travels with the next result.
         if notes := conversation.take_notes():
             outcome.content.append(types.TextContent(text=_sendable(notes)))
@@ -177,19 +174,28 @@ class Handlers:
 
     def _conversation(self, id: str) -> Conversation:
         if id not in self._conversations:
-            conversation = self._conversations[id] = Conversation(self._store, id, self._folder())
+            soon = asyncio.get_running_loop().call_soon_threadsafe
+            conversation = Conversation(self._settings.store, id, self._folder(), soon)
+            self._conversations[id] = conversation
             self._lifetime.callback(conversation.close)
             conversation.sync()
+            self._tick(conversation)
         return self._conversations[id]
 
-    def _desk(self, id: str, codex: bool) -> Desk:
-        if id not in self._desks:
-            panes = None
+    def _tick(self, conversation: Conversation) -> None:
+        now = time.monotonic()
+        # Replies stay in the outbox until a call asks for them.
+        due = conversation.tick(now, lambda: None) or now + 1
+        asyncio.get_running_loop().call_later(due - now, self._tick, conversation)
+
+    def _outside(self, id: str, codex: bool) -> Outside:
+        if id not in self._outsides:
+            conversation, panes = self._conversation(id), None
             if self._options.show != "web" and "TMUX" in os.environ:
-                panes = Panes(self._settings.home, codex_pane if codex else inherited_pane)
-            desk = self._desks[id] = Desk(self._conversation(id), self._browser, panes)
-            self._lifetime.callback(desk.close)
-        return self._desks[id]
+                panes = Panes(conversation, self._settings.home, codex_pane if codex else inherited_pane)
+            self._outsides[id] = Outside(conversation, self._browser, panes)
+            self._lifetime.callback(self._outsides[id].close)
+        return self._outsides[id]
 
     def _folder(self) -> Path:
         here = Path.cwd()

@@ -8,9 +8,7 @@ from collections.abc import Callable
 from contextlib import AsyncExitStack, suppress
 from typing import TYPE_CHECKING, Any
 
-from cuecard.agent.entry import Entry
-from cuecard.hosts.relay import open_places
-from cuecard.hosts.seat import saving
+from cuecard.live.saved import SavedCard
 from cuecard.nodes import Reply, Update
 
 if TYPE_CHECKING:
@@ -19,6 +17,8 @@ if TYPE_CHECKING:
 
 
 class Browser:
+    """The one web server that all of this process's tabs share."""
+
     def __init__(self, port: int) -> None:
         self._port, self._lifetime = port, AsyncExitStack()
         self._served: tuple[CardApp, str] | None = None
@@ -54,7 +54,7 @@ class Browser:
 
 
 class Tab:
-    """`answered(surface)` is called once a reply is in the outbox."""
+    """One conversation's page. `answered(surface)` is called once a reply is in the outbox."""
 
     def __init__(self, browser: Browser, answered: Callable[[str], None]) -> None:
         self.directed = False
@@ -62,11 +62,10 @@ class Tab:
         self._browser, self._answered = browser, answered
         self._page: Page | None = None
         self._address = ""
-        self._entries: dict[str, Entry] = {}
         self._dismissed: set[str] = set()
         self._opened_for: str | None = None
 
-    async def show(self, entry: Entry, asking: bool) -> bool:
+    async def show(self, live: SavedCard, asking: bool) -> bool:
         """False if there is no tab, and none could be opened."""
         from cuecard.hosts.pages.server import open_browser
 
@@ -76,12 +75,10 @@ class Tab:
             self._browser.end_with(self._page)
             self._address = origin + self._page.path
             print(f"Cards are at {self._address}", file=sys.stderr, flush=True)
-        page, surface = self._page, entry.surface
+        page, surface = self._page, live.surface
         starting = self._opened_for is not None and not page.was_seen(self._opened_for)
-        self._entries[surface] = entry
         self._dismissed.discard(surface)
-        page.show(surface, saving(entry), dismissible=asking)
-        self.tell(surface, entry.warning or "")
+        page.show(surface, live, dismissible=asking)
         if page.viewers:
             self._opened_for = None
         elif not starting:
@@ -97,7 +94,7 @@ class Tab:
         return f"No browser tab has opened. Ask the user to open {self._address}"
 
     def holds(self, surface: str) -> bool:
-        return surface in self._entries
+        return self._page is not None and surface in self._page.cards
 
     def state(self, surface: str) -> str:
         if surface in self._dismissed:
@@ -109,7 +106,5 @@ class Tab:
             self._page.tell(surface, text)
 
     def _updated(self, surface: str, _card: Any, update: Update) -> None:
-        if note := open_places(update.effects, self._entries[surface].record.folder):
-            self.tell(surface, note)
         if any(isinstance(effect, Reply) for effect in update.effects):
             self._answered(surface)

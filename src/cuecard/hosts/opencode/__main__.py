@@ -2,6 +2,7 @@
 
 import os
 
+from cuecard.contained import log_to
 from cuecard.hosts.common import settings
 from cuecard.hosts.common.jsonrpc import Peer
 from cuecard.hosts.opencode.engine import Engine
@@ -9,8 +10,9 @@ from cuecard.hosts.opencode.engine import Engine
 # The TUI fits colours to its terminal, of which a server's environment says nothing.
 os.environ.update(COLORTERM="truecolor", TERM="xterm-256color")
 
-peer = Peer()
-engine = Engine(peer, settings.load())
+peer, chosen = Peer(), settings.load()
+log_to(lambda: chosen.home / "errors.log")
+engine = Engine(peer, chosen)
 try:
     peer.serve(engine.methods(), engine.idle)
 finally:

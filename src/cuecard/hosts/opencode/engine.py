@@ -4,18 +4,17 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from concurrent.futures import Future
-from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from cuecard.agent.tools import Result, find_tool, note
+from cuecard.agent.tools import Result, described, note
 from cuecard.hosts.common.jsonrpc import Peer
 from cuecard.hosts.common.settings import Settings
-from cuecard.hosts.extension.session import described
+from cuecard.live.background import then
+from cuecard.live.clock import earliest
 
 if TYPE_CHECKING:
-    from cuecard.hosts.opencode.room import Room
-    from cuecard.store import Store
+    from cuecard.hosts.opencode.session import Session
 
 FENCES = (
     "A GenUI program in a ```genui fence in your answer draws in place as you write it, and you hear of its "
@@ -24,14 +23,16 @@ FENCES = (
 
 
 class Engine:
+    """The sessions of one folder's plugin."""
+
     def __init__(self, peer: Peer, settings: Settings) -> None:
         self._peer = peer
         self._settings = settings
-        self._rooms: dict[str, Room] = {}
+        self._sessions: dict[str, Session] = {}
 
     def methods(self) -> dict[str, Callable[..., Any]]:
-        def in_room(name: str) -> Callable[..., Any]:
-            return lambda session, **given: getattr(self._rooms[session], name)(**given)
+        def in_session(name: str) -> Callable[..., Any]:
+            return lambda session, **given: getattr(self._sessions[session], name)(**given)
 
         return {
             "offer": self.offer,
@@ -41,7 +42,7 @@ class Engine:
             "run": self.run,
             "leave": self.leave,
             "launch": self.launch,
-            **{name: in_room(name) for name in ("text", "locate", "turn", "view", "abandon", "settle")},
+            **{name: in_session(name) for name in ("text", "locate", "turn", "view", "abandon", "settle")},
         }
 
     def offer(self) -> dict[str, Any]:
@@ -64,48 +65,42 @@ class Engine:
         """Take up a session's cards, anew if an undo or a redo has changed them. Gives the undone calls."""
         from cuecard.hosts.opencode.branch import Branch
 
-        branch, before = Branch(**history), self._rooms.get(session)
-        calls = branch.calls(self._store, session)
+        branch, before = Branch(**history), self._sessions.get(session)
+        calls = branch.calls(self._settings.store, session)
         if not (before and before.holds(calls)):
-            self._furnish(session, folder, calls, branch.parents)
-        return sorted({record.call for record in self._store.records(session)}.difference(calls))
+            self._take_up(session, folder, calls, branch.parents)
+        return sorted({record.call for record in self._settings.store.records(session)}.difference(calls))
 
-    def _furnish(self, session: str, folder: str, calls: list[str], parents: list[str]) -> None:
+    def _take_up(self, session: str, folder: str, calls: list[str], parents: list[str]) -> None:
         from cuecard.agent.conversation import Conversation
-        from cuecard.hosts.opencode.room import Room
+        from cuecard.hosts.opencode.session import Session
 
-        before = session in self._rooms
+        before = session in self._sessions
         self.shut(session)
-        conversation = Conversation(self._store, session, folder)
+        conversation = Conversation(self._settings.store, session, folder, self._peer.soon)
         conversation.resume(calls, parents)
-        self._rooms[session] = Room(conversation, self._peer, self._settings)
+        self._sessions[session] = Session(conversation, self._peer, self._settings)
         if before:
             self._peer.notify("restart", session=session)
         else:
-            conversation.recover()
+            conversation.replies.recover()
 
     def shut(self, session: str) -> None:
-        if room := self._rooms.pop(session, None):
-            room.conversation.close()
+        if opened := self._sessions.pop(session, None):
+            opened.conversation.close()
 
-    def run(self, session: str, call: str, tool: str, arguments: dict[str, Any], seen: bool) -> Any:
-        room, run = self._rooms[session], find_tool(tool).run
+    def run(self, session: str, call: str, tool: str, arguments: dict[str, Any], seen: bool) -> Future[Any]:
+        opened = self._sessions[session]
 
         def conclude(result: Result) -> dict[str, Any]:
-            result = room.conversation.present(call, tool, result)
-            room.show(call)
-            images = [image._asdict() for image in result.images]
-            shown = call in room.conversation.entries
-            return {"text": result.text, "isError": result.is_error, "images": images, "shown": shown}
+            opened.show(call)
+            return result.to_json(shown=call in opened.conversation.cards)
 
-        if run is None:
-            return conclude(room.conversation.run(call, tool, arguments))
-        outcome: Future[Any] = self._peer.background(partial(run, arguments, session, seen), conclude)
-        return outcome
+        return then(opened.conversation.call(call, tool, arguments, seen), conclude)
 
     def leave(self, viewer: str) -> None:
-        for room in self._rooms.values():
-            room.leave(viewer)
+        for opened in self._sessions.values():
+            opened.leave(viewer)
 
     def launch(self, target: str) -> dict[str, Any]:
         """Open a link or a file, for a TUI. An editor that needs the terminal is left to it, as `command`."""
@@ -114,18 +109,10 @@ class Engine:
         command: list[str] = []
         return {"trouble": open_target(target, None, command.extend), "command": command}
 
-    def idle(self) -> float | None:
-        waits = [wait for room in self._rooms.values() for wait in room.idle()]
-        return min((wait for wait in waits if wait is not None), default=None)
+    def idle(self, now: float) -> float | None:
+        return earliest(*(opened.idle(now) for opened in self._sessions.values()))
 
     def close(self) -> None:
-        for room in self._rooms.values():
-            room.conversation.close()
-        if "_store" in vars(self):
-            self._store.close()
-
-    @cached_property
-    def _store(self) -> Store:
-        from cuecard.store import Store
-
-        return Store(self._settings.home)
+        for opened in self._sessions.values():
+            opened.conversation.close()
+        self._settings.close()

@@ -175,7 +175,7 @@ class Plugin {
     if (knowsCards(messages, names)) system.push({ type: "text", text: WITHDRAWN });
   }
 
-  async #reply({ session, letter, text }) {
+  async #reply({ conversation: session, letter, text }) {
     // Queued in an idle session, it would reach the model a step later than the notes that go with it.
     const delivery = this.#busy.has(session) ? "queue" : "steer";
     const prompt = this.#ctx.session.prompt({ sessionID: session, text, delivery });
@@ -211,7 +211,7 @@ class Plugin {
       // A fork copies its cards now, before the parent's can change.
       "session.forked": (session, { parentID }) => void (this.#opened.has(parentID) && this.#open(session)),
       "session.moved": (session) => (rest(session), this.#shut(session)),
-      "session.deleted": (session) => async (session) => {
+      "session.deleted": async (session) => {
         this.#shut(session);
         for (const key of ["seen", "undone"]) await this.#ctx.storage.remove(`${key}/${session}`);
       },

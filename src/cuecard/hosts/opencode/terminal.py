@@ -2,17 +2,15 @@
 
 from __future__ import annotations
 
+import time
+from collections.abc import Callable
 from typing import Any
 
 from cuecard.agent.conversation import Conversation
-from cuecard.agent.entry import Entry
-from cuecard.hosts.common.jsonrpc import Peer
-from cuecard.hosts.common.settings import Settings
-from cuecard.hosts.extension.session import Session
-from cuecard.hosts.seat import Seat
 from cuecard.hosts.tui.placement import DOCK, FULL, Placement
-from cuecard.hosts.tui.view import Picture, View
-from cuecard.render.terminal import Line, crop, styled
+from cuecard.hosts.tui.terminal import Terminal
+from cuecard.hosts.tui.view import Picture, folded
+from cuecard.live.saved import SavedCard
 from cuecard.render.viewer import Frame, card_rows
 
 FENCE = "/fence-"
@@ -21,110 +19,101 @@ FENCE = "/fence-"
 _HOSTS_ROWS = 10
 
 
-class _Stage(Placement):
-    """`passed` are the calls from before the person's last message. Such a card shrinks to one line."""
+class _Placement(Placement):
+    """Cards as OpenCode takes them. Those `passed` by the person's last message shrink to a line."""
 
-    def __init__(self, conversation: Conversation, peer: Peer, passed: set[str]) -> None:
-        super().__init__(conversation, peer.notify)
+    def __init__(self, conversation: Conversation, notify: Callable[..., None], passed: set[str]) -> None:
+        super().__init__(conversation, notify)
         self._passed = passed
-        self._seats: list[Seat] = []
 
-    def refresh(self) -> None:
-        self._dirty.add(DOCK)
+    def stand_in(self, title: str, why: str, width: int) -> Picture:
+        return Picture({"lines": Frame([folded(title, why, width)], self._theme).spans()})
 
-    def close(self) -> None:
-        for seat in self._seats:
-            seat.close()
-
-    def _view(self, entry: Entry) -> View:
-        if entry.call not in self._views:
-            self._seats.append(Seat(entry))
-            entry = self._seats[-1].entry
-        return super()._view(entry)
-
-    def _blockless(self) -> list[Entry]:
+    def _blockless(self) -> list[SavedCard]:
         """The cards that only the dock can show: those since the person's last message, or the newest."""
-        cards = self._cards()
+        cards = self.cards()
         return [
-            entry
-            for entry in cards
-            if FENCE not in entry.call
-            and not entry.superseded
-            and (entry.call not in self._passed or entry.call == self.focus or entry is cards[-1])
+            live
+            for live in cards
+            if FENCE not in live.call
+            and not live.superseded
+            and (live.call not in self._passed or live.call == self.focus or live is cards[-1])
         ]
 
-    def _docked(self) -> str | None:
+    def docked(self) -> str | None:
         if not (self.focus and self._focus_docks):
-            for entry in reversed(self._blockless()):
-                if entry.call not in self._passed or entry.call == self.focus:
-                    return entry.call
-        return super()._docked()
+            for live in reversed(self._blockless()):
+                if live.call not in self._passed or live.call == self.focus:
+                    return live.call
+        return super().docked()
 
-    def _picture(self, place: str, width: int) -> Picture:
+    def picture(self, place: str, width: int) -> Picture:
         frame = self._frame(place, width)
         return Picture({"lines": frame.spans()}, frame.interval) if frame else Picture({"lines": None})
 
     def _frame(self, place: str, width: int) -> Frame | None:
         if place == FULL:
-            return self.gallery.draw(width, self._rows) if self.gallery else None
+            return self.gallery.draw(width, self._rows, now=time.monotonic()) if self.gallery else None
         if place == DOCK:
             return self._dock(width)
-        entry = self.conversation.entries.get(place)
-        if entry is None or FENCE not in place:
+        live = self.conversation.cards.get(place)
+        if live is None or FENCE not in place:
             return None
-        why = "shown below" if place == self._docked() else "click to open"
+        why = "shown below" if place == self.docked() else "click to open"
         whole = self._whole(place, width, self._rows - _HOSTS_ROWS // 2)
-        return whole or Frame([_folded(entry.title, why, width)], self._theme)
+        return whole or Frame([folded(live.title, why, width)], self._theme)
 
     def _dock(self, width: int) -> Frame:
         """One card, and a line for any others that have no place."""
         frame = self._whole(DOCK, width, self._rows - _HOSTS_ROWS) or Frame([], self._theme)
-        others = [entry for entry in self._blockless() if entry.call != self._docked()]
+        others = [live for live in self._blockless() if live.call != self.docked()]
         if not others:
             return frame
-        titles = ", ".join(entry.title or "Card" for entry in others)
-        why = "alt+g opens it" if others == self._cards()[-1:] else "alt+g twice reaches earlier cards"
-        return frame._replace(lines=[*frame.lines, _folded(titles, why, width)])
+        titles = ", ".join(live.title or "Card" for live in others)
+        why = "alt+g opens it" if others == self.cards()[-1:] else "alt+g twice reaches earlier cards"
+        return frame._replace(lines=[*frame.lines, folded(titles, why, width)])
 
     def _whole(self, place: str, width: int, rows: int) -> Frame | None:
-        view = self._view_at(place)
-        if view and (warning := view.entry.warning):
-            view.viewer.say(warning)
-        return view.viewer.draw(width, card_rows(rows)) if view else None
+        view = self.view_at(place)
+        return view.frame(width, card_rows(rows)) if view else None
 
 
-def _folded(title: str, why: str, width: int) -> Line:
-    spans = [{"t": "▸ ", "s": "muted"}, {"t": title or "Card"}, {"t": f" · {why}", "s": "muted"}]
-    return crop(styled(spans), width)
+class Tui:
+    """One OpenCode terminal that has the session open."""
 
-
-class Terminal(Session):
     def __init__(
         self,
         conversation: Conversation,
-        peer: Peer,
-        settings: Settings,
+        notify: Callable[..., None],
+        deliver: Callable[[], object],
         passed: set[str],
         screen: dict[str, Any],
     ) -> None:
-        super().__init__(peer, settings)
-        self._stage = self._own = _Stage(conversation, peer, passed)
-        self._own.screen(**screen)
+        def open_there(target: str) -> None:
+            """The server may be on another machine, and as a service has not the person's environment."""
+            notify("open", target=target, folder=conversation.folder)
+
+        self._placement = _Placement(conversation, notify, passed)
+        self._placement.screen(**screen)
+        self._terminal = Terminal(self._placement, notify, open_there, deliver)
 
     def take(self, kind: str, given: dict[str, Any]) -> None:
-        if kind in ("screen", "size", "input"):
-            self.methods()[kind](**given)
+        if kind == "input":
+            self._terminal.input(**given)
+        elif kind == "screen":
+            self._placement.screen(**given)
+        elif kind == "size":
+            self._placement.size(**given)
 
     def show(self, call: str) -> None:
-        self._own.show(call)
-        self._own.refresh()
+        self._placement.show(call)
+        self.refresh()
 
     def refresh(self) -> None:
-        self._own.refresh()
+        self._placement.refresh()
+
+    def idle(self, now: float) -> float | None:
+        return self._terminal.idle(now)
 
     def close(self) -> None:
-        self._own.close()
-
-    def _open(self, target: str) -> None:
-        """The server may be on another machine, and as a service has not the person's environment."""
-        self._peer.notify("open", target=target, folder=self._own.conversation.folder)
+        self._placement.close()

@@ -3,13 +3,15 @@
 from __future__ import annotations
 
 import asyncio
-import logging
 import secrets
+import time
 from collections.abc import AsyncIterable, Callable, Iterable
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
-from cuecard.nodes import Open, Patch, Update
-from cuecard.render.html import HtmlViewer
+from cuecard.hosts.pages.view import PageView
+from cuecard.live import LiveCard
+from cuecard.nodes import Patch, Update
 
 if TYPE_CHECKING:
     from cuecard.card.base import BaseCard
@@ -22,14 +24,12 @@ FRAME_SECONDS = 1 / 15
 _FRAMES_A_SECOND = 1000
 """For all the cards of a process together: past that, each gets fewer frames and none falls behind."""
 
-log = logging.getLogger("cuecard.web")
-
 
 class Tab:
     """One connection. It is sent a message when it can take one, so a slow tab skips frames."""
 
     def __init__(self) -> None:
-        self.sessions: dict[str, HtmlViewer] = {}
+        self.views: dict[str, PageView] = {}
         self.visible = True
         self.stale: dict[str, None] = {}
         self.news: dict[str, Any] = {}
@@ -44,21 +44,19 @@ class Tab:
         self.wanted.set()
 
     def message(self) -> dict[str, Any] | None:
-        frames = [
-            frame for key in self.stale if key in self.sessions and (frame := self.sessions[key].frame())
-        ]
+        frames = [frame for key in self.stale if key in self.views and (frame := self.views[key].frame())]
         if "keys" in self.news:
-            self.news["keys"] = list(self.sessions)
+            self.news["keys"] = list(self.views)
         message = {"frames": frames, **self.news} if frames or self.news else None
         self.stale, self.news = {}, {}
         return message
 
 
 class Page:
-    """Call it only from the event loop of the server that shows it.
+    """One conversation's cards, for any number of tabs. Call it only from the event loop of its server.
 
-    `on_update(key, card, update)` follows each event that changed a card or has effects. Web addresses
-    among those are opened by the tab itself. `on_dismiss(key)` gives each card a Dismiss button.
+    `on_update(key, card, update)` follows each event that changed a card or has effects. What those
+    open has been opened. `on_dismiss(key)` gives each card a Dismiss button.
     """
 
     _streams = 0
@@ -68,7 +66,7 @@ class Page:
     ) -> None:
         self.title = title
         self.token = secrets.token_urlsafe(24)
-        self.cards: dict[str, BaseCard] = {}
+        self.cards: dict[str, LiveCard] = {}
         self._on_update = on_update
         self._on_dismiss = on_dismiss
         self._tabs: set[Tab] = set()
@@ -77,6 +75,9 @@ class Page:
         self._dismissible: set[str] = set()
         self._timers: dict[str, asyncio.TimerHandle] = {}
         self._last_words: str | None = None
+        self._acting: Tab | None = None
+        self.attended_at = 0.0
+        """When a person last did something here."""
 
     @property
     def path(self) -> str:
@@ -90,15 +91,20 @@ class Page:
     def was_seen(self, key: str) -> bool:
         return key in self._seen
 
-    def show(self, key: str, card: BaseCard, *, dismissible: bool = True, reveal: bool = True) -> None:
+    def show(
+        self, key: str, card: BaseCard | LiveCard, *, dismissible: bool = True, reveal: bool = True
+    ) -> None:
         """Add a card at the end and, with `reveal`, scroll to it; or put it where that key's card stands."""
-        is_new = key not in self.cards
+        earlier, live = self.cards.get(key), card if isinstance(card, LiveCard) else LiveCard(card)
+        is_new = earlier is None
         self._forget(key)
-        self.cards[key] = card
+        self.cards[key] = live
+        if earlier and earlier is not live:
+            earlier.hand_on(live)
         if dismissible and self._on_dismiss:
             self._dismissible.add(key)
         for tab in self._tabs:
-            self._seat(tab, key)
+            self._attach(tab, key)
             if is_new and reveal:
                 tab.wake(reveal=True)
 
@@ -106,12 +112,15 @@ class Page:
         self.cards.pop(key, None)
         self._forget(key)
         for tab in self._tabs:
-            tab.sessions.pop(key, None)
+            if view := tab.views.pop(key, None):
+                view.close()
             tab.wake(keys=True)
 
     def publish(self, key: str, patches: Iterable[Patch]) -> None:
         """Show what the caller did to a card: the patches from `feed`, `close`, `revise` or `set`."""
-        self._spread(key, list(patches), None)
+        if key in self.cards:
+            self.cards[key].publish(list(patches))
+            self._tick(key)
 
     async def stream(self, key: str, chunks: AsyncIterable[str]) -> None:
         """Feed a card as its text arrives, a frame's worth at a time, and commit it at the end."""
@@ -123,7 +132,7 @@ class Page:
             text = "".join(waiting)
             waiting.clear()
             if text and self.cards.get(key) is card:
-                self.publish(key, card.feed(text))
+                card.feed(text)
 
         Page._streams += 1
         try:
@@ -137,31 +146,32 @@ class Page:
                 timer.cancel()
             feed()
         if self.cards.get(key) is card:
-            self.publish(key, card.close())
+            card.feed("", last=True)
+            self._tick(key)
 
     def tell(self, key: str, text: str, tone: str = "info") -> None:
         """Put a line under a card, or with no text take it away."""
         self._told[key] = (text, tone)
-        for tab in self._tabs:
-            if session := tab.sessions.get(key):
-                session.tell(text, tone)
-                tab.wake(key)
+        for view in self._views(key):
+            view.tell(text, tone)
 
-    def settle(self, key: str) -> None:
+    def stop_asking(self, key: str) -> None:
         """Take a card's Dismiss button away, once nobody waits for its answer."""
         self._dismissible.discard(key)
-        for tab in self._tabs:
-            if session := tab.sessions.get(key):
-                session.allow_dismissal(False)
-                tab.wake(key)
+        for view in self._views(key):
+            view.viewer.allow_dismissal(False)
+            view.apply(())
 
-    def finish(self, words: str) -> None:
-        """Tell the tabs that nothing more will happen, so that they stop trying to reconnect."""
-        self._last_words = words
+    def finish(self, words: str, elsewhere: str | None = None) -> None:
+        """Tell the tabs that nothing more will happen, so that they stop trying to reconnect.
+
+        If that is one tab's doing, the others are told `elsewhere`.
+        """
+        self._last_words = elsewhere or words
         for key in self.cards:
-            self.settle(key)
+            self.stop_asking(key)
         for tab in self._tabs:
-            tab.wake(finished=words)
+            tab.wake(finished=words if tab is self._acting else self._last_words)
 
     async def flushed(self) -> None:
         """Wait until every tab has been sent all that it is due."""
@@ -173,13 +183,15 @@ class Page:
         self._tabs.add(tab)
         tab.wake(keys=True)
         for key in self.cards:
-            self._seat(tab, key)
+            self._attach(tab, key)
         if self._last_words is not None:
             tab.wake(finished=self._last_words)
         return tab
 
     def leave(self, tab: Tab) -> None:
         self._tabs.discard(tab)
+        for view in tab.views.values():
+            view.close()
         tab.idle.set()
 
     def receive(self, tab: Tab, message: Any) -> None:
@@ -187,34 +199,36 @@ class Page:
             return
         if message.get("type") == "visible":
             tab.visible = bool(message.get("value"))
-            for key in self.cards:
-                self._schedule(key)
+            for key, view in tab.views.items():
+                view.attachment.visible = tab.visible
+                self._tick(key)
             return
         key = message.get("card", "")
-        if not isinstance(key, str) or (session := tab.sessions.get(key)) is None:
-            return
-        tab.wake(key)
+        if isinstance(key, str) and key in tab.views:
+            self._acting = tab
+            try:
+                self._operate(key, tab.views[key], message)
+            finally:
+                self._acting = None
+
+    def _operate(self, key: str, view: PageView, message: dict[str, Any]) -> None:
         if message.get("type") == "dismiss" and self._on_dismiss and key in self._dismissible:
-            self.settle(key)
+            self.stop_asking(key)
             self._on_dismiss(key)
             return
-        try:
-            update = session.receive(message)
-        except Exception:  # One card's fault must not cost the person the others.
-            log.exception("A card failed on an event")
-            for each in self._tabs:
-                each.sessions[key].redraw()
-            self.tell(key, "The card could not do that.", "error")
-            return
-        self._spread(key, update.patches, tab)
-        for other in self._tabs - {tab} if update.confirm else ():
-            other.sessions[key].withdraw_question()
-            other.wake(key)
-        for effect in update.effects:
-            if isinstance(effect, Open):
-                session.open(effect.url)
+        acts, update = view.attachment.acts, view.receive(message)
+        if view.attachment.acts != acts:
+            self.attended_at = time.monotonic()
+        for other in self._views(key) if update.confirm else ():
+            if other is not view:
+                other.viewer.withdraw_question()
+                other.apply(())
+        self._tick(key)
         if self._on_update and (update.patches or update.effects):
-            self._on_update(key, self.cards[key], update)
+            self._on_update(key, view.live.card, update)
+
+    def _views(self, key: str) -> list[PageView]:
+        return [tab.views[key] for tab in self._tabs if key in tab.views]
 
     def _forget(self, key: str) -> None:
         self._seen.discard(key)
@@ -223,32 +237,17 @@ class Page:
         if timer := self._timers.pop(key, None):
             timer.cancel()
 
-    def _seat(self, tab: Tab, key: str) -> None:
-        session = tab.sessions[key] = HtmlViewer(self.cards[key], key)
-        session.allow_dismissal(key in self._dismissible)
-        if key in self._told:
-            session.tell(*self._told[key])
+    def _attach(self, tab: Tab, key: str) -> None:
+        view = tab.views[key] = tab.views.get(key) or PageView(self.cards[key], key, partial(tab.wake, key))
+        view.attachment.visible = tab.visible
+        view.viewer.allow_dismissal(key in self._dismissible)
+        view.tell(*self._told.get(key, ("", "info")))
         self._seen.add(key)
-        tab.wake(key)
-        self._schedule(key)
-
-    def _spread(self, key: str, patches: list[Patch], source: Tab | None) -> None:
-        if key not in self.cards:
-            return
-        for tab in self._tabs if patches else ():
-            if tab is not source:
-                tab.sessions[key].apply(patches)
-                tab.wake(key)
-        self._schedule(key)
-
-    def _schedule(self, key: str) -> None:
-        if key not in self._timers and (interval := self.cards[key].interval) is not None and self._watched():
-            self._timers[key] = asyncio.get_running_loop().call_later(interval, self._tick, key)
-
-    def _watched(self) -> bool:
-        return any(tab.visible for tab in self._tabs)
+        self._tick(key)
 
     def _tick(self, key: str) -> None:
-        del self._timers[key]
-        if self._watched():
-            self.publish(key, self.cards[key].tick().patches)
+        if timer := self._timers.pop(key, None):
+            timer.cancel()
+        now = time.monotonic()
+        if (due := self.cards[key].tick(now)) is not None:
+            self._timers[key] = asyncio.get_running_loop().call_later(due - now, self._tick, key)

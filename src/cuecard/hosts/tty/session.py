@@ -9,13 +9,16 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from typing import TYPE_CHECKING
 
+from cuecard.hosts.common.deadline import Deadline
 from cuecard.hosts.common.feeding import Feed, within_limit
-from cuecard.hosts.common.outcome import INTERRUPTED, Outcome, Status
+from cuecard.hosts.common.outcome import INTERRUPTED, Outcome, Status, stopped_by
 from cuecard.hosts.tty.console import Console, NoTerminal, open_console
 from cuecard.hosts.tty.probe import Probe
 from cuecard.hosts.tty.screen import LineScreen, Screen
-from cuecard.nodes import Effect, Event, Node, Open, Reply, Update
-from cuecard.render.input import Input, Key, Mouse
+from cuecard.live import LiveCard
+from cuecard.live.clock import earliest
+from cuecard.nodes import Effect, Open, Patch, Reply
+from cuecard.render.input import Input, Key, Mouse, Report
 from cuecard.render.input.base import FULL_SCREEN_KEY
 from cuecard.render.viewer import Viewer
 
@@ -29,32 +32,31 @@ _NOTHING_TO_DRAW = "The program draws nothing."
 
 
 def show(
-    card: BaseCard,
+    card: BaseCard | LiveCard,
     *,
     chunks: Iterable[str] | None = None,
     timeout: float | None = None,
     full: bool = False,
-    on_change: Callable[[], object] | None = None,
     on_signal: Callable[[int], object] = signal.raise_signal,
     leaving: str = "close",
 ) -> Outcome:
     """Show a card on the terminal, and wait for the person.
 
     `chunks` is program text still to come: it is fed as it arrives, and then the card is closed. `full`
-    takes the whole screen. `on_change` is called after each event, and `leaving` is the hint for Esc.
+    takes the whole screen. `timeout` counts from the person's last key, and `leaving` is the hint for Esc.
     A signal to end, other than Ctrl+C's, goes to `on_signal` once the terminal is restored.
     """
-    if chunks is None and _is_empty(card):
-        return Outcome.of(card, "not_shown", reason=_NOTHING_TO_DRAW)
+    live = card if isinstance(card, LiveCard) else LiveCard(card)
+    if chunks is None and _is_empty(live.card):
+        return Outcome.of(live.card, "not_shown", reason=_NOTHING_TO_DRAW)
     try:
         console = open_console()
     except NoTerminal as error:
         if chunks is not None:
-            card.feed("".join(within_limit(chunks)))
-            card.close()
-        return Outcome.of(card, "not_shown", reason=str(error))
+            live.feed("".join(within_limit(chunks)), last=True)
+        return Outcome.of(live.card, "not_shown", reason=str(error))
     with console:
-        outcome = Session(card, console, full, on_change, leaving).run(chunks, timeout)
+        outcome = Session(live, console, full, leaving).run(chunks, timeout)
     if console.ended_by not in (None, "SIGINT"):
         on_signal(signal.Signals[str(console.ended_by)])
     return outcome
@@ -69,36 +71,13 @@ class _End(Exception):
         self.status, self.reply, self.reason = status, reply, reason
 
 
-class _Watched:
-    """A card whose events are followed by a call."""
-
-    def __init__(self, card: BaseCard, on_change: Callable[[], object]) -> None:
-        self._card, self._on_change = card, on_change
-
-    def tree(self) -> Node:
-        return self._card.tree()
-
-    def preview(self, id: str) -> list[Effect]:
-        return self._card.preview(id)
-
-    def handle(self, event: Event) -> Update:
-        update = self._card.handle(event)
-        if event.type != "resize":
-            self._on_change()
-        return update
-
-
 class Session:
-    def __init__(
-        self,
-        card: BaseCard,
-        console: Console,
-        full: bool,
-        on_change: Callable[[], object] | None,
-        leaving: str,
-    ) -> None:
-        self._card, self._console, self._leaving = card, console, leaving
-        self._viewer = Viewer(_Watched(card, on_change) if on_change else card)
+    """One showing of one card on a terminal."""
+
+    def __init__(self, live: LiveCard, console: Console, full: bool, leaving: str) -> None:
+        self._live, self._console, self._leaving = live, console, leaving
+        self._attachment = live.attach(self)
+        self._viewer = Viewer(self._attachment)
         self._screen: Screen = LineScreen(console, self._viewer)
         self._is_open = False
         self._full = self._always_full = full
@@ -107,14 +86,24 @@ class Session:
         self._changed = True
         self._painted_at = 0.0
         self._animate_at: float | None = None
-        self._tick_at: float | None = None
+        self._deadline = Deadline(None, 0)
+        self._notice = ""
+
+    def apply(self, patches: Sequence[Patch]) -> None:
+        self._viewer.apply(patches)
+        self._changed = True
+
+    def reload(self) -> None:
+        self._viewer.reload()
+        self._changed = True
 
     def run(self, chunks: Iterable[str] | None, timeout: float | None) -> Outcome:
-        deadline = None if timeout is None else time.monotonic() + timeout
+        self._deadline = Deadline(timeout, time.monotonic())
         self._feed = None if chunks is None else Feed(chunks, self._console.wake)
         self._viewer.enter(reveal=False)
         keep = False
         with ExitStack() as cleanup:
+            cleanup.callback(self._attachment.close)
             probe = cleanup.enter_context(Probe(self._console, os.environ))
             cleanup.callback(lambda: self._close(keep))
             try:
@@ -124,28 +113,38 @@ class Session:
                     self._screen = TernScreen(probe.link, self._viewer.controller, hello, self._verdicts)
                 self._open()
                 while True:
-                    self._turn(deadline)
+                    self._turn()
             except NoTerminal as error:
                 end = _End("dismissed", reason=str(error))
             except _End as reached:
                 end, keep = reached, reached.status != "not_shown"
-        return Outcome.of(self._card, end.status, end.reply, end.reason, self._verdicts)
+        return Outcome.of(self._live.card, end.status, end.reply, end.reason, self._verdicts)
 
-    def _turn(self, deadline: float | None) -> None:
+    def _turn(self) -> None:
         self._take_signals()
         self._take_text()
         now = time.monotonic()
-        self._tick(now)
+        self._attachment.visible = self._screen.visible
+        tick_at = self._live.tick(now)
+        self._notify(self._deadline.countdown(now) or self._live.warning or "")
         paint_at = self._painted_at + _FRAME_SECONDS if self._changed else self._animate_at
         if paint_at is not None and paint_at <= now:
             self._paint()
             paint_at = self._animate_at
-        if deadline is not None and deadline <= now:
+        if self._deadline.has_passed(now):
             raise _End("timed_out")
-        times = [moment for moment in (paint_at, self._tick_at, deadline) if moment is not None]
-        wait = min(_LONGEST_WAIT, max(0.0, min(times) - time.monotonic())) if times else None
+        due = earliest(paint_at, tick_at, self._deadline.next(now))
+        wait = None if due is None else min(_LONGEST_WAIT, max(0.0, due - time.monotonic()))
         for item in self._console.read(wait):
             self._take(item)
+
+    def _notify(self, notice: str) -> None:
+        """Keep a line at the card's foot, unless the viewer has something of its own to say there."""
+        viewer = self._screen.viewer
+        if viewer.note in ("", self._notice) and viewer.note != notice:
+            viewer.say(notice)
+            self._changed = True
+        self._notice = notice
 
     def _take_signals(self) -> None:
         console = self._console
@@ -164,7 +163,7 @@ class Session:
 
     def _end_if_told(self) -> None:
         if ending := self._console.ended_by:
-            raise _End("dismissed", reason=INTERRUPTED if ending == "SIGINT" else f"stopped by {ending}")
+            raise _End("dismissed", reason=stopped_by(ending))
 
     def _suspend(self) -> None:
         with self._away():
@@ -174,26 +173,11 @@ class Session:
         if self._feed is None:
             return
         text, ended = self._feed.take()
-        if text:
-            self._viewer.apply(self._card.feed(text))
+        self._live.feed(text, last=ended)
         if ended:
             self._feed = None
-            self._viewer.apply(self._card.close())
-            if _is_empty(self._card):
+            if _is_empty(self._live.card):
                 raise _End("not_shown", reason=_NOTHING_TO_DRAW)
-        self._changed |= bool(text) or ended
-
-    def _tick(self, now: float) -> None:
-        due = self._tick_at
-        if due is not None and due <= now and (patches := self._card.tick().patches):
-            self._viewer.apply(patches)
-            self._changed = True
-        interval = self._card.interval if self._screen.visible else None
-        if interval is None:
-            self._tick_at = None
-        elif due is None or due <= now:
-            # Counted from when it was due, so that a game keeps its pace; missed ticks are not made up.
-            self._tick_at = due + interval if due is not None and due + interval > now else now + interval
 
     def _take(self, item: Input) -> None:
         if item == Key("ctrl+c"):
@@ -203,9 +187,12 @@ class Session:
             return
         if self._changed and (item in _PRESSES or (isinstance(item, Mouse) and item.action == "press")):
             self._paint()  # No frame is skipped that shows what a press is about to send.
-        controller = self._viewer.controller
+        self._live.catch_up()
+        controller, acts = self._viewer.controller, self._attachment.acts
         focus = controller.focus
         effects = self._screen.take(item)
+        if self._attachment.acts != acts or not isinstance(item, Report | Mouse):
+            self._deadline.renew(time.monotonic())
         self._changed = True
         self._perform(effects)
         viewer = self._screen.viewer
@@ -244,7 +231,7 @@ class Session:
 
         from cuecard.hosts.common.opening import open_target
 
-        folder = getattr(self._card.reader, "folder", None)
+        folder = self._live.folder
 
         def edit(command: list[str]) -> None:
             keys, screen = self._console.input_fd, self._console.output_fd

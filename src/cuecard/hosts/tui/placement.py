@@ -3,6 +3,9 @@
 A card has a block in the transcript, named by its call. Its message must be on screen before it is sent, so
 a card that is focused by key moves to the dock above the editor, unless the host can tell that the block
 is in view. A card that follows a file stays in the dock too. Full screen is the third place.
+
+Only the newest blocks are drawn again when the terminal changes its size. An older one that no longer fits
+shows its `brief` line, which came with its frame.
 """
 
 from __future__ import annotations
@@ -14,9 +17,11 @@ from itertools import islice
 from typing import TYPE_CHECKING, Any
 
 from cuecard.agent.conversation import Conversation
-from cuecard.agent.entry import Entry
 from cuecard.agent.tools import RENDER
+from cuecard.contained import contained
 from cuecard.hosts.tui.view import Picture, View, one_line, picture_of
+from cuecard.live.clock import earliest
+from cuecard.live.saved import SavedCard
 from cuecard.nodes import Effect
 from cuecard.render.terminal import Theme
 from cuecard.render.viewer import Gallery, card_rows
@@ -27,13 +32,17 @@ if TYPE_CHECKING:
 DOCK, FULL = "dock", "full"
 
 _FRAME = 1 / 30
-_DRAWN_ON_RESUME = 4
+_RECENT = 4
 _TICKING = 3
+_EARLIER = "alt+g twice reaches earlier cards"
+_BRIEF = 200
 # A file that has been quiet for this many seconds no longer holds its card in the dock.
 _PINNED_FOR = 120.0
 
 
 class Placement:
+    """A conversation's cards in one terminal. It draws them as pi and omp take them."""
+
     def __init__(self, conversation: Conversation, notify: Callable[..., None]) -> None:
         self.conversation = conversation
         self.focus: str | None = None
@@ -45,16 +54,16 @@ class Placement:
         self._room: int | None = None
         self._widths: dict[str, int] = {}
         self._views: dict[str, View] = {}
-        self._folded = {entry.call for entry in self._cards()[:-_DRAWN_ON_RESUME]}
+        self._folded = {live.call for live in self.cards()[:-_RECENT]}
         self._focus_docks = False
-        self._control: str | None = None
         self._pinned: dict[str, float] = {}
         self._layout: tuple[str | None, str | None, bool] = (None, None, False)
-        self._dirty = set(conversation.entries)
+        self._dirty = set(conversation.cards)
         self._unsent: dict[str, dict[str, Any]] = {}
         self._sent: dict[str, dict[str, Any]] = {}
         self._redraws: dict[str, float] = {}
-        self._ticks: dict[str, float] = {}
+        self._visible: list[View] = []
+        self._look: object = None
         self._drawn_at = 0.0
         self._verdicts: set[str] = set()
 
@@ -65,6 +74,10 @@ class Placement:
         if columns != self._columns:
             self._widths.clear()
         self._columns, self._rows, self._margin = columns, rows, margin
+        self._dirty.update(self._recent(), (DOCK, FULL))
+        if self._look == (background, hello):
+            return
+        self._look = (background, hello)
         self._theme = Theme.from_environment(os.environ, background)
         self._hello = None
         if hello is not None:
@@ -74,35 +87,42 @@ class Placement:
             self._hello = NEWEST._replace(kinds=kinds, features=features, dark=background != "light")
         for view in self._views.values():
             view.viewer.theme = self._theme
-        self._dirty.update(self.conversation.entries, (DOCK, FULL))
+        self._dirty.update(self.conversation.cards)
 
     def size(self, place: str, width: int, room: int | None = None) -> None:
         """`room` is the rows that the host can spare for the dock. It would cut off the rest."""
         self._widths[place] = width
         self._room = room or self._room
-        self._dirty.add(place)
+        if place in (DOCK, FULL, *self._recent()):
+            self._dirty.add(place)
 
     def show(self, call: str) -> None:
         """Take note of a call that has begun, ended or been dropped."""
         self._dirty.add(call)
-        entry = self.conversation.entries.get(call)
-        if entry is None:
-            self._views.pop(call, None)
-        elif (view := self._view(entry)).following and entry.record.tool == RENDER.name:
+        live = self.conversation.cards.get(call)
+        if live is None:
+            self._drop(call)
+        elif self._view(live).following and live.record.tool == RENDER.name:
             self._pinned[call] = time.monotonic() + _PINNED_FOR
-            self._touch(view.entry.call)
+            self._touch(call)
         if self.gallery:
-            self.gallery.count = len(self._cards())
+            self.gallery.count = len(self.cards())
             self._dirty.add(FULL)
-        elif self.focus and (earlier := self.conversation.entries[self.focus]).superseded:
-            self._hand_on(earlier)
+
+    def refresh(self) -> None:
+        self._dirty.add(DOCK)
+
+    def close(self) -> None:
+        for call in list(self._views):
+            self._drop(call)
 
     # What the person does
 
     def enter(self, docks: bool = True) -> None:
         """Focus the newest card."""
-        if cards := self._cards():
+        if cards := self.cards():
             self._give_focus(cards[-1].call, docks)
+            cards[-1].catch_up()
             self._view(cards[-1]).viewer.enter()
 
     def dock(self) -> None:
@@ -115,6 +135,7 @@ class Placement:
 
     def feed(self, data: str) -> list[Effect]:
         if self.gallery:
+            self.cards()[self.gallery.index].catch_up()
             return self._after_gallery(self.gallery.feed(data))
         view = self._views[self.focus] if self.focus else None
         return self._after(view, view.feed(data)) if view else []
@@ -122,15 +143,15 @@ class Placement:
     def mouse(self, place: str, action: str, x: int, y: int) -> list[Effect]:
         if self.gallery:
             return self._after_gallery(self.gallery.mouse(action, x, y) if place == FULL else [])
-        view = self._view_at(place)
-        if view:
+        view = self.view_at(place)
+        if view and self._sent.get(place, {}).get("width", 0) <= self._width(place):
             return self._after(view, view.viewer.mouse(action, x, y), place)
-        if action == "press" and place in self.conversation.entries and place != self._docked():
+        if action == "press" and place in self.conversation.cards and place != self.docked():
             self._open_gallery(place)
         return []
 
     def event(self, place: str, event: dict[str, Any]) -> list[Effect]:
-        view = self._view_at(place)
+        view = self.view_at(place)
         return self._after(view, view.event(event), place) if view else []
 
     def say(self, text: str) -> None:
@@ -144,27 +165,34 @@ class Placement:
 
     def layout(self) -> dict[str, Any]:
         """What the host must arrange: the place that has the keyboard, the dock and the full screen."""
-        focus = DOCK if self.focus and self.focus == self._docked() else self.focus
-        return {"focus": focus, "dock": bool(self._docked()), "full": bool(self.gallery)}
+        focus = DOCK if self.focus and self.focus == self.docked() else self.focus
+        return {
+            "focus": focus,
+            "dock": bool(self.docked()),
+            "full": bool(self.gallery),
+            "recent": self._recent(),
+        }
 
     def draw(self) -> None:
         """Draw what has changed. The next click and the next press are judged by what was drawn last."""
-        layout = (self.focus, self._docked(), bool(self.gallery))
+        layout = (self.focus, self.docked(), bool(self.gallery))
         if layout != self._layout:
             self._dirty.update(filter(None, (*layout[:2], *self._layout[:2])), (DOCK, FULL))
             self._layout = layout
-        if self.focus:
-            self._control = self._views[self.focus].viewer.controller.focus or self._control
         waiting = {place for place in self._dirty if place != FULL} if self.gallery else set()
         places, self._dirty = self._dirty - waiting, waiting
         for place in places:
-            width = self._widths.get(place, self._columns - (0 if place in (DOCK, FULL) else self._margin))
+            width = self._width(place)
             try:
-                picture = self._picture(place, max(width, 1))
+                picture = self.picture(place, max(width, 1))
             except Exception as error:
                 # A fault in one card must not cost the others their frames.
-                picture = one_line("", f"could not be drawn: {error!r}", width, self._theme)
+                picture = self.stand_in(
+                    "", f"could not be drawn ({contained(error, 'drawing a card')})", width
+                )
             frame = {**picture.content, "width": width}
+            if live := self.conversation.cards.get(place):
+                frame["brief"] = self.stand_in(live.title, _EARLIER, _BRIEF).content["lines"]
             if blobs := self._unsent.get(place, {}).get("blobs"):
                 # Each picture goes out once, so a frame that is skipped hands its own on.
                 frame["blobs"] = [*blobs, *frame.get("blobs", ())]
@@ -181,10 +209,9 @@ class Placement:
         if frames:
             self._notify("frames", frames=frames)
 
-    def idle(self) -> float | None:
-        """Tick and paint what is due. Gives the seconds until something next is."""
-        now = time.monotonic()
-        self._tick(now)
+    def idle(self, now: float) -> float | None:
+        """Tick and paint what is due. Gives the time at which something next is."""
+        tick = self._tick(now)
         for place in [place for place, due in self._redraws.items() if due <= now]:
             del self._redraws[place]
             self._dirty.add(place)
@@ -192,87 +219,100 @@ class Placement:
         if self._unsent or now >= self._drawn_at + _FRAME:
             self.flush()
         else:
-            return self._drawn_at + _FRAME - now
-        due = min([*self._ticks.values(), *self._redraws.values(), *self._pinned.values()], default=None)
-        return None if due is None else due - time.monotonic()
+            return self._drawn_at + _FRAME
+        return earliest(tick, *self._redraws.values(), *self._pinned.values())
 
-    def _picture(self, place: str, width: int) -> Picture:
+    # What a host with other places draws in its own way
+
+    def stand_in(self, title: str, why: str, width: int) -> Picture:
+        return one_line(title, why, width, self._theme)
+
+    def docked(self) -> str | None:
+        """The call of the card in the dock."""
+        if self.focus and self._focus_docks:
+            return self.focus
+        return next(reversed(self._pinned), None)
+
+    def picture(self, place: str, width: int) -> Picture:
         if place == FULL:
             frame = self.gallery and self.gallery.draw(width, self._rows, now=time.monotonic())
             return picture_of(frame) if frame else Picture({"lines": []})
-        view = self._view_at(place)
+        view = self.view_at(place)
         if view is None:
-            return Picture({"lines": []}) if place == DOCK else self._stand_in(place, width)
+            return Picture({"lines": []}) if place == DOCK else self._absence(place, width)
         if self._hello is None:
             rows = card_rows(self._rows)
             if place == DOCK:
                 rows = min(rows, self._room or rows, rows if view.viewer.focused else max(self._rows // 2, 8))
-            return view.lines(width, rows)
+            return picture_of(view.frame(width, rows))
         picture, faults = view.tree(self._hello)
-        for fault in faults if view.entry.committed else ():
-            if (note := f"Card {view.entry.surface} cannot be drawn natively: {fault}") not in self._verdicts:
+        for fault in faults if view.live.committed else ():
+            if (note := f"Card {view.live.surface} cannot be drawn natively: {fault}") not in self._verdicts:
                 self._verdicts.add(note)
                 self.conversation.add_note(note)
         return picture
 
-    def _stand_in(self, call: str, width: int) -> Picture:
-        entry = self.conversation.entries.get(call)
-        if entry is None:
-            return one_line("", "not saved", width, self._theme)
-        why = "replaced by a later version" if entry.superseded else "alt+g twice reaches earlier cards"
-        return one_line(entry.title, "shown below" if call == self._docked() else why, width, self._theme)
+    def _absence(self, call: str, width: int) -> Picture:
+        live = self.conversation.cards.get(call)
+        if live is None:
+            return self.stand_in("", "not saved", width)
+        why = "replaced by a later version" if live.superseded else _EARLIER
+        return self.stand_in(live.title, "shown below" if call == self.docked() else why, width)
 
-    def _tick(self, now: float) -> None:
+    def _tick(self, now: float) -> float | None:
         if self.gallery:
-            visible = [self._cards()[self.gallery.index].call]
+            calls = [self.cards()[self.gallery.index].call]
         else:
-            visible = [*self._newest(_TICKING), *filter(None, (self.focus, self._docked()))]
-        due, self._ticks = self._ticks, {}
-        for call in dict.fromkeys(visible):
-            entry = self.conversation.entries.get(call)
-            if not entry or not entry.committed or entry.superseded or (wait := entry.card.interval) is None:
-                continue
-            at = due.get(call, now + wait)
-            if at <= now:
-                entry.tick()
-                self._drawn_at = 0.0
-                at = max(at + wait, now)
-            self._ticks[call] = at
+            calls = [*self._newest(_TICKING), *filter(None, (self.focus, self.docked()))]
+        cards = [live for call in dict.fromkeys(calls) if (live := self.conversation.cards.get(call))]
+        before, self._visible = self._visible, [self._view(live) for live in cards if not live.superseded]
+        for view in (*before, *self._visible):
+            view.attachment.visible = view in self._visible
+        dirty = len(self._dirty)
+        due = earliest(*(view.live.tick(now) for view in self._visible))
+        if len(self._dirty) > dirty:
+            self._drawn_at = 0.0
+        return due
+
+    def _width(self, place: str) -> int:
+        return self._widths.get(place, self._columns - (0 if place in (DOCK, FULL) else self._margin))
 
     # Views and focus
 
-    def _cards(self) -> list[Entry]:
-        return [entry for entry in self.conversation.entries.values() if entry.committed]
+    def cards(self) -> list[SavedCard]:
+        return [live for live in self.conversation.cards.values() if live.committed]
 
     def _newest(self, count: int) -> list[str]:
         """The calls whose blocks are the likeliest to be on screen."""
-        return list(islice(reversed(self.conversation.entries), count))
+        return list(islice(reversed(self.conversation.cards), count))
 
-    def _view(self, entry: Entry) -> View:
-        if entry.call not in self._views:
-            self._views[entry.call] = View(entry, self._theme, lambda: self._changed(entry.call))
-        return self._views[entry.call]
+    def _recent(self) -> list[str]:
+        return [*self._newest(_RECENT), *filter(None, [self.focus])]
 
-    def _view_at(self, place: str) -> View | None:
+    def _drop(self, call: str) -> None:
+        if view := self._views.pop(call, None):
+            view.attachment.close()
+
+    def _view(self, live: SavedCard) -> View:
+        if live.call not in self._views:
+            self._views[live.call] = View(live, self._theme, self._changed)
+        return self._views[live.call]
+
+    def view_at(self, place: str) -> View | None:
         """The card that is drawn whole in the dock or in a block."""
-        docked = self._docked()
-        entry = self.conversation.entries.get(docked or "" if place == DOCK else place)
-        if entry is None or (
-            place != DOCK and (entry.superseded or place == docked or place in self._folded)
-        ):
+        docked = self.docked()
+        live = self.conversation.cards.get(docked or "" if place == DOCK else place)
+        if live is None or (place != DOCK and (live.superseded or place == docked or place in self._folded)):
             return None
-        return self._view(entry)
-
-    def _docked(self) -> str | None:
-        if self.focus and self._focus_docks:
-            return self.focus
-        pinned = (call for call in reversed(self._pinned) if not self.conversation.entries[call].superseded)
-        return next(pinned, None)
+        return self._view(live)
 
     def _touch(self, call: str) -> None:
-        self._dirty.update((call, *[DOCK] * (call == self._docked()), *[FULL] * bool(self.gallery)))
+        self._dirty.update((call, *[DOCK] * (call == self.docked()), *[FULL] * bool(self.gallery)))
 
-    def _changed(self, call: str) -> None:
+    def _changed(self, view: View) -> None:
+        call = view.live.call
+        if call != view.call:
+            self._move(view, call)
         self._touch(call)
         if call in self._pinned:
             self._pinned[call] = time.monotonic() + _PINNED_FOR
@@ -285,19 +325,21 @@ class Placement:
         if call:
             self._touch(call)
 
-    def _hand_on(self, earlier: Entry) -> None:
-        """A new version keeps the keyboard, on the same control."""
-        later = self.conversation.surface(earlier.surface)
-        assert later is not None
-        viewer = self._view(later).viewer
-        self._give_focus(later.call, docks=True)
-        viewer.enter()
-        if self._control in viewer.tree.by_id:
-            viewer.controller.go_to(self._control)
+    def _move(self, view: View, call: str) -> None:
+        """A view has gone on to a new version, whose block it takes along with the keyboard."""
+        earlier, view.call = view.call, call
+        self._drop(call)
+        self._views[call] = self._views.pop(earlier)
+        self._pinned.pop(earlier, None)
+        self._dirty.add(earlier)
+        if self.focus == earlier:
+            self.focus, self._focus_docks = call, True
+        if self.gallery and self.gallery.viewer is view.viewer:
+            self.gallery.count, self.gallery.index = len(self.cards()), self.cards().index(view.live)
 
     def _after(self, view: View, effects: list[Effect], place: str | None = None) -> list[Effect]:
-        call, viewer = view.entry.call, view.viewer
-        if viewer.focused and not view.entry.committed:
+        call, viewer = view.live.call, view.viewer
+        if viewer.focused and not view.live.committed:
             viewer.leave()
         if viewer.wants_full:
             viewer.wants_full = False
@@ -311,20 +353,20 @@ class Placement:
         return effects
 
     def _open_gallery(self, call: str) -> None:
-        calls = [entry.call for entry in self._cards()]
+        calls = [live.call for live in self.cards()]
         if call in calls:
             self.gallery = Gallery(
-                len(calls), lambda at: self._view(self._cards()[at]).viewer, calls.index(call)
+                len(calls), lambda at: self._view(self.cards()[at]).viewer, calls.index(call)
             )
             self.draw()
 
     def _after_gallery(self, effects: list[Effect]) -> list[Effect]:
         assert self.gallery is not None
-        self._touch(self._cards()[self.gallery.index].call)
+        self._touch(self.cards()[self.gallery.index].call)
         if self.gallery.closed:
+            viewer = self.gallery.viewer
             self.leave()
-            for view in self._views.values():
-                view.viewer.leave()
-            self._dirty.update(self._views)
+            viewer.leave()
+            self._dirty.update(self._recent())
         self.draw()
         return effects

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 import time
 from base64 import b64encode
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from cuecard.agent.entry import Entry
+from cuecard.live.saved import SavedCard
 from cuecard.nodes import Effect, Patch
-from cuecard.render.terminal import Theme, crop, styled, to_ansi
+from cuecard.render.terminal import Line, Theme, crop, styled, to_ansi
 from cuecard.render.viewer import Frame, Viewer
 
 if TYPE_CHECKING:
@@ -30,49 +30,60 @@ def picture_of(frame: Frame) -> Picture:
     return Picture({"lines": frame.ansi(_CARET)}, frame.interval)
 
 
-def one_line(title: str, why: str, width: int, theme: Theme) -> Picture:
+def folded(title: str, why: str, width: int) -> Line:
     """Stands where a card is not drawn."""
-    line = styled([{"t": "▸ ", "s": "muted"}, {"t": title or "Card"}, {"t": f" · {why}", "s": "muted"}])
-    return Picture({"lines": to_ansi([crop(line, width)], theme)})
+    spans = [{"t": "▸ ", "s": "muted"}, {"t": title or "Card"}, {"t": f" · {why}", "s": "muted"}]
+    return crop(styled(spans), width)
+
+
+def one_line(title: str, why: str, width: int, theme: Theme) -> Picture:
+    return Picture({"lines": to_ansi([folded(title, why, width)], theme)})
 
 
 class View:
-    """`changed` is called when the card changes by itself."""
+    """One card in one terminal, through all its versions. `changed(view)` follows what it did not cause."""
 
-    def __init__(self, entry: Entry, theme: Theme, changed: Callable[[], object]) -> None:
-        self.entry = entry
-        self.viewer = Viewer(entry, theme)
+    def __init__(self, live: SavedCard, theme: Theme, changed: Callable[[View], object]) -> None:
+        self.attachment = live.attach(self, visible=False)
+        self.viewer = Viewer(self.attachment, theme)
+        self.call = live.call
+        """The call in whose block it stands. That is the version's own, once the placement has heard."""
         self._changed = changed
         self._surface: TspViewer | None = None
         self._warning = ""
         self._blobs_sent: set[str] = set()
-        entry.watchers.append(self._follow)
+
+    @property
+    def live(self) -> SavedCard:
+        assert isinstance(self.attachment.live, SavedCard)
+        return self.attachment.live
 
     @property
     def following(self) -> bool:
         return bool(self.viewer.tree.root.props.get("following"))
 
-    def lines(self, width: int, rows: int) -> Picture:
+    def frame(self, width: int, rows: int) -> Frame:
         self._surface = None
         self._warn(self.viewer)
-        return picture_of(self.viewer.draw(width, rows, now=time.monotonic()))
+        return self.viewer.draw(width, rows, now=time.monotonic())
 
     def tree(self, hello: Hello) -> tuple[Picture, list[str]]:
         """The native picture, and what Tern would refuse in it. omp keeps Tern's verdicts to itself."""
         from cuecard.render.tsp import TspViewer, check
 
-        surface = self._surface = self._surface or TspViewer(self.viewer.controller, hello, self.entry.id)
+        surface = self._surface = self._surface or TspViewer(self.viewer.controller, hello, self.live.id)
         surface.hello = hello
         self._warn(surface)
         tree = surface.tree()
         fresh = {digest: blob for digest, blob in surface.blobs.items() if digest not in self._blobs_sent}
         self._blobs_sent.update(fresh)
         blobs = [{"mime": mime, "data": b64encode(data).decode()} for mime, data in fresh.values()]
-        sheets = _sheets(surface.css, self.entry.id) if "styles" in hello.features else {}
+        sheets = _sheets(surface.css, self.live.id) if "styles" in hello.features else {}
         content = {"tree": tree, "caret": surface.caret, "sheets": sheets, "blobs": blobs}
         return Picture(content), check(tree, hello)
 
     def feed(self, data: str) -> list[Effect]:
+        self.live.catch_up()
         if self._surface is None:
             return self.viewer.feed(data)
         effects = self._surface.feed(data)
@@ -87,15 +98,16 @@ class View:
 
     def _warn(self, viewer: Viewer | TspViewer) -> None:
         if viewer.note in ("", self._warning):
-            self._warning = self.entry.warning or ""
+            self._warning = self.live.warning or ""
             viewer.say(self._warning)
 
-    def _follow(self, patches: list[Patch] | None) -> None:
-        if patches is None:
-            self.viewer.reload()
-        else:
-            self.viewer.apply(patches)
-        self._changed()
+    def apply(self, patches: Sequence[Patch]) -> None:
+        self.viewer.apply(patches)
+        self._changed(self)
+
+    def reload(self) -> None:
+        self.viewer.reload()
+        self._changed(self)
 
 
 def _sheets(css: str, card: str) -> dict[str, str]:

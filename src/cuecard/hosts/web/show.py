@@ -3,17 +3,21 @@
 from __future__ import annotations
 
 import asyncio
+import signal
 import sys
+import time
 from collections.abc import AsyncIterator, Callable, Iterable
 from contextlib import asynccontextmanager, suppress
 from typing import TYPE_CHECKING
 
+from cuecard.hosts.common.deadline import Deadline
 from cuecard.hosts.common.feeding import Feed
-from cuecard.hosts.common.outcome import INTERRUPTED, Outcome
+from cuecard.hosts.common.outcome import Outcome, Status, stopped_by
+from cuecard.hosts.common.signals import on_ending_signals
 from cuecard.hosts.pages.app import CardApp
 from cuecard.hosts.pages.page import Page
 from cuecard.hosts.pages.server import open_browser, serve
-from cuecard.hosts.relay import open_places
+from cuecard.live import LiveCard
 from cuecard.nodes import Reply, Update
 
 if TYPE_CHECKING:
@@ -24,59 +28,67 @@ _LAST_WORDS = {
     "answered": "Sent. You can close this tab.",
     "dismissed": "Dismissed. You can close this tab.",
     "timed_out": "The time to answer ran out.",
+    "not_shown": "The card could not be shown.",
 }
+_ELSEWHERE = "This card was answered in another tab."
 
 
 def show_in_browser(
-    card: BaseCard,
-    chunks: Iterable[str] | None = None,
-    timeout: float | None = None,
-    on_change: Callable[[], object] | None = None,
-) -> Outcome:
-    """Serve a card until it sends or is dismissed, or the time is up. `chunks` is its text still to come."""
+    live: LiveCard, conclude: Callable[[Outcome], object], chunks: Iterable[str] | None, timeout: float | None
+) -> None:
+    """Serve a card until it sends or is dismissed, or the time is up. `chunks` is its text still to come.
+
+    `conclude` has the outcome before any tab is told that it was sent.
+    """
     try:
-        return asyncio.run(_show(card, chunks, timeout, on_change))
-    except KeyboardInterrupt:
-        return Outcome.of(card, "dismissed", reason=INTERRUPTED)
+        asyncio.run(_show(live, conclude, chunks, timeout))
+    except KeyboardInterrupt:  # Where a loop cannot hear signals.
+        conclude(Outcome.of(live.card, "dismissed", reason=stopped_by("SIGINT")))
 
 
 async def _show(
-    card: BaseCard,
-    chunks: Iterable[str] | None,
-    timeout: float | None,
-    on_change: Callable[[], object] | None,
-) -> Outcome:
-    outcomes: asyncio.Queue[Outcome] = asyncio.Queue()
+    live: LiveCard, conclude: Callable[[Outcome], object], chunks: Iterable[str] | None, timeout: float | None
+) -> None:
+    ended = asyncio.Event()
+
+    def end(status: Status, reply: str | None = None, reason: str | None = None, words: str = "") -> None:
+        if not ended.is_set():
+            ended.set()
+            conclude(Outcome.of(live.card, status, reply, reason))
+            page.finish(words or _LAST_WORDS[status], _ELSEWHERE if status == "answered" else None)
 
     def updated(key: str, card: BaseCard, update: Update) -> None:
-        if on_change:
-            on_change()
-        if (reply := _perform(page, key, update)) is not None:
-            outcomes.put_nowait(Outcome.of(card, "answered", reply))
+        if (reply := _reply_in(update)) is not None:
+            end("answered", reply)
+
+    def stop(number: signal.Signals) -> None:
+        end("dismissed", reason=stopped_by(number.name), words="The command was stopped.")
 
     async def feed(chunks: Iterable[str]) -> None:
         try:
             await page.stream(_KEY, _arriving(chunks))
         except OSError as error:
-            outcomes.put_nowait(
-                Outcome.of(card, "not_shown", reason=f"the program could not be read: {error}")
-            )
+            end("not_shown", reason=f"the program could not be read: {error}")
 
     app = CardApp()
-    title = card.tree().props.get("head") or "Cuecard"
-    page = app.page(title, updated, lambda _: outcomes.put_nowait(Outcome.of(card, "dismissed")))
-    page.show(_KEY, card)
+    page = app.page(live.tree().props.get("head") or "Cuecard", updated, lambda _: end("dismissed"))
+    page.show(_KEY, live)
+    on_ending_signals(stop)
     async with _served(app, page):
         feeding = None if chunks is None else asyncio.create_task(feed(chunks))
-        try:
-            outcome = await asyncio.wait_for(outcomes.get(), timeout)
-        except TimeoutError:
-            unseen = Outcome.of(card, "not_shown", reason="nobody opened the page in time")
-            outcome = Outcome.of(card, "timed_out") if page.was_seen(_KEY) else unseen
+        deadline = Deadline(timeout, time.monotonic())
+        while not ended.is_set():
+            if page.attended_at:
+                deadline.renew(page.attended_at)
+            if deadline.at is None or not deadline.has_passed(time.monotonic()):
+                with suppress(TimeoutError):
+                    await asyncio.wait_for(ended.wait(), deadline.at and deadline.at - time.monotonic())
+            elif page.was_seen(_KEY):
+                end("timed_out")
+            else:
+                end("not_shown", reason="nobody opened the page in time")
         if feeding:
             feeding.cancel()
-        page.finish(_LAST_WORDS.get(outcome.status, "The card could not be shown."))
-    return outcome
 
 
 def demo_in_browser(cards: Iterable[tuple[BaseCard, Iterable[str] | None]]) -> None:
@@ -84,7 +96,7 @@ def demo_in_browser(cards: Iterable[tuple[BaseCard, Iterable[str] | None]]) -> N
     cards = list(cards)
 
     def updated(key: str, card: BaseCard, update: Update) -> None:
-        if (reply := _perform(page, key, update)) is not None:
+        if (reply := _reply_in(update)) is not None:
             page.tell(key, f"The agent would now get this as your message:\n{reply}", "success")
 
     async def tour() -> None:
@@ -139,9 +151,6 @@ async def _arriving(chunks: Iterable[str]) -> AsyncIterator[str]:
         yield text
 
 
-def _perform(page: Page, key: str, update: Update) -> str | None:
-    """Open the places that an update names, and give the message that it sends, if any."""
-    if trouble := open_places(update.effects, str(getattr(page.cards[key].reader, "folder", "."))):
-        page.tell(key, trouble, "warning")
+def _reply_in(update: Update) -> str | None:
     replies = [effect.text for effect in update.effects if isinstance(effect, Reply)]
     return "\n\n".join(replies) if replies else None

@@ -1,20 +1,21 @@
-"""The two kinds of card: GenUI programs and scripts. The kernel loads only when a script needs it."""
+"""Making a card, from nothing or from its saved text. The script kernel loads only when a script needs it."""
 
 from __future__ import annotations
 
 from typing import Any
 
-from cuecard.card import Card
+from cuecard.card import ProgrammedCard
 from cuecard.card.base import BaseCard
 from cuecard.card.view import Reader
+from cuecard.catalog import Catalog
 
 PROGRAM = ("statements", "source")
 """The parts of a saved card that hold its text, which no event changes."""
 
 
-def blank(scripted: bool, title: str, reader: Reader | None) -> BaseCard:
+def blank(scripted: bool, title: str, reader: Reader | None, catalog: Catalog | None = None) -> BaseCard:
     if not scripted:
-        return Card(title=title, reader=reader)
+        return ProgrammedCard(catalog, title=title, reader=reader)
     from cuecard.card.scripted import ScriptedCard
     from cuecard.script import Kernel
 
@@ -23,7 +24,7 @@ def blank(scripted: bool, title: str, reader: Reader | None) -> BaseCard:
 
 def restored(saved: dict[str, Any], reader: Reader) -> BaseCard:
     if saved["kind"] != "script":
-        return Card.restore(saved, reader=reader)
+        return ProgrammedCard.restore(saved, reader=reader)
     from cuecard.card.scripted import ScriptedCard
     from cuecard.script import Kernel
 
@@ -32,19 +33,7 @@ def restored(saved: dict[str, Any], reader: Reader) -> BaseCard:
 
 def notice(title: str, text: str) -> BaseCard:
     """Stands in for a card that cannot be loaded."""
-    card = Card(title=title)
+    card = ProgrammedCard(title=title)
     card.feed(f'root = Surface([Notice("{text}", null, "warning")])')
     card.close()
     return card
-
-
-def drawn(card: BaseCard) -> bool:
-    """Whether a committed card has anything to show."""
-    if isinstance(card, Card):
-        return any(node.kind not in ("root", "col") for node in card.tree().walk())
-    return bool(getattr(card, "mounted", True))
-
-
-def notes(card: BaseCard) -> list[str]:
-    """What a script's card has to tell the model, each thing once."""
-    return list(getattr(card, "take_notes", list)())

@@ -2,44 +2,37 @@
 
 from __future__ import annotations
 
-from typing import Any, cast
+from functools import partial
+from typing import Any
 
 from cuecard.agent.conversation import Conversation
 from cuecard.hosts.common.jsonrpc import Peer
 from cuecard.hosts.common.settings import Settings
 from cuecard.hosts.opencode.fences import fences
-from cuecard.hosts.opencode.pages import Pages
-from cuecard.hosts.opencode.terminal import FENCE, Terminal
+from cuecard.hosts.opencode.panel import Panel
+from cuecard.hosts.opencode.terminal import FENCE, Tui
+from cuecard.live.clock import earliest
 
 
-class _Addressed:
-    """The peer, with the same parameters added to each notice."""
+class Session:
+    """An OpenCode session. Any number of terminals and app windows may show its cards at once."""
 
-    def __init__(self, peer: Peer, **address: str) -> None:
-        self._peer, self._address = peer, address
-        self.background = peer.background
-
-    def notify(self, method: str, **params: Any) -> None:
-        self._peer.notify(method, **self._address, **params)
-
-
-class Room:
     def __init__(self, conversation: Conversation, peer: Peer, settings: Settings) -> None:
         self.conversation = conversation
         self._peer, self._settings = peer, settings
-        self._viewers: dict[str, Terminal | Pages] = {}
+        self._viewers: dict[str, Tui | Panel] = {}
         self._passed: set[str] = set()
         self._missed = False
 
     def holds(self, calls: list[str]) -> bool:
-        return set(calls) == {call for call, entry in self.conversation.entries.items() if entry.committed}
+        return set(calls) == {call for call, live in self.conversation.cards.items() if live.committed}
 
     def text(self, mark: str, text: str, ended: bool) -> None:
         """Draw the fences of an answer so far. One that is still open at the end is cut off, and says so."""
         for index, fence in enumerate(fences(text)):
             call = f"{mark}/nested-{index}" if fence.nested else f"{mark}{FENCE}{index}"
-            entry = self.conversation.entries.get(call)
-            if entry and entry.committed:
+            live = self.conversation.cards.get(call)
+            if live and live.committed:
                 continue
             if ended and not fence.closed:
                 self.conversation.abandon(call)
@@ -53,17 +46,17 @@ class Room:
         found = list(enumerate(fences(text)))
         same = [index for index, fence in found if not fence.nested and fence.text.split() == code.split()]
         call = f"{mark}{FENCE}{same[0] if closed and same else len(found) - 1}"
-        return call if (same or not closed) and (live or call in self.conversation.entries) else None
+        return call if (same or not closed) and (live or call in self.conversation.cards) else None
 
     def turn(self) -> str | None:
         """The person has sent a message. Gives what the model should be told with it."""
-        self._passed.update(self.conversation.entries)
+        self._passed.update(self.conversation.cards)
         for viewer in self._viewers.values():
             viewer.refresh()
         return self.conversation.take_notes()
 
     def show(self, call: str) -> None:
-        self._missed = not self._viewers and call in self.conversation.entries
+        self._missed = not self._viewers and call in self.conversation.cards
         for viewer in self._viewers.values():
             viewer.show(call)
 
@@ -90,16 +83,20 @@ class Room:
         self.conversation.abandon(call)
 
     def settle(self, letter: int, sent: bool) -> None:
-        self.conversation.settle(letter, sent)
+        self.conversation.replies.settle(letter, sent)
 
-    def idle(self) -> list[float | None]:
-        return [viewer.idle() for viewer in self._viewers.values()]
+    def idle(self, now: float) -> float | None:
+        look = self.conversation.tick(now, self._deliver)
+        return earliest(look, *(viewer.idle(now) for viewer in self._viewers.values()))
 
-    def _attach(self, viewer: str, kind: str, screen: dict[str, Any]) -> Terminal | Pages:
-        peer = cast(Peer, _Addressed(self._peer, session=self.conversation.id, viewer=viewer))
+    def _deliver(self) -> None:
+        self.conversation.replies.deliver(self._peer.send_reply)
+
+    def _attach(self, viewer: str, kind: str, screen: dict[str, Any]) -> Tui | Panel:
+        notify = partial(self._peer.notify, session=self.conversation.id, viewer=viewer)
         missed, self._missed = self._missed, False
         if self._settings.problem:
-            peer.notify("warn", text=self._settings.problem)
+            notify("warn", text=self._settings.problem)
         if kind == "pages":
-            return Pages(self.conversation, peer, missed)
-        return Terminal(self.conversation, peer, self._settings, self._passed, screen)
+            return Panel(self.conversation, notify, self._deliver, missed)
+        return Tui(self.conversation, notify, self._deliver, self._passed, screen)

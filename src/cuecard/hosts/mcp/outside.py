@@ -5,14 +5,19 @@ from __future__ import annotations
 import asyncio
 import time
 from collections.abc import Awaitable, Callable
+from concurrent.futures import Future
+from functools import partial
 
-from cuecard.agent.conversation import Conversation, Letter
-from cuecard.agent.entry import Entry
+from cuecard.agent.conversation import Conversation
 from cuecard.agent.tools import WAIT, Result
 from cuecard.hosts.mcp.panes import Panes
 from cuecard.hosts.mcp.tab import Browser, Tab
+from cuecard.live.saved import SavedCard
+from cuecard.store import Posted
 
 Progress = Callable[[float, float | None, str | None], Awaitable[None]]
+WhenWritten = Callable[[Callable[[bool], object]], None]
+"""Takes what to call once it is known whether the call's result has gone out."""
 
 # A pane answers through the store, where only looking tells.
 _LOOK_EVERY = 0.1
@@ -26,42 +31,44 @@ _EARLIER = (
 )
 
 
-class Desk:
-    """One conversation's cards. They go to `panes` where they fit, and otherwise to the browser."""
+class Outside:
+    """One conversation's cards outside the client: in `panes` where they fit, and otherwise in a tab."""
 
     def __init__(self, conversation: Conversation, browser: Browser, panes: Panes | None) -> None:
         self._conversation, self._panes = conversation, panes
         self._tab = Tab(browser, self._answered)
         self._waiting: list[str] = []
-        self._composing: dict[str, tuple[Letter, asyncio.Future[str]]] = {}
+        self._composing: dict[str, Future[str] | None] = {}
+        self._ready: dict[str, tuple[Posted, str]] = {}
+        self._answered_cards: set[str] = set()
         # An earlier server may have ended between taking an answer and returning it.
-        conversation.recover(held=())
+        conversation.replies.recover(held=())
 
-    async def show(self, entry: Entry) -> str:
+    async def show(self, live: SavedCard) -> str:
         """Put a card before the person. Gives what the model is told of that."""
-        asking = asks(entry)
+        asking = asks(live)
         # A pane is another process, which cannot see cards that are only in our memory.
-        in_pane = self._panes and not self._conversation.store.trouble and not self._tab.holds(entry.surface)
-        if self._panes and in_pane and self._panes.show(entry, asking):
+        in_pane = self._panes and live.is_saved and not self._tab.holds(live.surface)
+        if self._panes and in_pane and await self._panes.show(live, asking):
             where = "It is in a tmux pane beside this one."
-        elif await self._tab.show(entry, asking):
+        elif await self._tab.show(live, asking):
             where = "It is in the user's browser."
         else:
             where = self._tab.directions()
         return f"{where} If you need its answer, call {WAIT.name} now." if asking else where
 
-    async def wait(self, surface: str, seconds: float, progress: Progress) -> Result:
+    async def wait(self, surface: str, seconds: float, progress: Progress, written: WhenWritten) -> Result:
         self._conversation.sync()
-        entry = self._conversation.surface(surface)
-        if entry is None:
-            known = list(dict.fromkeys(each.surface for each in self._conversation.entries.values()))
+        live = self._conversation.surface(surface)
+        if live is None:
+            known = list(dict.fromkeys(each.surface for each in self._conversation.cards.values()))
             choice = f"The latest are {', '.join(known[-5:])}." if known else "Show one first."
             return Result(f"There is no card {surface}. {choice}", is_error=True)
-        if not asks(entry):
+        if not asks(live):
             return Result("closed: this card asks nothing, so there is nothing to wait for.")
         self._waiting.append(surface)
         try:
-            return Result(await self._outcome(surface, seconds, progress))
+            return Result(await self._outcome(surface, seconds, progress, written))
         finally:
             self._waiting.remove(surface)
 
@@ -69,21 +76,21 @@ class Desk:
         if self._panes:
             self._panes.close()
 
-    async def _outcome(self, surface: str, seconds: float, progress: Progress) -> str:
+    async def _outcome(self, surface: str, seconds: float, progress: Progress, written: WhenWritten) -> str:
         start, reported = time.monotonic(), -_PROGRESS_EVERY
         patience = seconds if self._tab.directed else min(seconds, _BROWSER_STARTS_IN)
         while True:
             # A client may go on while a call waits, so the card can be replaced meanwhile.
-            entry, waited = self._conversation.surface(surface), time.monotonic() - start
-            assert entry is not None
+            live, waited = self._conversation.surface(surface), time.monotonic() - start
+            assert live is not None
             if waited - reported >= _PROGRESS_EVERY:
                 reported = waited
-                await progress(waited, seconds, f"Waiting for your answer to “{entry.title or 'the card'}”")
+                await progress(waited, seconds, f"Waiting for your answer to “{live.title or 'the card'}”")
             # A pane saves its answer before it ends, so its state is read first.
-            state = self._state(surface)
-            if answer := self._answer(entry):
+            state = self._state(live)
+            if answer := self._answer(live, written):
                 return answer
-            if surface not in self._composing:
+            if not self._composing.get(surface):
                 if state == "dismissed":
                     return "dismissed: the user closed the card without answering. This is no approval."
                 if state == "answered":
@@ -91,51 +98,49 @@ class Desk:
                 if state == "not_shown":
                     return "not_shown: the card's pane failed to start. Ask in text."
                 if state == "absent":
-                    await self.show(entry)
+                    await self.show(live)
                 if state == "unseen" and waited >= patience:
                     return f"not_shown: nobody has seen the card. {self._tab.directions()}"
             if waited >= seconds:
                 return f"timed_out: no answer yet. The card stays open; call {WAIT.name} again to get it."
             await asyncio.sleep(_LOOK_EVERY)
 
-    def _state(self, surface: str) -> str:
-        if self._tab.holds(surface):
-            return self._tab.state(surface)
-        return self._panes.state(surface) if self._panes else "absent"
+    def _state(self, live: SavedCard) -> str:
+        if self._tab.holds(live.surface):
+            return self._tab.state(live.surface)
+        state = self._panes.state(live) if self._panes else "absent"
+        # The pane of an earlier server cannot say how it ended.
+        return "answered" if state == "dismissed" and live.id in self._answered_cards else state
 
-    def _answer(self, entry: Entry) -> str | None:
-        """An answer is settled only as it is returned, so a cancelled wait leaves it for the next."""
-        surface = entry.surface
-        if surface not in self._composing and (letter := self._conversation.claim(surface)):
-            if not letter.slow:
-                return self._hand_over(entry, letter, letter.compose)
-            self._composing[surface] = letter, asyncio.ensure_future(asyncio.to_thread(letter.compose))
-        if surface not in self._composing or not self._composing[surface][1].done():
+    def _answer(self, live: SavedCard, written: WhenWritten) -> str | None:
+        """An answer waits here until a call returns it, so a cancelled wait leaves it for the next."""
+        surface, composing = live.surface, self._composing.get(live.surface)
+        if surface not in self._ready and (composing is None or composing.done()):
+            self._composing[surface] = self._conversation.replies.deliver_one(self._keep, surface)
+        if surface not in self._ready:
             return None
-        letter, composed = self._composing.pop(surface)
-        return self._hand_over(entry, letter, composed.result)
+        posted, text = self._ready.pop(surface)
+        self._answered_cards.add(posted.card)
+        written(partial(self._settle, posted))
+        return f"answered: the user's message is\n{text}" if posted.card == live.id else f"{_EARLIER}\n{text}"
 
-    def _hand_over(self, entry: Entry, letter: Letter, compose: Callable[[], str]) -> str:
-        try:
-            text = compose()
-        except Exception:
-            self._conversation.settle(letter.id, sent=False)
-            raise
-        self._conversation.settle(letter.id, sent=True)
-        posted = self._conversation.store.outbox.get(letter.id)
-        if posted and posted.card != entry.id:
-            return f"{_EARLIER}\n{text}"
-        self._tab.tell(entry.surface, "The agent has your answer.")
-        return f"answered: the user's message is\n{text}"
+    def _keep(self, posted: Posted, text: str) -> None:
+        self._ready[posted.surface] = posted, text
+
+    def _settle(self, posted: Posted, sent: bool) -> None:
+        self._conversation.replies.settle(posted.id, sent)
+        current = self._conversation.surface(posted.surface)
+        if sent and current and current.id == posted.card:
+            self._tab.tell(posted.surface, "The agent has your answer.")
 
     def _answered(self, surface: str) -> None:
         if surface not in self._waiting:
             self._tab.tell(surface, _KEPT)
 
 
-def asks(entry: Entry) -> bool:
+def asks(live: SavedCard) -> bool:
     """Whether a person could send anything from the card, now or behind a tab or a fold."""
     return any(
         node.kind in ("button", "tabs") or any(map(node.props.get, ("pressable", "submits", "collapsed")))
-        for node in entry.tree().walk()
+        for node in live.tree().walk()
     )

@@ -1,0 +1,66 @@
+"""An agent's terminal interface, as its extension reports it: what the person does there, in order."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Any
+
+from cuecard.hosts.tui.placement import Placement
+from cuecard.nodes import Effect, Open
+
+
+class Terminal:
+    """Passes input to a placement, and tells the extension how things then stand.
+
+    `open_place(target)` opens an address or a file, and `deliver()` hands on the replies that wait.
+    """
+
+    def __init__(
+        self,
+        placement: Placement,
+        notify: Callable[..., None],
+        open_place: Callable[[str], object],
+        deliver: Callable[[], object],
+    ) -> None:
+        self.placement = placement
+        self._notify, self._open_place, self._deliver = notify, open_place, deliver
+        self._inputs = 0
+        self._told: dict[str, Any] = {}
+
+    def input(self, number: int, kind: str, **given: Any) -> None:
+        """One thing that the person did. `number` comes back with the layout that it led to."""
+        placement, self._inputs = self.placement, number
+        effects: list[Effect] = []
+        if kind == "enter":
+            placement.enter(**given)
+            placement.draw()
+        elif kind == "dock":
+            placement.dock()
+            placement.draw()
+        elif kind == "leave":
+            placement.leave()
+        elif kind == "keys" and not placement.focus and not placement.gallery:
+            # These were typed after the card let go, before the extension knew that it had.
+            self._notify("bounce", **given)
+        elif kind == "keys":
+            effects = placement.feed(**given)
+        else:
+            effects = placement.mouse(**given) if kind == "mouse" else placement.event(**given)
+        for effect in effects:
+            if isinstance(effect, Open):
+                self._open_place(effect.url)
+        if effects:
+            self._deliver()
+
+    def take_over(self, earlier: Terminal) -> None:
+        """Go on counting inputs where the terminal's last placement stopped."""
+        self._inputs = earlier._inputs
+
+    def idle(self, now: float) -> float | None:
+        """Paint what is due. Gives the time at which something next is."""
+        due = self.placement.idle(now)
+        layout = {**self.placement.layout(), "number": self._inputs}
+        if layout != self._told:
+            self._told = layout
+            self._notify("layout", **layout)
+        return due
