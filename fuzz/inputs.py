@@ -8,7 +8,7 @@ from shared import CONTROLS, TEXTS, chunks, data, mutated, soup
 
 from cuecard.hosts.tty.probe import Link
 from cuecard.render.input import Controller, Decoder, Paste
-from cuecard.render.tsp import Hello, Surface
+from cuecard.render.tsp import Hello, TspViewer
 from cuecard.render.tsp.hello import NEWEST, WANTED
 from cuecard.render.tsp.parts import on_click
 from cuecard.render.tsp.stream import Stream
@@ -115,7 +115,7 @@ def tsp(rng):
     """Events from the wire to a card, whose frames a strict stand-in for Tern must accept."""
     kinds = WANTED[: rng.choice([WANTED.index("button"), len(WANTED)])]
     reply = {"kinds": list(kinds), "features": list(NEWEST.features), rng.choice(["cols", "apc"]): data(rng)}
-    surface = Surface(Controller(committed(rng.choice(PROGRAMS))), Hello.from_reply(reply))
+    surface = TspViewer(Controller(committed(rng.choice(PROGRAMS))), Hello.from_reply(reply))
     stream, link, history = Stream(surface, []), Link(None, None), []
     stream.open(full=False)
     surface.enter()

@@ -160,5 +160,5 @@ def test_a_live_block_is_operated_where_it_is_and_moves_to_the_dock_once_frozen(
     assert screen.index("1 of 4") < screen.index("Over to you.")
     pane.keys("Enter")
     pane.see("Paragraph 39.")
-    pane.keys("BTab", "Enter")
+    pane.keys("M-g", "Enter")
     assert "Paragraph 39." in pane.see("2 of 4")

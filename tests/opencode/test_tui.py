@@ -54,7 +54,6 @@ def test_a_tools_card_is_docked_keeps_its_state_after_resume_and_resends_nothing
     terminal.see("Apply 2 changes")
     terminal.keys("Enter")
     terminal.see("Noted 4.")
-    terminal.keys("Escape")
     terminal.see("alt+g opens it")
     opencode.quit()
 

@@ -70,9 +70,8 @@ def test_a_card_streams_counts_by_itself_and_answers_once(host):
     pane.keys("Tab")
     pane.see("Apply the 2 approved changes")
     assert len(host.model.requests) == 2
-    pane.keys("Enter", "Enter")
+    pane.keys("Enter")
     pane.see("Noted 3.")
-    pane.keys("Escape")
     pane.lose(FOCUSED)
     host.ask("Thanks")
     pane.see("Noted 4.")
@@ -88,7 +87,7 @@ def test_a_reply_waits_for_a_busy_agent_and_is_never_a_command(host, message):
     pane.see("Still working")
     focus(pane)
     pane.keys("Enter")
-    pane.see("✓")
+    pane.lose(FOCUSED)
     host.model.resume()
     pane.see("Noted 3.")
     assert host.model.said("user", 3)[-1] == message and replies(host, message) == 1
@@ -190,7 +189,8 @@ def test_resume_keeps_state_drafts_and_sent_marks_and_resends_nothing(host):
     pane = show(host, card(APPROVALS.replace("actions])", 'actions, Input("note", "Note")])', 1)))
     pane.keys("M-g", "Enter", "Tab", "Enter")
     pane.see("Noted 3.")
-    pane.keys("Tab")
+    focus(pane)
+    pane.keys("Tab", "Tab")
     pane.type("half a thought")
     pane.see("half a thought")
     pane.keys("Escape")
@@ -245,7 +245,6 @@ def test_cards_that_have_scrolled_away_can_be_operated(host):
     pane.see("1 of 4")
     pane.keys("Tab", "Enter")
     assert host.model.request(5) and replies(host, "Apply the 1 approved changes") == 1
-    pane.keys("Escape")
     pane.lose("Card 1 of 2")
     host.ask("Back in the editor")
     pane.see("Noted 6.")

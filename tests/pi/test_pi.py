@@ -61,7 +61,6 @@ def test_a_queued_reply_that_is_taken_back_can_be_sent_again(pi):
     pane.see("Working")
     pane.keys("M-g", "Tab", "Enter")
     pane.see("Follow-up: Apply the 0")
-    pane.keys("C-c")
     pane.lose("shown below")
     pane.keys("Escape")
     pane.see("may not have reached")

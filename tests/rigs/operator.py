@@ -3,6 +3,8 @@
 import json
 from pathlib import Path
 
+from rigs.pace import unhurried
+
 from cuecard.card import Card
 from cuecard.nodes import Reply
 from cuecard.render.text import plain_text
@@ -22,7 +24,7 @@ def committed(program, folder=EXAMPLES, reader=None):
 class Operator:
     def __init__(self, card, width=80):
         self.card, self.width = card, width
-        self.viewer = Viewer(card)
+        self.viewer = Viewer(card, clock=unhurried())
         self.effects = []
         self.look()
         self.viewer.enter()

@@ -12,6 +12,7 @@ import termios
 import time
 
 import pyte
+from rigs.pace import CLICK, Pace
 
 CUECARD = (sys.executable, "-m", "cuecard")
 KEYS = {
@@ -44,6 +45,7 @@ class Pty:
     def __init__(self, *argv, cwd, env=(), columns=80, rows=24, feeding=False, piped=True):
         self.master, self.slave = os.openpty()
         self.written = b""
+        self._pace = Pace()
         self.display = pyte.HistoryScreen(columns, rows, history=1000)
         self.display.write_process_input = self.send
         self._stream = pyte.ByteStream(self.display)
@@ -78,7 +80,9 @@ class Pty:
         os.write(self.master, text.encode())
 
     def keys(self, *names):
-        self.send("".join(KEYS.get(name, name) for name in names))
+        for name in names:
+            self._pace.before(name)
+            self.send(KEYS.get(name, name))
 
     def feed(self, text, last=False):
         self.process.stdin.write(text.encode())
@@ -92,6 +96,8 @@ class Pty:
         return next((line.index(text), y) for y, line in enumerate(self.lines) if text in line)
 
     def click(self, text):
+        self.see(text)
+        self._pace.before(CLICK)
         x, y = self.find(text)
         self.send(f"\x1b[<0;{x + 1};{y + 1}M\x1b[<0;{x + 1};{y + 1}m")
 

@@ -7,6 +7,8 @@ import re
 import subprocess
 import sys
 
+from rigs.pace import CLICK, Pace
+
 SCREEN = {"columns": 80, "rows": 30, "margin": 0, "background": "dark"}
 TAB, ENTER, ESCAPE, ALT_G = "\t", "\r", "\x1b", "\x1bg"
 
@@ -22,7 +24,7 @@ class Rpc:
     """`frames`, `layout` and `heard` hold what Python has said so far. Its death raises `EOFError`."""
 
     def __init__(self, folder, **env):
-        self.folder = folder
+        self.folder, self._pace = folder, Pace()
         homes = dict.fromkeys(("HOME", "XDG_DATA_HOME", "CUECARD_HOME"), str(folder / ".home"))
         self.process = subprocess.Popen(
             [sys.executable, "-P", "-m", "cuecard", "rpc"],
@@ -90,10 +92,12 @@ class Rpc:
 
     def keys(self, *keys):
         for key in keys:
+            self._pace.before(key)
             self.input("keys", data=key)
 
     def click(self, place, text):
         y, line = next(pair for pair in enumerate(self.text(place).split("\n")) if text in pair[1])
+        self._pace.before(CLICK)
         self.input("mouse", place=place, action="press", x=line.index(text), y=y)
 
     def text(self, place):

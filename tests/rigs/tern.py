@@ -7,6 +7,7 @@ import json
 import re
 from functools import cached_property
 
+from rigs.pace import CLICK
 from rigs.pty import Pty
 from tern_sdk import wire
 
@@ -277,4 +278,5 @@ class TernPty(Pty):
 
     def press(self, text):
         self.shows(text)
+        self._pace.before(CLICK)
         self.tern.event(**click_event(self.tern.document.clickable(text)))

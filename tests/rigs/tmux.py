@@ -6,6 +6,8 @@ import subprocess
 import time
 import uuid
 
+from rigs.pace import CLICK, Pace
+
 PATIENCE = float(os.environ.get("CUECARD_TEST_PATIENCE", 90))
 
 
@@ -21,6 +23,7 @@ def until(condition, describe=lambda: "", timeout=PATIENCE):
 class Pane:
     def __init__(self, command, *, cwd, columns=90, rows=34):
         self.server = f"cuecard-{uuid.uuid4().hex[:12]}"
+        self._pace = Pace()
         line = "exec " + shlex.join(map(str, command))
         self.tmux(
             *("start-server", ";", "set", "-g", "remain-on-exit", "on", ";", "set", "-g", "status", "off"),
@@ -47,17 +50,25 @@ class Pane:
 
     def keys(self, *names):
         """Press keys by tmux's names, such as `Enter`, `Tab`, `BTab`, `Escape`, `M-g` and `C-c`."""
-        self.tmux("send-keys", *names)
+        for name in names:
+            self._pace.before(name)
+            self.tmux("send-keys", name)
 
     def type(self, text):
+        self._pace.before(text)
+        self._write(text)
+
+    def _write(self, text):
         self.tmux("send-keys", "-H", *(f"{byte:02x}" for byte in text.encode()))
 
     def click(self, text):
         """Click the last place where `text` stands. Its line must hold no wide character before it."""
+        self.see(text)
+        self._pace.before(CLICK)
         lines = self.see(text).splitlines()
         row = max(index for index, line in enumerate(lines) if text in line)
         place = f"0;{lines[row].rindex(text) + 1 + len(text) // 2};{row + 1}"
-        self.type(f"\x1b[<{place}M\x1b[<{place}m")
+        self._write(f"\x1b[<{place}M\x1b[<{place}m")
 
     def resize(self, columns, rows):
         self.tmux("resize-window", "-x", columns, "-y", rows)

@@ -36,7 +36,6 @@ def test_a_model_writes_the_quiz_a_person_plays_and_the_score_arrives_once(tmp_p
         pane.keys("Enter")
         pane.see("Noted 3.")
         pane.see("✓ sent")
-        pane.keys("Enter", "Enter", "Escape")
         pane.lose("esc leave")
 
         pi.quit()

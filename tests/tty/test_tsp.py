@@ -5,6 +5,7 @@ import random
 from pathlib import Path
 
 import pytest
+from rigs.pace import unhurried
 from rigs.tern import PROFILES, Document, Tern, click_event, walk, words
 from tern_sdk import wire as sdk_wire
 from tern_sdk.input import InputParser
@@ -41,7 +42,7 @@ class Pane:
             self.card.close()
         self.answers, self.verdicts = [], []
         self.tern = Tern(self.answers.append, profile, **hello)
-        self.surface = TspViewer(Controller(self.card), Hello.from_reply(self.tern.hello))
+        self.surface = TspViewer(Controller(self.card, unhurried()), Hello.from_reply(self.tern.hello))
         self.stream = Stream(self.surface, self.verdicts)
         self.stream.open(full=False)
         self.sync()

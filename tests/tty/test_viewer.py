@@ -4,6 +4,7 @@ import random
 from pathlib import Path
 
 import pytest
+from rigs.pace import unhurried
 
 from cuecard.card import Card
 from cuecard.nodes import Open, Reply, Tree
@@ -20,7 +21,7 @@ class Person:
         self.card = Card(title="Title", reader=Files(folder))
         self.card.feed(program if "root" in program else f"root = Surface([{program}])")
         self.card.close()
-        self.viewer, self.size = Viewer(self.card), size
+        self.viewer, self.size = Viewer(self.card, clock=unhurried()), size
         if enter:
             self.viewer.enter()
 

@@ -119,7 +119,6 @@ def test_an_answer_that_outlasts_its_session_stays_out_of_the_next(kind, tmp_pat
         pane.see("Write the accepted edits")
         pane.keys("Enter")
         until(lambda: double.sent("document.write"))
-        pane.keys("Escape")
         pane.lose("esc leave")
         host.ask("/new")
         pane.see("New session started")

@@ -9,7 +9,7 @@ import pytest
 from cuecard.agent.conversation import Conversation
 from cuecard.agent.tools import find_tool, offered
 from cuecard.agent.vmark import TOOLS
-from cuecard.render.input import Controller
+from cuecard.render.viewer import Viewer
 from cuecard.store import Store
 
 TEXT = "".join(f'Line {number} says "hi" \\ $x.\n' for number in range(1, 31))
@@ -29,10 +29,11 @@ def talk(pointed, tmp_path):
 
 
 def judge(live, *keys):
-    controller = Controller(live)
-    controller.enter()
+    viewer = Viewer(live)
+    viewer.enter()
     for key in keys:
-        controller.key(key)
+        viewer.draw(80)
+        viewer.key(key)
 
 
 def answer(conversation):

@@ -35,12 +35,16 @@ def level_text(props: Props) -> str:
     if props.get("detail") or value is None:
         return str(props.get("detail", ""))
     if props.get("style") == "blocks":
-        return f"{round(level(value) * block_count(props))}/{block_count(props)}"
+        return f"{blocks_lit(props)}/{block_count(props)}"
     return format_number(value * 100, "percent")
 
 
 def block_count(props: Props) -> int:
     return min(20, max(1, int(number(props.get("steps")) or 5)))
+
+
+def blocks_lit(props: Props) -> int:
+    return int(level(props.get("value")) * block_count(props) + 0.5)
 
 
 def value_text(value: Any, format: str | None = None) -> str:
@@ -66,6 +70,11 @@ def elapsed_text(props: Props, since: float = 0.0) -> str:
     if props.get("format") == "clock":
         return f"{hours}:{minutes:02}:{seconds:02}" if hours else f"{minutes}:{seconds:02}"
     return f"{hours}h {minutes:02}m" if hours else f"{minutes}m {seconds:02}s" if minutes else f"{seconds}s"
+
+
+def sent_text(props: Props) -> str:
+    """What a button says once it has been pressed. It is sent only when the host has its message."""
+    return "" if not props.get("sent") else "sending…" if props["sent"] == "waiting" else "✓ sent"
 
 
 def page_text(props: Props) -> str:

@@ -6,6 +6,7 @@ import argparse
 import json
 import os
 import sys
+from itertools import count
 from typing import TYPE_CHECKING, Any
 
 from cuecard.card.base import BaseCard
@@ -90,9 +91,13 @@ class _Operator:
         from cuecard.render.input import Controller, key_name
 
         if self.controller is None:
-            self.controller = Controller(self.card)
+            self.controller = Controller(self.card, clock=count().__next__)
         if not self.controller.focused:
             self.controller.enter()
+        # Whoever writes the keys down has had all the time to read what they send.
+        focus, consent = self.controller.focus or "", self.controller.consent
+        consent.show({focus: self.controller.preview(focus)})
+        consent.painted()
         return self.controller.key(key_name(key))
 
 

@@ -21,7 +21,7 @@ from cuecard.render.html.markup import (
     rich,
     tone,
 )
-from cuecard.render.readings import EFFORTS, block_count, level_text
+from cuecard.render.readings import EFFORTS, block_count, blocks_lit, level_text, rate_text
 
 
 def stat(node: Branch, pen: Pen) -> Drawing:
@@ -74,7 +74,7 @@ def meter(node: Branch, pen: Pen) -> Drawing:
         bar = f'<div class="cc-ring"{level} style="--cc-at:{percent(value)}"></div>'
     elif style == "blocks":
         steps = block_count(props)
-        bar = f'<div class="cc-blocks"{level}>{_blocks(int(value * steps + 0.5), steps)}</div>'
+        bar = f'<div class="cc-blocks"{level}>{_blocks(blocks_lit(props), steps)}</div>'
     else:
         fills = _parts(parts) or f'<span class="cc-fill" style="width:{percent(value)}"></span>'
         if style == "gauge":
@@ -116,11 +116,8 @@ def effort(node: Branch, pen: Pen) -> Drawing:
 
 
 def rate(node: Branch, pen: Pen) -> Drawing:
-    props = node.props
-    number = format_number(props.get("value", 0), "compact")
-    return Drawing(
-        f"{opening(node, pen, 'span')}{number} {part('detail', escape(props.get('unit', '')))}</span>"
-    )
+    number, _, unit = rate_text(node.props).partition(" ")
+    return Drawing(f"{opening(node, pen, 'span')}{escape(number)} {part('detail', escape(unit))}</span>")
 
 
 def spinner(node: Branch, pen: Pen) -> Drawing:

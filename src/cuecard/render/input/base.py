@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 
-from cuecard.nodes import Effect, Patch
+from cuecard.nodes import Effect, Operable, Patch, Reply
+from cuecard.render.input.consent import Pointer
 from cuecard.render.input.controller import Controller
 from cuecard.render.input.decoder import Decoder, Input, Key, Mouse, Paste
 
@@ -20,7 +21,12 @@ class Receiver:
     def feed(self, raw: str) -> list[Effect]:
         """Take whole sequences as a host hands them over, where a lone ESC is the Escape key."""
         inputs = self._decoder.feed(raw) + self._decoder.flush()
-        return [effect for item in inputs for effect in self.take(item)]
+        effects: list[Effect] = []
+        for item in inputs:
+            effects += self.take(item)
+            if any(isinstance(effect, Reply) for effect in effects):
+                break  # The keyboard is no longer the card's.
+        return effects
 
     def take(self, item: Input) -> list[Effect]:
         match item:
@@ -43,7 +49,10 @@ class Receiver:
 
 
 class BaseViewer(Receiver):
-    """`invite` is the key that brings focus here, if the host has one; `leaving` is what Esc does."""
+    """A card's viewer in a terminal or in Tern.
+
+    `invite` is the key that brings focus here, if the host has one; `leaving` is what Esc does.
+    """
 
     def __init__(self, controller: Controller, invite: str | None) -> None:
         super().__init__()
@@ -60,8 +69,9 @@ class BaseViewer(Receiver):
     def apply(self, patches: Iterable[Patch]) -> None:
         self.controller.apply(patches)
 
-    def reload(self) -> None:
-        self.controller.reload()
+    def reload(self, card: Operable | None = None) -> None:
+        """Take a new tree, or another version of the card, and keep the focus, the caret and the scroll."""
+        self.controller.reload(card)
 
     def enter(self) -> None:
         self.controller.enter()
@@ -93,11 +103,16 @@ class BaseViewer(Receiver):
 
     def _operated(self) -> Controller:
         """The controller, which two viewers may share, with this one answering for the screen."""
-        self.controller.fits, self.controller.spare_key = self._fits, self._spare_key
+        self.controller.spare_key = self._spare_key
         return self.controller
 
-    def _fits(self, effects: Sequence[Effect]) -> bool:
-        return True
+    def _click_key(self, name: str, pointer: Pointer) -> list[Effect]:
+        """A click on a hint stands for its key. Twice, it would act on whatever the first led to."""
+        consent = self.controller.consent
+        if not consent.click(name, pointer):
+            return []
+        consent.spend_click()
+        return self.key(name)
 
     def _spare_key(self, name: str) -> None:
         """Take a key that the card has no use for."""

@@ -2,48 +2,47 @@
 
 from __future__ import annotations
 
+import time
 from collections.abc import Callable, Iterable, Sequence
-from typing import Any, NamedTuple
+from typing import Any
 
-from cuecard.nodes import ROOT, Branch, Effect, Event, Operable, Patch, Tree
+from cuecard.nodes import ROOT, Branch, Effect, Event, Node, Operable, Patch, Reply, Tree
 from cuecard.nodes.focus import is_hidden, role_of
+from cuecard.render.input.consent import Clock, Consent, Pointer, Question, is_own_label
 from cuecard.render.input.editor import Editor
 from cuecard.render.input.focus import Focus
-from cuecard.render.input.keys import typed
-from cuecard.render.input.messages import legible
+from cuecard.render.input.keys import ALL_KEYS, typed
 from cuecard.render.input.ring import Ring, is_over, neighbour
 
 _STEPS = {"left": -1, "up": -1, "right": 1, "down": 1}
 _SLIDER_STEPS = {"left": -1, "down": -1, "right": 1, "up": 1, "shift+left": -10, "shift+right": 10}
 
 
-class Asking(NamedTuple):
-    """Effects that wait for a yes: those of pressing the node `id`, or without one, those the card holds."""
-
-    effects: Sequence[Effect]
-    id: str | None = None
-
-
 class Controller:
-    """Operates one card. Input methods apply the card's patches, and return the effects to perform.
+    """Operates one card for one viewer, on any surface. Input methods return the effects to perform.
 
-    A viewer sets `fits` to say whether it shows these effects whole while their button has focus, and
-    `spare_key` to get the keys that neither a control nor the card wants. Each of `watchers` is told of
-    the patches that were applied, or given `None` for a new tree.
+    A viewer tells `consent` which messages it has drawn, and sets `spare_key` to get the keys that neither
+    a control nor the card wants. Each of `watchers` is told of the patches that were applied, or given
+    `None` for a new tree. `copy` makes the viewer's copy of the card's tree.
     """
 
-    def __init__(self, card: Operable) -> None:
+    def __init__(
+        self, card: Operable, clock: Clock = time.monotonic, copy: Callable[[Node], Tree] = Tree
+    ) -> None:
         self.card = card
-        self.tree = Tree(card.tree())
+        self.tree = copy(card.tree())
         self.ring = Ring(self.tree)
-        self.asking: Asking | None = None
-        self.fits: Callable[[Sequence[Effect]], bool] = lambda effects: True
+        self.consent = Consent(clock)
+        self.lists_keys = False
         self.spare_key: Callable[[str], object] = lambda name: None
         self.watchers: list[Callable[[Sequence[Patch] | None], object]] = []
+        self._copy = copy
         self._focus = Focus(self.ring)
         self._editors: dict[str, tuple[Editor, str]] = {}  # With the node's text when they last agreed.
         self._previews: dict[str, list[Effect]] = {}
         self._passing: dict[tuple[str, str], Any] = {}  # What a control forgets when focus leaves it.
+        self._typing_in: str | None = None
+        self._unsent: Event | None = None  # What gives a field its text back if the question is refused.
         self._effects: list[Effect] = []
 
     # What viewers draw
@@ -51,6 +50,10 @@ class Controller:
     @property
     def focused(self) -> bool:
         return self._focus.active
+
+    @property
+    def asking(self) -> Question | None:
+        return self.consent.question
 
     @property
     def control(self) -> Branch | None:
@@ -101,23 +104,29 @@ class Controller:
             self.ring.follow(patches)
             self._changed(patches)
 
-    def reload(self) -> None:
-        self.tree = Tree(self.card.tree())
+    def reload(self, card: Operable | None = None) -> None:
+        """Take a new tree, or another version of the card. Focus and carets stay with their nodes' ids."""
+        self.card = card or self.card
+        self.consent.question = None
+        self.tree = self._copy(self.card.tree())
         self.ring = self._focus.ring = Ring(self.tree)
         self._changed(None)
 
     def enter(self) -> None:
         self._focus.restart()
+        self.consent.steer()
+        self._typing_in = None
 
     def leave(self) -> None:
         self.answer(False)
-        self._focus.active = False
+        self._focus.active = self.lists_keys = False
         self._passing.clear()
 
     def go_to(self, id: str) -> None:
         if id != self.focus:
             self._passing.clear()
         self._focus.put(id)
+        self._typing_in = id if id in self.tree.by_id and self.tree.by_id[id].kind == "input" else None
 
     # Input
 
@@ -127,10 +136,21 @@ class Controller:
                 return self.answer(name in ("enter", "y"))
             self.spare_key(name)
             return []
+        if self.lists_keys:
+            self.lists_keys = False
+            if name in (ALL_KEYS, "escape"):
+                return []
         self._focus.active = True
+        if self._has_lost_field() and (typed(name) or name in ("enter", "backspace")):
+            return []
         branch = self._focus.keep()
         usable = branch is not None and not branch.props.get("disabled")
-        if name in ("tab", "shift+tab"):
+        self._typing_in = branch.id if branch and branch.kind == "input" else None
+        if name not in ("enter", "space"):
+            self.consent.steer()
+        if name == ALL_KEYS and self._typing_in is None:
+            self.lists_keys = True
+        elif name in ("tab", "shift+tab"):
             self._move_on(name == "tab")
         elif name == "escape" and not (branch and usable and branch.props.get("escapable")):
             self.leave()
@@ -144,9 +164,13 @@ class Controller:
             self.spare_key(name)
         return self._taken()
 
+    def _has_lost_field(self) -> bool:
+        """Whether the field that was being typed in has gone by itself. Its letters are no commands."""
+        return self._typing_in is not None and self._typing_in not in self.tree.by_id
+
     def paste(self, text: str) -> list[Effect]:
         """Put text into the focused field. Anywhere else it does nothing."""
-        branch = self._focus.keep()
+        branch = None if self._has_lost_field() else self._focus.keep()
         if branch is None or branch.kind != "input":
             return []
         return self.edit(branch, lambda editor: editor.insert(text))
@@ -156,28 +180,37 @@ class Controller:
             self._edit(branch, change)
         return self._taken()
 
-    def click(self, event: Event, seen: Sequence[Effect] | None = None) -> list[Effect]:
-        """Act on what a pointer chose. `seen` are the effects that were on screen for it without focus."""
-        branch = self.tree.by_id.get(event.id)
+    def click(self, *events: Event, pointer: Pointer | None = None) -> list[Effect]:
+        """Act on what a pointer chose: events for one node. Without `pointer`, its aim is certain."""
+        branch = self.tree.by_id.get(events[0].id)
         if branch is None or self.asking or branch.props.get("disabled") or is_over(self.tree.root):
             return []
+        label = branch.props.get("text") if events[0].type == "press" else None
+        if pointer and not self.consent.click((branch.id, label, events[-1].value), pointer):
+            return []
+        self.lists_keys = False
+        for event in events:
+            if branch.id in self.tree.by_id and not self.asking:
+                self._click(branch, event)
+        return self._taken()
+
+    def _click(self, branch: Branch, event: Event) -> None:
         had_focus, was_open = self.focus == branch.id, self.is_open(branch)
         self._focus.active = True
         self.go_to(branch.id)
         self._passing.clear()
         if event.type == "press":
-            effects = self.card.preview(branch.id)
-            if not effects or effects == seen or _is_label(branch, effects):
-                self._tell(branch.id, "press")
-            elif had_focus:
-                self._press(branch)
+            self._press(branch, asks=had_focus)
         elif branch.kind == "select" and event.type == "change":
             self._pick(branch, event.value)
+        elif branch.kind == "input" and event.type in ("send", "cancel", "discard"):
+            self._finish(branch, event.type, branch.props.get("text", ""))
         elif event.type == "menu" and was_open:
             self._passing[branch.id, "picked"] = True
         elif event.type not in ("focus", "menu"):
             self._tell(*event)
-        return self._taken()
+        if event.type == "key" and str(event.value) not in _STEPS:
+            self.consent.spend_click()  # It acted at the cursor, which may have moved on.
 
     def send(self, event: Event) -> list[Effect]:
         """Hand the card an event that moves no focus, such as `resize` or `scroll`."""
@@ -185,22 +218,33 @@ class Controller:
         return self._taken()
 
     def answer(self, yes: bool) -> list[Effect]:
-        asking, self.asking = self.asking, None
-        if asking is None:
+        consent, question = self.consent, self.asking
+        if question is None:
             return []
-        if asking.id is None:
+        is_too_soon = yes and consent.is_too_soon()
+        consent.press()
+        if is_too_soon:
+            return []
+        consent.question = None
+        if question.id is None:
             self._tell(ROOT, "confirm" if yes else "cancel")
-        elif yes and (effects := self.card.preview(asking.id)) == asking.effects:
-            self._tell(asking.id, "press")
+            unsent, self._unsent = self._unsent, None
+            field = unsent and self.tree.by_id.get(unsent.id)
+            if unsent and field and not yes and not field.props.get("text"):
+                self._tell(*unsent)
+            # Another viewer may have made the card ask something else in the meantime.
+            self._effects = [effect for effect in self._effects if effect in question.effects]
+        elif yes and (effects := self.card.preview(question.id)) == question.effects:
+            self._tell(question.id, "press")
         elif yes and effects:
-            self.asking = Asking(effects, asking.id)
+            consent.question = Question(effects, question.id)
         return self._taken()
 
     # The keys of each role. Each method says whether it had a use for the key.
 
     def _button_key(self, branch: Branch, name: str) -> bool:
         if name in ("enter", "space"):
-            self._press(branch)
+            self._press(branch, asks=True)
         return name in ("enter", "space")
 
     def _fold_key(self, branch: Branch, name: str) -> bool:
@@ -224,8 +268,7 @@ class Controller:
     def _input_key(self, branch: Branch, name: str) -> bool:
         props, editor = branch.props, self.editor(branch)
         if name == "escape" or (name == "enter" and props.get("submits")):
-            del self._editors[branch.id]
-            self._tell(branch.id, *(("cancel",) if name == "escape" else ("send", editor.text)))
+            self._finish(branch, "cancel" if name == "escape" else "send", editor.text)
         elif name == "enter" and not editor.multiline:
             self._move_on()
         elif name == "up" and props.get("role") == "other":
@@ -268,6 +311,7 @@ class Controller:
         ids = [item.id for item in branch.children if not item.props.get("disabled") and not is_hidden(item)]
         selected = branch.props.get("selected")
         if name in ("enter", "space") and ids:
+            self.consent.press()
             self._tell(branch.id, *(("activate", selected) if selected in ids else ("select", ids[0])))
             return True
         return name not in ("left", "right") and self._choose(branch, ids, selected, name)
@@ -306,15 +350,29 @@ class Controller:
             self._passing[branch.id, "picked"] = True
         self._tell(branch.id, "change", option)
 
-    def _press(self, branch: Branch) -> None:
-        effects = self.card.preview(branch.id)
-        shown = (
-            self._focus.placed and self._previews.get(branch.id, effects) == effects and self.fits(effects)
-        )
-        if effects and not shown:
-            self.asking = Asking(effects, branch.id)
-        else:
+    def _press(self, branch: Branch, asks: bool) -> None:
+        """With `asks`, a message that is not on screen is put as a question."""
+        consent, effects = self.consent, self.card.preview(branch.id)
+        is_known = consent.is_shown(branch.id, effects) or is_own_label(branch, effects, self.tree.root)
+        is_too_soon = consent.is_too_soon()
+        consent.press()
+        if not effects or (is_known and self._focus.placed and not is_too_soon):
+            controls = self.ring.controls
             self._tell(branch.id, "press")
+            if self.ring.controls is not controls:
+                consent.spend_click()
+        elif asks and not (is_known and self._focus.placed):
+            consent.question = Question(effects, branch.id)
+        else:
+            consent.spend_click()
+
+    def _finish(self, field: Branch, type: str, text: str) -> None:
+        self._editors.pop(field.id, None)
+        self._typing_in = None
+        self.consent.press()
+        self._tell(field.id, type, text if type == "send" else None)
+        if self.asking:
+            self._unsent = Event(field.id, "change", text)
 
     def _edit(self, branch: Branch, change: Callable[[Editor], object]) -> object:
         editor = self.editor(branch)
@@ -330,6 +388,8 @@ class Controller:
     def _move_on(self, forward: bool = True) -> None:
         self._passing.clear()
         self._focus.step(forward)
+        self.consent.steer()
+        self._typing_in = None
 
     def _tell(self, id: str, type: str, value: Any = None) -> None:
         update = self.card.handle(Event(id, type, value))
@@ -339,18 +399,23 @@ class Controller:
         if update.focus is not None and self.focused:
             self.go_to(update.focus)
         if update.confirm:
-            self.asking = Asking(update.confirm)
+            self.consent.question, self._unsent = Question(update.confirm), None
+        if update.focus is not None or update.confirm or update.effects:
+            self.consent.spend_click()
 
     def _taken(self) -> list[Effect]:
         effects, self._effects = self._effects, []
+        if any(isinstance(effect, Reply) for effect in effects):
+            self.leave()  # What is typed next is meant for the agent.
         return effects
 
     def _changed(self, patches: Sequence[Patch] | None) -> None:
         self._previews.clear()
-        for id in [id for id in self._editors if id not in self.tree.by_id]:
-            del self._editors[id]
+        # A field that a version has yet to reach keeps its caret.
+        if self._editors and self.tree.root.props.get("phase") != "preview":
+            self._editors = {id: kept for id, kept in self._editors.items() if id in self.tree.by_id}
         if is_over(self.tree.root):
-            self.asking = None
+            self.consent.question = None
         for watcher in self.watchers:
             watcher(patches)
 
@@ -383,9 +448,3 @@ def _has_other(select: Branch) -> bool:
     """Whether a field for free text follows its options."""
     siblings = select.parent.children if select.parent else []
     return len(siblings) == 2 and siblings[1].props.get("role") == "other"
-
-
-def _is_label(branch: Branch, effects: Sequence[Effect]) -> bool:
-    """Whether the button's own label is the whole message. A long label may be drawn cut short."""
-    label = branch.props.get("text", "")
-    return len(label) <= 40 and list(effects) == [(legible(label), None)]

@@ -10,7 +10,7 @@ from cuecard.render.input.ring import Ring, board_columns, first_enabled, neares
 
 
 class Focus:
-    """Focus stays with a node's id. While that node is away, or no control, another stands in.
+    """Which control has the keys. It stays with a node's id. While that node is away, another stands in.
 
     `placed` is false while it stands in: the person did not choose it, and may not have noticed.
     """

@@ -5,10 +5,23 @@ from __future__ import annotations
 from cuecard.nodes import Branch
 from cuecard.nodes.focus import role_of
 from cuecard.render.input.controller import Controller
+from cuecard.render.input.keys import ALL_KEYS
 from cuecard.render.input.messages import verb
 from cuecard.render.input.ring import board_columns, neighbour
 
 Hint = tuple[str, str]
+
+# The keys that a role has besides those which the edge hints at.
+_FURTHER: dict[str | None, list[Hint]] = {
+    "page": [("↑↓", "move (also k, j)"), ("pageup pagedown", "a page"), ("home end", "first, last (g, G)")],
+    "button": [("space", "as enter"), ("←→", "next button")],
+    "fold": [("←→", "fold, unfold")],
+    "checkbox": [("enter", "as space"), ("↑↓", "next in a list")],
+    "select": [("enter", "pick and move on"), ("home end", "first, last")],
+    "slider": [("shift+←→", "ten steps"), ("home end", "least, most"), ("enter", "move on")],
+    "tabs": [("home end", "first, last"), ("enter", "move on")],
+    "list": [("home end", "first, last")],
+}
 
 
 def control_hints(controller: Controller) -> list[Hint]:
@@ -57,7 +70,19 @@ def card_hints(controller: Controller, leaving: str) -> list[Hint]:
     escape = leaving
     if branch is not None and branch.props.get("escapable"):
         escape = "cancel" if branch.kind == "input" else "back"
-    return [*([("tab", "next")] if len(controller.ring.controls) > 1 else []), ("esc", escape)]
+    if controller.lists_keys:
+        return [("esc", "back")]
+    listing = [(ALL_KEYS, "keys")] if branch is not None and role_of(branch) == "page" else []
+    return [*listing, *([("tab", "next")] if len(controller.ring.controls) > 1 else []), ("esc", escape)]
+
+
+def all_hints(controller: Controller) -> list[Hint]:
+    """Every key of the focused control."""
+    branch, own = controller.control, control_hints(controller)
+    role = role_of(branch) if branch else None
+    further = [hint for hint in _FURTHER.get(role, ()) if hint[0] not in dict(own)]
+    escape = [(key, does) for key, does in branch.props.get("hints", ()) if key == "esc"] if branch else []
+    return [*own, *escape, *further, ("tab", "next control"), ("shift+tab", "previous control")]
 
 
 def takes_arrows(branch: Branch | None) -> bool:

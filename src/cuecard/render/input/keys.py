@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+ALL_KEYS = "?"
+"""Lists the keys, in any control but a text field."""
+
 _MODIFIERS = ("ctrl", "alt", "shift")
 _SHIFT, _ALT, _CTRL, _SUPER_HYPER_META = 1, 2, 4, 8 | 16 | 32
 _RELEASE = 3

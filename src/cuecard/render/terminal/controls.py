@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from cuecard.render.charts import number
-from cuecard.render.readings import slider_text, value_text
+from cuecard.render.readings import sent_text, slider_text, value_text
 from cuecard.render.symbols import POINTER
 from cuecard.render.terminal.fields import field, label_style, notes, tick_box, well_edge
 from cuecard.render.terminal.lines import (
@@ -52,7 +52,7 @@ def button(job: Job, label: Line, variant: str) -> list[Line]:
     acts = bool(job.props.get("pressable")) and not job.inert
     sent = job.props.get("sent")
     if sent:
-        label += ink(" ✓ sent")
+        label += ink(f" {sent_text(job.props)}")
     if variant == "link":
         label = restyle(label, "underline") + ink(" ↗")
     if not acts or sent:

@@ -7,7 +7,7 @@ from typing import Any
 
 from cuecard.nodes.formats import format_number
 from cuecard.render.charts import number
-from cuecard.render.readings import EFFORTS, rate_text
+from cuecard.render.readings import EFFORTS, rate_text, sent_text
 from cuecard.render.symbols import TONE_MARKS, icon
 from cuecard.render.terminal.lines import (
     BLANK,
@@ -70,7 +70,7 @@ def draw_item(job: Job) -> Drawing:
     label = join([styled(props.get("label"), style), styled(props.get("detail"), "muted")], GAP)
     # Focus shows at the end, where it moves nothing.
     arrow = ink("◂", "strong accent") if job.focused else ink("›", "accent") if acts else BLANK
-    ending = join([ink("✓ sent", "success") if props.get("sent") else BLANK, arrow], SPACE)
+    ending = join([ink(sent_text(props), "success") if props.get("sent") else BLANK, arrow], SPACE)
     value = styled(props.get("value"), "muted" if props.get("dot") else "")
     right = join([value, key_caps(job, props.get("hint", [])), ending], SPACE)
     if right.width <= job.width // 2 or lead.width + label.width + right.width + 2 <= job.width:

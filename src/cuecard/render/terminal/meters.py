@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from cuecard.nodes.formats import format_number
-from cuecard.render.readings import block_count, level, level_text
+from cuecard.render.readings import block_count, blocks_lit, level, level_text
 from cuecard.render.symbols import TONE_MARKS
 from cuecard.render.terminal.layout import label_room
 from cuecard.render.terminal.lines import BLANK, GAP, SPACE, Line, ink, join, pad, styled, wrap
@@ -50,7 +50,7 @@ def _bar(job: Job, width: int) -> Line:
     if props.get("style") == "blocks":
         steps = block_count(props)
         gap = " " if 2 * steps <= width else ""
-        filled = round(value * steps)
+        filled = blocks_lit(props)
         return ink(("●" + gap) * filled, tone) + ink(gap.join("○" * (steps - filled)), "border")
     if parts := props.get("parts"):
         filled_cells = [

@@ -10,7 +10,7 @@ from cuecard.nodes.kinds import KINDS
 from cuecard.nodes.sanitise.markup import element_attrs, element_class, element_tag
 from cuecard.nodes.text import Span, clean
 from cuecard.render.charts import number
-from cuecard.render.readings import arguments_of, data_text, value_text
+from cuecard.render.readings import arguments_of, data_text, sent_text, value_text
 from cuecard.render.symbols import TONE_MARKS
 from cuecard.render.tsp.hello import Wire
 from cuecard.render.tsp.parts import Job, el, heading, optional, part, safe, text, tone_of
@@ -176,7 +176,7 @@ def item(job: Job) -> Wire:
         text(props.get("detail"), "muted", grow=1),
         optional(props.get("value")),
         part("kbd", keys=safe(props["hint"])) if props.get("hint") else None,
-        text("✓ sent" if props.get("sent") else "›", "muted") if props.get("pressable") else None,
+        text(sent_text(props) or "›", "muted") if props.get("pressable") else None,
     ]
     return part("row", cells, gap="sm", align="baseline")
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from cuecard.nodes.text import clean
-from cuecard.render.readings import level, slider_text
+from cuecard.render.readings import level, sent_text, slider_text
 from cuecard.render.tsp import parts
 from cuecard.render.tsp.hello import Wire
 from cuecard.render.tsp.parts import Job, el, on_click, optional, part, safe, text
@@ -12,7 +12,7 @@ from cuecard.render.tsp.wire import units
 
 def button(job: Job) -> Wire:
     props = job.props
-    label = props.get("text", "") + (" ✓ sent" if props.get("sent") else "")
+    label = f"{props.get('text', '')} {sent_text(props)}".rstrip()
     return parts.button(job.hello, label, props.get("variant"), disabled=not props.get("pressable"))
 
 

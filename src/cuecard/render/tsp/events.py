@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from cuecard.nodes import Branch, Effect, Event
 from cuecard.nodes.focus import role_of
 from cuecard.render.charts import number
 from cuecard.render.input import Controller, Editor
+from cuecard.render.input.consent import Pointer
 from cuecard.render.tsp.composer import Composer, owner_of
 from cuecard.render.tsp.parts import clicked
 from cuecard.render.tsp.wire import index_at, units
@@ -21,9 +22,7 @@ def take(
 ) -> list[Effect]:
     name, role = event.get("ev"), role_of(branch)
     if name == "action" and event.get("act") == "do":
-        return [
-            effect for step in clicked(event.get("value")) for effect in _click(controller, branch, *step)
-        ]
+        return _click(controller, branch, clicked(event.get("value")))
     if role == "input":
         return _typed(event, branch, controller)
     if role == "list" and name in ("select", "activate"):
@@ -45,11 +44,13 @@ def take(
     return effects
 
 
-def _click(controller: Controller, branch: Branch, type: str, value: Any) -> list[Effect]:
-    if type == "step" and branch.kind == "slider" and value in ("left", "right"):
+def _click(controller: Controller, branch: Branch, steps: Sequence[tuple[str, Any]]) -> list[Effect]:
+    if branch.kind == "slider" and list(steps) in ([("step", "left")], [("step", "right")]):
         controller.click(Event(branch.id, "focus"))
-        return controller.key(value) if controller.focus == branch.id and not controller.asking else []
-    return controller.click(Event(branch.id, type, value)) if type in _CLICKS else []
+        return controller.key(steps[0][1]) if controller.focus == branch.id and not controller.asking else []
+    events = [Event(branch.id, type, value) for type, value in steps if type in _CLICKS]
+    # Tern does not say where the pointer is, so any quick second click may be half of a double one.
+    return controller.click(*events, pointer=Pointer(again=True)) if events else []
 
 
 def _change(event: Mapping[str, Any], branch: Branch) -> tuple[str, Any] | None:

@@ -10,7 +10,8 @@ from typing import Any
 from cuecard.nodes import ROOT, Effect, Operable
 from cuecard.render.input import Controller, key_name
 from cuecard.render.input.base import FULL_SCREEN_KEY, BaseViewer
-from cuecard.render.input.hints import card_hints, control_hints
+from cuecard.render.input.consent import Pointer
+from cuecard.render.input.hints import all_hints, card_hints, control_hints
 from cuecard.render.input.messages import heading, paragraphs, verb
 from cuecard.render.tsp import events, parts
 from cuecard.render.tsp.composer import OWN_ROLE, Composer, name, owner_of
@@ -31,7 +32,7 @@ _SCROLLS = {
 
 
 class TspViewer(BaseViewer):
-    """`name` tells this card's sheet from those of others on the same surface."""
+    """A card as a tree of Tern's kinds. `name` tells its sheet from those of others on the same surface."""
 
     def __init__(self, controller: Controller, hello: Hello, name: str = "card") -> None:
         super().__init__(controller, FULL_SCREEN_KEY)
@@ -103,7 +104,7 @@ class TspViewer(BaseViewer):
             return events.take(event, branch, self._operated(), self._composer)
         for _, key in clicked(event.get("value"))[:1] if self.focused else ():
             with suppress(ValueError):
-                return self.key(key_name(str(key)))
+                return self._click_key(key_name(str(key)), Pointer(again=True))
         return []
 
     def _effects(self) -> Sequence[Effect]:
@@ -112,6 +113,9 @@ class TspViewer(BaseViewer):
 
     def _message(self) -> Wire | None:
         effects, asking = self._effects(), self.controller.asking is not None
+        focus, consent = self.controller.focus, self.controller.consent
+        consent.show({focus: effects} if focus and effects and not asking and self._fits(effects) else {})
+        consent.painted()
         if not effects:
             return None
         found = paragraphs(effects)
@@ -137,7 +141,9 @@ class TspViewer(BaseViewer):
 
     def _keys(self) -> Wire | None:
         controller = self.controller
-        if self.focused:
+        if controller.lists_keys:
+            hints = [*all_hints(controller), *card_hints(controller, self.leaving)]
+        elif self.focused:
             hints = [*control_hints(controller), *card_hints(controller, self.leaving)]
         elif self.invite and controller.ring.controls:
             hints = [(self.invite, "to operate")]

@@ -5,12 +5,14 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from cuecard.nodes import Effect
+from cuecard.render.input.hints import Hint
 from cuecard.render.input.messages import heading, paragraphs, verb
-from cuecard.render.terminal import BLANK, Line, join, styled, wrap
+from cuecard.render.terminal import BLANK, Line, crop, join, pad, styled, wrap
 from cuecard.render.viewer.body import Window
 from cuecard.render.viewer.border import Border, key_hit
 
 _MOST_ROWS = 12
+_KEY_CELLS, _COLUMN_CELLS = 9, 36
 _WIDEST_CHARACTER = 8  # In code points. More than this for each cell cannot fit, and is not wrapped.
 
 
@@ -39,13 +41,31 @@ def one_line(effects: Sequence[Effect], room: int) -> tuple[Line, bool]:
     return line, line.width <= room and all(len(part["t"]) <= most for part in found)
 
 
-def preview(effects: Sequence[Effect], border: Border, rows: int) -> list[Line]:
+def preview(effects: Sequence[Effect], border: Border, rows: int) -> tuple[list[Line], bool]:
     lines, whole = fitted(effects, border.inner, rows)
     tag = BLANK if whole else styled("enter shows it all", "warning")
-    return [border.divider(styled(heading(effects, False), "accent strong"), tag), *border.sides(lines)]
+    return [
+        border.divider(styled(heading(effects, False), "accent strong"), tag),
+        *border.sides(lines),
+    ], whole
 
 
-class Question:
+def keys(hints: Sequence[Hint], border: Border, rows: int | None, window: Window) -> list[Line]:
+    """All the keys, in as many columns as fit."""
+    widest = max(len(key) for key, _ in hints)
+    cells = [
+        styled(key.rjust(min(widest, _KEY_CELLS)), "key", key_hit(key)) + styled(f" {does}", "", key_hit(key))
+        for key, does in hints
+    ]
+    columns = max(1, border.inner // (min(_COLUMN_CELLS, max(cell.width for cell in cells)) + 1))
+    width, height = border.inner // columns, -(-len(cells) // columns)
+    lines = [join([pad(crop(cell, width), width) for cell in cells[y::height]], BLANK) for y in range(height)]
+    window.resize(height if rows is None else max(1, min(height, rows - 1)), height)
+    shown = lines[window.start : window.start + window.shown]
+    return [border.divider(styled("Keys", "accent strong")), *border.sides(shown, window.start, height)]
+
+
+class QuestionPanel:
     """A whole message that waits for a yes, and scrolls if it must."""
 
     def __init__(self, effects: Sequence[Effect]) -> None:

@@ -2,14 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+import time
+from collections import deque
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
+from math import inf
 
 from cuecard.nodes import ROOT, Branch, Effect, Event, Operable, Patch, Tree
 from cuecard.nodes.focus import PAGED
 from cuecard.render.input import Controller, key_name
 from cuecard.render.input.base import FULL_SCREEN_KEY, BaseViewer
-from cuecard.render.input.hints import Hint, card_hints, control_hints, takes_arrows
+from cuecard.render.input.consent import DWELL, Clock, Pointer
+from cuecard.render.input.hints import Hint, all_hints, card_hints, control_hints, takes_arrows
 from cuecard.render.input.keys import typed
 from cuecard.render.terminal import BLANK, Hit, Line, Painter, Theme, ViewState, crop, hit_at, styled, wrap
 from cuecard.render.viewer import panel
@@ -26,10 +30,17 @@ _ANIMATION_SECONDS = 0.1
 
 
 class Viewer(BaseViewer):
+    """A card as lines of a terminal. `clock` times what the person has had the chance to see."""
+
     def __init__(
-        self, card: Operable, theme: Theme | None = None, *, invite: str | None = FULL_SCREEN_KEY
+        self,
+        card: Operable,
+        theme: Theme | None = None,
+        *,
+        invite: str | None = FULL_SCREEN_KEY,
+        clock: Clock = time.monotonic,
     ) -> None:
-        super().__init__(Controller(card), invite)
+        super().__init__(Controller(card, clock), invite)
         self.theme = theme or Theme()
         self.controller.watchers.append(self._changed)
         self._painter = Painter(self.tree, self.theme)
@@ -37,13 +48,17 @@ class Viewer(BaseViewer):
         self._follows = False  # Whether the window goes where the focus does. Scrolling by hand ends that.
         self._unseen = False  # Whether the focused control was out of view in the last frame.
         self._notice: str | None = None  # One that the last key or click brought up.
-        self._question: panel.Question | None = None
+        self._question: panel.QuestionPanel | None = None
         # The last frame, which is what a pointer's cells and a message's room refer to.
         self._lines: list[Line] = []
         self._border = Border(80, False)
         self._rows: int | None = None
         self._hover: str | None = None
-        self._hover_read: Sequence[Effect] | None = None
+        self._messages: dict[str, Sequence[Effect]] = {}  # Those that it holds whole.
+        self._earlier: deque[tuple[float, list[Line]]] = deque()  # Frames lost to a patch, and when.
+        self._changed_by_itself = False
+        self._last_click = (-9, -9)
+        self._keys = Window()
         self._clicked = False  # Whether a click placed the focus, so that the button must stay where it is.
         self._page = 0
         self._paged_for: object = None
@@ -56,6 +71,14 @@ class Viewer(BaseViewer):
     @property
     def _is_preview(self) -> bool:
         return self.tree.root.props.get("phase") == "preview"
+
+    def apply(self, patches: Iterable[Patch]) -> None:
+        self._changed_by_itself = True
+        super().apply(patches)
+
+    def reload(self, card: Operable | None = None) -> None:
+        self._changed_by_itself = True
+        super().reload(card)
 
     # Input
 
@@ -70,7 +93,8 @@ class Viewer(BaseViewer):
 
     def key(self, name: str) -> list[Effect]:
         self._hover, self._clicked = None, False
-        if name in _SCROLL_KEYS or (self._unseen and f"shift+{name}" in _SCROLL_KEYS):
+        scrolls = self._unseen or (self.controller.lists_keys and self._keys.hidden)
+        if name in _SCROLL_KEYS or (scrolls and f"shift+{name}" in _SCROLL_KEYS):
             self._spare_key(name)
             return []
         unseen, self._follows, self._unseen = self._unseen, True, False
@@ -95,14 +119,15 @@ class Viewer(BaseViewer):
             self._scrolled().scroll(_WHEEL[action])
             self._follows = False
         elif action == "press" and 0 <= y < len(self._lines):
-            return self._click(hit)
+            return self._click(hit, self._pointer(x, y))
         elif action == "drag" and hit and (control := self.controller.control):
             if control.kind == "slider" and hit.id == control.id:
-                return self._click(hit)
+                return self._click(hit, Pointer())
         elif action == "move":
             hover = hit.id if hit and hit.type == "press" else None
             if hover != self._hover:
-                self._hover, self._hover_read = hover, None
+                self._hover = hover
+                self.controller.consent.steer()
         return []
 
     def can_scroll(self, action: str, x: int, y: int) -> bool:
@@ -110,7 +135,13 @@ class Viewer(BaseViewer):
         rows = _WHEEL[action]
         return self._scrolling_page(self._hit(x, y), rows) is not None or self._scrolled().can_scroll(rows)
 
-    def _click(self, hit: Hit | None) -> list[Effect]:
+    def _pointer(self, x: int, y: int) -> Pointer:
+        (last_x, last_y), self._last_click = self._last_click, (x, y)
+        hit = self._hit(x, y)
+        others = (until for until, lines in self._earlier if _hit_in(lines, x, y) != hit)
+        return Pointer(y == last_y and abs(x - last_x) <= 1, max(others, default=-inf))
+
+    def _click(self, hit: Hit | None, pointer: Pointer) -> list[Effect]:
         self.note = ""
         controller = self._operated()
         if hit is None or hit.type == "hint":
@@ -118,20 +149,19 @@ class Viewer(BaseViewer):
                 self.enter(reveal=False)
             elif hit:
                 with suppress(ValueError):
-                    return self.key(key_name(hit.value))
+                    return self._click_key(key_name(hit.value), pointer)
             return []
         self._follows, self._clicked = hit.type != "press", True
         self._unseen = False
-        seen = self._hover_read if hit.id == self._hover else None
         events = hit.events or [Event(hit.id, "menu" if hit.type == "menu" else "focus")]
-        effects = [effect for event in events for effect in controller.click(event, seen)]
+        effects = controller.click(*events, pointer=pointer)
         if hit.type == "caret" and (field := controller.control) and field.id == hit.id:
             editor = controller.editor(field)
             editor.caret = min(hit.value, len(editor.text))
         return effects
 
     def _hit(self, x: int, y: int) -> Hit | None:
-        return hit_at(self._lines[y], x) if 0 <= y < len(self._lines) and x >= 0 else None
+        return _hit_in(self._lines, x, y)
 
     def _scrolling_page(self, hit: Hit | None, rows: int) -> Branch | None:
         page = self.tree.by_id.get(hit.id) if hit and not self.controller.asking else None
@@ -142,14 +172,13 @@ class Viewer(BaseViewer):
         return page if (above if rows < 0 else below) > 0 else None
 
     def _scrolled(self) -> Window:
+        if self.controller.lists_keys:
+            return self._keys
         return self._question.window if self._question and self.controller.asking else self._window
 
     def _spare_key(self, name: str) -> None:
         self._scrolled().key(name)
-        self._follows = False
-
-    def _fits(self, effects: Sequence[Effect]) -> bool:
-        return panel.fitted(effects, self._border.inner, panel.preview_rows(self._rows))[1]
+        self._follows = self._follows and self.controller.lists_keys
 
     def _changed(self, patches: Sequence[Patch] | None) -> None:
         if patches is None:
@@ -178,11 +207,24 @@ class Viewer(BaseViewer):
         self._rows = None if rows is None else max(rows, _SHORTEST)
         if repage:
             self._painter.rows = self._rows
+        self._messages = {}
         lines = self._compose(fill, now, repage)
+        self._note_frame()
         if width < _NARROWEST:
             lines = [crop(line, max(0, width), "") for line in lines]
         self._lines = lines[:rows]
         return Frame(self._lines, self.theme, _ANIMATION_SECONDS if self._painter.animating else None)
+
+    def _note_frame(self) -> None:
+        consent = self.controller.consent
+        consent.show(self._messages)
+        consent.painted()
+        if self._changed_by_itself and self._lines:
+            now = consent.clock()
+            self._earlier.append((now, self._lines))
+            while self._earlier[0][0] < now - DWELL:
+                self._earlier.popleft()
+        self._changed_by_itself = False
 
     def _compose(self, fill: bool, now: float, repage: bool) -> list[Line]:
         border, rows, root = self._border, self._rows, self.tree.root
@@ -195,7 +237,7 @@ class Viewer(BaseViewer):
 
         effects = self.controller.preview(self.controller.focus)
         message = self._message(effects, inside)
-        if self.controller.asking:
+        if self.controller.asking or self.controller.lists_keys:
             pinned, notes = [], []
         state, notice = self._state(now, buttons), None
         if self._notice:
@@ -295,33 +337,41 @@ class Viewer(BaseViewer):
     def _message(self, effects: Sequence[Effect], inside: int | None) -> list[Line]:
         if asking := self.controller.asking:
             if self._question is None or self._question.effects is not asking.effects:
-                self._question = panel.Question(asking.effects)
+                self._question = panel.QuestionPanel(asking.effects)
             return self._question.draw(self._border, inside)
         self._question = None
+        if self.controller.lists_keys:
+            return panel.keys(all_hints(self.controller), self._border, inside, self._keys)
         if not effects or self._in_edge(effects):
             return []
-        return panel.preview(effects, self._border, panel.preview_rows(self._rows))
+        lines, whole = panel.preview(effects, self._border, panel.preview_rows(self._rows))
+        self._note_message(self.controller.focus, effects, whole)
+        return lines
+
+    def _note_message(self, id: str | None, effects: Sequence[Effect], whole: bool) -> None:
+        if id and whole:
+            self._messages[id] = effects
 
     def _in_edge(self, effects: Sequence[Effect]) -> bool:
         return self._clicked and bool(effects) and panel.one_line(effects, self._border.room)[1]
 
     def _bottom(self, effects: Sequence[Effect]) -> Line:
         border, controller = self._border, self.controller
-        self._hover_read = None
-        if not controller.asking:
+        if not controller.asking and not controller.lists_keys:
             if self._hover != controller.focus and (hovered := controller.preview(self._hover)):
                 line, whole = panel.one_line(hovered, border.room)
-                self._hover_read = hovered if whole else None
+                self._note_message(self._hover, hovered, whole)
                 return border.bottom(line)
             if self._in_edge(effects):
                 line = panel.one_line(effects, border.room)[0]
+                self._note_message(controller.focus, effects, True)
                 again = styled("click again", "muted")
                 return border.bottom(line, again if line.width + again.width + 3 <= border.room else BLANK)
         window = self._scrolled()
         below = window.hidden - window.start
         more = styled(f"↓ {below:,} more", "muted") if below and not controller.asking else BLANK
         if self.focused:
-            own = [] if self._unseen else control_hints(controller)
+            own = [] if self._unseen or controller.lists_keys else control_hints(controller)
             hints = [*own, *self._viewing_hints()]
             return border.keys(hints, card_hints(controller, self.leaving), more, min(len(own), _FIRST_HINTS))
         operable = not self._is_preview and controller.ring.controls
@@ -338,3 +388,7 @@ class Viewer(BaseViewer):
         if self.invite and not controller.asking and (self._window.hidden or controller.ring.pages):
             hints.append((FULL_SCREEN_KEY, "full screen"))
         return hints
+
+
+def _hit_in(lines: Sequence[Line], x: int, y: int) -> Hit | None:
+    return hit_at(lines[y], x) if 0 <= y < len(lines) and x >= 0 else None
