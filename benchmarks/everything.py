@@ -6,7 +6,19 @@ from pathlib import Path
 
 from harness import options
 
-TOPICS = ("language", "interfaces", "terminal", "tsp", "data", "script", "web", "hosts", "latency", "vmark")
+TOPICS = (
+    "language",
+    "interfaces",
+    "terminal",
+    "tsp",
+    "data",
+    "changes",
+    "script",
+    "web",
+    "hosts",
+    "latency",
+    "vmark",
+)
 
 if __name__ == "__main__":
     options()

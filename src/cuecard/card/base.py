@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from typing import Any
 
+from cuecard.card.git_actions import carry_out, changes_files, planned, reverts
 from cuecard.card.mounted import Mounted
 from cuecard.card.phase import Phase
 from cuecard.card.reconciler import Reconciler
@@ -15,11 +16,9 @@ from cuecard.catalog.actions import message
 from cuecard.language import limits
 from cuecard.language.problems import Problem
 from cuecard.language.terms import Action, Element, fields_in
-from cuecard.nodes import ROOT, Copy, Effect, Event, Node, Open, Patch, Props, Reply, Update
+from cuecard.nodes import ROOT, Copy, Effect, Event, GitAction, Node, Open, Patch, Props, Reply, Update
 from cuecard.nodes.focus import takes_focus
 from cuecard.nodes.text import clean, plain, safe_href
-
-_NOT_OPENED = " is no file that this card may open."
 
 
 class BaseCard:
@@ -40,6 +39,7 @@ class BaseCard:
         self._marked: set[str] = set()
         self._effects: list[Effect] = []
         self._focus: str | None = None
+        self._last_note: str | None = None
         self.views = ViewBinding(self)
         root = {"phase": self.phase.value} | ({"head": title} if title else {})
         self.reconciler = Reconciler(self.views, root, self.allowance)
@@ -125,6 +125,9 @@ class BaseCard:
     def finish_effects(self, button: Mounted, effects: list[Effect]) -> list[Effect]:
         """The effects as they go out. Called only when a person is about to see or send them."""
         return effects
+
+    def compare_again(self) -> None:
+        """Read each `gitDiff` afresh, as a press has changed the files."""
 
     def take(self, mounted: Mounted, event: Event) -> None:
         """An event that no view or action wants."""
@@ -222,8 +225,9 @@ class BaseCard:
 
     def handle(self, event: Event) -> Update:
         mounted = self.reconciler.by_id.get(event.id)
-        if mounted is not self.reconciler.root and self.reconciler.root.props.get("note", "").endswith(
-            _NOT_OPENED
+        if (
+            mounted is not self.reconciler.root
+            and self.reconciler.root.props.get("note", "") == self._last_note
         ):
             self.set_root(note=None)
         if event.id == ROOT and event.type == "resize":
@@ -240,7 +244,7 @@ class BaseCard:
         button = self.reconciler.by_id.get(id)
         if button is None or button.action is None or button.props.get("disabled") or not self.phase.acts:
             return []
-        effects = [] if button.props.get("sent") else self.act(button, keep=False)
+        effects = [] if button.props.get("sent") else self._planned(button)
         return self._allowed(self.finish_effects(button, effects) if effects else [])
 
     def rows(self, id: str, start: int, count: int) -> Props | None:
@@ -327,17 +331,46 @@ class BaseCard:
         else:
             self.take(mounted, event)
 
+    def _planned(self, button: Mounted) -> list[Effect]:
+        """What a press would do now."""
+        effects = self.act(button, keep=False)
+        return planned(effects, self.reader) if self.phase.complete else effects
+
     def _repeats(self, button: Mounted) -> bool:
-        return self.sent.is_last(button.id, self.act(button, keep=False))
+        return self.sent.is_last(button.id, self._planned(button))
 
     def _press(self, button: Mounted) -> None:
         if self.is_inert(button) or (self.sent.stands(button.id) and self._repeats(button)):
             return
         if not self.phase.complete and self.act(button, keep=False):
             return
-        effects = self.act(button, keep=True)
+        if self.phase.complete and changes_files(button):
+            self._press_on_files(button)
+        else:
+            effects = self.act(button, keep=True)
+            self._pressed(button, effects, self.finish_effects(button, effects) if effects else [])
+
+    def _press_on_files(self, button: Mounted) -> None:
+        """The files come first. If they cannot be changed, no other step is taken."""
+        effects = self._planned(button)
+        finished = self.finish_effects(button, effects)
+        actions = [effect for effect in effects if isinstance(effect, GitAction)]
+        is_done, words = carry_out(actions, self.reader) if actions else (False, "")
+        if is_done:
+            self.act(button, keep=True)
+            self._pressed(button, effects, [one for one in finished if not isinstance(one, GitAction)])
+            if reverts(actions):
+                self.compare_again()
+        self._tell(words)
+
+    def _tell(self, words: str) -> None:
+        """At the card's foot, until the next event."""
+        self._last_note = words or None
+        self.set_root(note=self._last_note)
+
+    def _pressed(self, button: Mounted, effects: list[Effect], finished: list[Effect]) -> None:
         self._compared.clear()
-        self._effects += self.finish_effects(button, effects) if effects else []
+        self._effects += finished
         if messages_in(effects):
             self.sent.add(button.id, effects)
             button.changed()
@@ -352,10 +385,12 @@ class BaseCard:
             elif isinstance(effect, Copy):
                 # What is pasted into a shell must hold no control that the person could not see.
                 allowed += [Copy(clean(effect.text))] if effect.text else []
+            elif isinstance(effect, GitAction):
+                allowed.append(effect)
             elif address := self.address(effect.url):
                 allowed.append(Open(address))
             elif tell:
-                self.set_root(note=f"{effect.url[:80]}{_NOT_OPENED}")
+                self._tell(f"{effect.url[:80]} is no file that this card may open.")
         return allowed
 
 

@@ -15,7 +15,7 @@ from cuecard.language.state import State
 from cuecard.language.types import StateType
 from cuecard.language.values import to_json, to_text
 from cuecard.language.vocabulary import Verb
-from cuecard.nodes import Open, Reply
+from cuecard.nodes import GitAction, Open, Reply
 from cuecard.nodes.text import clean, clean_json, safe_href
 
 Target = Annotated[State, StateType()]
@@ -54,6 +54,26 @@ def open_(press: Press, url: str) -> None:
     if not is_openable(url):
         raise Misuse("cannot open this. Give it an http(s) address, or path:line.")
     press.effects.append(Open(url))
+
+
+@verb
+def stage(press: Press, review: Target) -> None:
+    press.effects.append(_git_action("stage", review, "accepted"))
+
+
+@verb
+def revert(press: Press, review: Target) -> None:
+    press.effects.append(_git_action("revert", review, "rejected"))
+
+
+def _git_action(verb: str, review: State, word: str) -> GitAction:
+    """On the verdicts that the person entered. A value that a program gave has none."""
+    entered = review.holds.entered() if hasattr(review.holds, "entered") else []
+    if unseen := next((hunk["id"] for hunk, given in entered if given == f"{word} unseen"), None):
+        return GitAction(
+            verb, refusal=f"{unseen} was {word} while whitespace was hidden; show it and decide again"
+        )
+    return GitAction(verb, tuple(hunk for hunk, given in entered if given == word))
 
 
 def addresses_in(steps: Sequence[Any], graph: Graph) -> Iterator[str]:

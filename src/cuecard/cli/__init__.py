@@ -20,6 +20,8 @@ if TYPE_CHECKING:
 COMMANDS = {
     "demo": "stream example cards into this terminal, ready to operate",
     "show": "show a live card and print its outcome as JSON",
+    "review": "review a branch, uncommitted work or a patch, and print the outcome as JSON",
+    "annotate": "comment on a plan or another document, and print the outcome as JSON",
     "undo": "put back what the last revert in this repository took out",
     "check": "report the problems in programs",
     "render": "draw a card without a terminal",
@@ -56,6 +58,10 @@ def main(argv: Sequence[str] | None = None) -> int:
         formatter_class=lambda prog: argparse.HelpFormatter(prog, width=79),
     )
     command.configure(parser)
+    if parser.get_default("paths") is not None and "--" in words:
+        # As for git: argparse would take the first path for the revision.
+        parser.set_defaults(paths=words[words.index("--") + 1 :])
+        del words[words.index("--") :]
     try:
         status: int = command.run(parser.parse_args(words[1:]))
         sys.stdout.flush()

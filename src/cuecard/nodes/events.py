@@ -50,7 +50,7 @@ class GitAction(NamedTuple):
     refusal: str = ""
 
 
-Effect = Reply | Open | Copy
+Effect = Reply | Open | Copy | GitAction
 
 
 class Update(NamedTuple):

@@ -1,0 +1,27 @@
+"""`cuecard annotate`: the built-in card for comments on a document."""
+
+from __future__ import annotations
+
+import argparse
+import os
+from pathlib import Path
+
+from cuecard.cli.built_in import piped_file, show_built_in
+from cuecard.cli.errors import UsageError
+from cuecard.cli.showing import add_options
+from cuecard.sources.built_in import annotate_card
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "file", metavar="FILE", help="Markdown or any other text, or - for Markdown on a pipe"
+    )
+    add_options(parser)
+
+
+def run(args: argparse.Namespace) -> int:
+    if args.file == "-":
+        return show_built_in(annotate_card(Path.cwd(), piped_file("a text"), "the text"), args)
+    if not os.path.isfile(args.file):
+        raise UsageError(f"{args.file} is no file.")
+    return show_built_in(annotate_card(Path.cwd(), args.file), args)

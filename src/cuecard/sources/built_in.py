@@ -1,0 +1,87 @@
+"""The programs of the cards that a person starts by name, on the command line or in an agent."""
+
+from __future__ import annotations
+
+import json
+import os
+import posixpath
+from collections.abc import Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+_REVIEW = """\
+changes = {source}
+root = Surface([Diff(changes, "review"), Actions([{buttons}])])
+"""
+_SEND = 'Button("Send", reply("My review", $review), "primary")'
+_REVERT = 'Button("Revert rejected", [revert($review), reply("My review", $review)])'
+_STAGE = 'Button("Stage accepted", [stage($review), reply("My review", $review)])'
+_ANNOTATE = """\
+document = read({path}, "text")
+send = Button("Send", reply({commented}, $comments), "primary")
+approve = Button("Approve", reply({approved}, $comments))
+root = Surface([{view}, Actions([send, approve])])
+"""
+_PROSE = ("", ".md", ".markdown", ".mdx", ".mdc")
+
+
+class BuiltIn(NamedTuple):
+    """A card to show, whose paths start at `folder`. The files in `named` are the person's own choice.
+
+    A card with the `subject` of an earlier one is its next round.
+    """
+
+    title: str
+    program: str
+    folder: Path
+    subject: str
+    named: Sequence[str] = ()
+
+
+def review_card(folder: Path, ref: str | None = None, paths: Sequence[str] = ()) -> BuiltIn:
+    """Of the whole repository, wherever in it `folder` is. Raises `SourceError` for an unknown `ref`."""
+    from cuecard.sources.refs import FOLDER, repository_at, span_of
+
+    repository = repository_at(folder)
+    span = span_of(repository, ref or "HEAD")
+    paths = [path if path.startswith(":") else posixpath.normpath(repository.prefix + path) for path in paths]
+    arguments = [ref or "HEAD", paths] if paths else [ref] if ref else []
+    buttons = [_SEND] if span.new != FOLDER else [_SEND, _REVERT, *[_STAGE] * span.is_from_head]
+    program = _REVIEW.format(
+        source=f"gitDiff({', '.join(map(_quoted, arguments))})", buttons=", ".join(buttons)
+    )
+    branch = repository.git.word("symbolic-ref", "--quiet", "--short", "HEAD") or "HEAD"
+    title = f"Review of {branch if span.new == FOLDER else ref}"
+    if ref and span.new == FOLDER:
+        title += f" against {ref.rstrip('.')}"
+    subject = _quoted(["review", str(repository.top), branch, ref or "HEAD", paths])
+    return BuiltIn(title, program, repository.top, subject)
+
+
+def patch_card(folder: Path, path: str) -> BuiltIn:
+    program = _REVIEW.format(source=f'read({_quoted(path)}, "diff")', buttons=_SEND)
+    return BuiltIn("Review", program, folder, _about("review", folder / path), [path])
+
+
+def annotate_card(folder: Path, path: str, name: str | None = None) -> BuiltIn:
+    """`name` is what to call a text that is in a file only to be shown, such as the agent's last answer."""
+    file = Path(path)
+    is_prose = name is not None or (file.suffix.lower() in _PROSE and not file.name.endswith("file"))
+    language = _quoted(file.suffix[1:] or file.name)
+    program = _ANNOTATE.format(
+        path=_quoted(path),
+        view='Code(document, "md", name="comments")'
+        if is_prose
+        else f'Code(document, {language}, name="comments")',
+        commented=_quoted(f"On {name or path}:\n\n"),
+        approved=_quoted(f"I approve {name or path}."),
+    )
+    return BuiltIn(name or file.name, program, folder, _about("annotate", folder / path), [path])
+
+
+def _about(job: str, file: Path) -> str:
+    return _quoted([job, os.path.realpath(file)])
+
+
+def _quoted(value: object) -> str:
+    return json.dumps(value, ensure_ascii=False)
