@@ -10,6 +10,8 @@ from cuecard.nodes.text import Span
 
 # A model reads these, and a person cannot see them.
 _INVISIBLE = re.compile("[\u00ad\u200b\u200e\u200f\u2060-\u2064\ufeff\U000e0000-\U000e01ef]")
+# Nobody reads more than this before a press, and laying it out would take seconds.
+_LONGEST_SHOWN, _START_SHOWN = 50_000, 4000
 _DOES = {"send": "Sends", "open": "Opens", "copy": "Copies", "stage": "Stages", "revert": "Reverts"}
 
 
@@ -41,9 +43,22 @@ def paragraphs(effects: Sequence[Effect]) -> list[Span]:
         elif isinstance(effect, Reply):
             if verb(effects) != "send":
                 found.append({"t": "Then sends:", "s": "muted"})
-            found.append({"t": legible(effect.text), "s": ""})
+            found += _message(effect.text)
         else:
             lead = "" if verb([effect]) == verb(effects) else f"{heading([effect], False)} "
             text = effect.text if isinstance(effect, Copy) else effect.url
             found.append({"t": lead + legible(text), "s": "info"})
     return found
+
+
+def _message(text: str) -> list[Span]:
+    if len(text) <= _LONGEST_SHOWN:
+        return [{"t": legible(text), "s": ""}]
+    size = f"{len(text):,} characters, or about {round(len(text) / 4, -3):,.0f} tokens"
+    return [
+        {
+            "t": f"⚠ This message has {size}, which may be more than the model can take. It starts:",
+            "s": "warning",
+        },
+        {"t": legible(text[:_START_SHOWN]) + " …", "s": ""},
+    ]

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
-from itertools import groupby, zip_longest
+from itertools import groupby, pairwise, zip_longest
 from typing import Any
 
 from cuecard.nodes import Props
@@ -44,6 +44,7 @@ _VERDICTS = {
 }
 _SPLIT_FROM = {"split": 70, "auto": 140}
 _LONGEST_LINE = 20_000
+_TALLEST = 500
 
 
 def draw_listing(job: Job) -> Drawing:
@@ -59,7 +60,8 @@ class _Listing:
         self.split = self.is_diff and job.width >= _SPLIT_FROM.get(job.props.get("mode", ""), 1 << 30)
         numbers = [int(row[side]) for row in self.rows for side in ("old", "new") if side in row]
         self.digits = max(3, len(str(max(numbers)))) if numbers and job.width >= 30 else 0
-        both = self.is_diff and job.width >= 60
+        has_old = any("old" in row or row.get("type") == "hunk" for row in self.rows)
+        both = self.is_diff and has_old and job.width >= 60
         self.sides: tuple[str, ...] = ("old", "new") if both else ("",)
         self.crops = job.props.get("wrap") is False
         self.texts = self._highlighted()
@@ -71,10 +73,12 @@ class _Listing:
         for indexes in self._abreast():
             rows = [self.rows[index] for index in indexes if index is not None]
             here = operable(job) and any(row.get("id") == job.props.get("cursor", ()) for row in rows)
+            lines += [self._margin(rows[0], False)] * bool(rows[0].get("gap"))
             cursor = len(lines) if here else cursor
             drawn = self._lines(indexes, rows[0], here)
             lines += [self._margin(rows[0], here and not at) + line for at, line in enumerate(drawn)]
             current_end = len(lines) if rows[0].get("current") else current_end
+        lines += [BLANK] * (min(int(job.props.get("height", 0)), _TALLEST) - len(lines))
         whole = page(job, [], lines, cursor)
         if current_end > cursor and isinstance(job.spot, int):
             # The rest of the hunk that is up for a verdict, and the status if that follows it.
@@ -118,11 +122,13 @@ class _Listing:
         return texts
 
     def _marked(self, row: Props, spans: list[Span]) -> Line:
-        """A line with its changed words picked out. Where no background can mark a change, colour does."""
+        """A line with its changed words picked out. Without backgrounds, plain text takes its colour."""
         _, tone, shade = _CHANGES.get(row.get("type", ""), ("", tone_of(row), ""))
         text = "".join(span.text for span in spans)
-        if tone and not (shade and self.job.theme.shaded):
+        if tone and not shade:
             spans = [Span(text, tone)]
+        elif tone and not self.job.theme.shaded:
+            spans = [Span(span.text, span.style or tone) for span in spans]
         edges = [0]
         for start, stop in sorted(_pairs(row.get("words", ()))):
             edges += [max(edges[-1], int(start)), max(edges[-1], int(start), int(stop))]
@@ -141,6 +147,8 @@ class _Listing:
         return ink("▎", "accent" if self.job.focused else "border") if row.get("current") else SPACE
 
     def _lines(self, indexes: tuple[int | None, ...], row: Props, here: bool) -> list[Line]:
+        if row.get("type") == "prose":
+            return self._prose(row, here)
         if row.get("type", "line") not in _CODE:
             style = "cursor" if here and self.job.focused else "well" if self._banded(row) else ""
             return [self._finished(line, row, self.width, style) for line in self._heading(row)]
@@ -150,6 +158,35 @@ class _Listing:
         old, new = self._code(indexes[0], ("old",), half, here), self._code(indexes[1], ("new",), half, here)
         pairs = zip_longest(old, new, fillvalue=BLANK)
         return [pad(left, half) + ink("│", "border") + right for left, right in pairs]
+
+    def _prose(self, row: Props, here: bool) -> list[Line]:
+        job, source = self.job, row.get("text", "")
+        number = ink(f"{int(row.get('new', 0)):>{self.digits}} " if self.digits else "", "muted")
+        sign = ink("+ ", "strong success") if row.get("added") else ink("  " if self.is_diff else " ")
+        lead = number + sign + ink("  " * min(int(row.get("depth", 0)), self.width // 8))
+        lines = job.painter.aside("md", {"text": source}, max(1, self.width - lead.width)).rows() or [BLANK]
+        found = {source[int(start) : int(stop)] for start, stop in _pairs(row.get("words", ()))}
+        marked = row.get("selected") or (here and job.focused)
+        style = "cursor" if marked else "added" if row.get("added") else ""
+        leads = [lead, *[ink(" " * lead.width)] * len(lines)]
+        return [
+            self._finished(first + _with_marks(line, found), row, self.width, style)
+            for first, line in zip(leads, lines, strict=False)
+        ]
+
+    def _comment(self, row: Props, keys: Line, width: int) -> list[Line]:
+        """Its keys show only at the cursor, and only where they take no line of their own."""
+        head = [crop(styled(row["detail"], "muted"), width)] if row.get("detail") else []
+        quoted = row["quote"].split("\n") if row.get("quote") else []
+        quote = [
+            crop(styled(f"was: {line}" if not at else f"     {line}", "muted em"), width)
+            for at, line in enumerate(quoted)
+        ]
+        lines = [*head, *quote, *wrap(row.get("text"), width)] or [BLANK]
+        is_in_hand = str(row.get("at")) == self.job.props.get("cursor") or "at" not in row
+        if is_in_hand and keys.width and lines[0].width + keys.width + 2 <= width:
+            lines[0] = pad(lines[0], width - keys.width) + keys
+        return lines
 
     def _banded(self, row: Props) -> bool:
         return self.job.theme.shaded and row.get("type") == "file"
@@ -195,22 +232,21 @@ class _Listing:
             ),
             GAP,
         )
-        if kind in ("comment", "note"):
-            indent = ink(" " * min(width // 4, len(self.sides) * (self.digits + 1) if self.digits else 0))
-            if kind == "note":
-                return hang(indent, join([styled(text, tone_of(row, "muted")), detail, keys], GAP), width)
-            lines = wrap(text, width - indent.width - 2)
-            lines += (
-                wrap(join([detail, keys], GAP), width - indent.width - 2)
-                if detail.width or keys.width
-                else []
-            )
-            return [indent + ink("┃ ", "user") + line for line in lines]
+        indent = ink(" " * min(width // 4, len(self.sides) * (self.digits + 1) if self.digits else 0))
+        if kind == "note":
+            return hang(indent, join([styled(text, tone_of(row, "muted")), detail, keys], GAP), width)
+        if kind == "comment":
+            bar = indent + ink("┃ ", {"muted": "border", "info": "info"}.get(row.get("tone", ""), "user"))
+            return [bar + line for line in self._comment(row, keys, width - bar.width)]
         verdict = ink(*_VERDICTS[row["verdict"]]) if row.get("verdict") in _VERDICTS else BLANK
         title = styled(text, tone_of(row, "strong" if kind == "file" else "info"))
         right = join([keys, verdict], GAP)
-        if right.width + min(title.width, 20) + 2 > width:
+        wanted = title.width + (detail.width + 2 if kind == "file" else 0)
+        if right.width + wanted + 2 > width:
             right = verdict if verdict.width + 10 <= width else crop(verdict, 1, "")
+        if title.width > (room := width - right.width - 1) > 1:
+            # A path's end says most.
+            title = ink("…", "muted") + last_cells(title, room - 1)
         left = crop(join([title, detail], GAP), width - right.width - 1)
         return [pad(left, width - right.width) + right]
 
@@ -227,6 +263,15 @@ def _both_ends(line: Line, width: int) -> Line:
         return crop(line, width)
     end = last_cells(line, width // 4)
     return crop(line, width - end.width - 1, "") + ink("…", "muted") + end
+
+
+def _with_marks(line: Line, words: set[str]) -> Line:
+    if not (words := words - {""}):
+        return line
+    found = re.finditer("|".join(map(re.escape, sorted(words))), line.text)
+    edges = [0, *(edge for match in found for edge in match.span()), len(line.text)]
+    pieces = cut(line.spans, pairwise(edges))
+    return join(restyle(piece, "mark" if index % 2 else "") for index, piece in enumerate(pieces))
 
 
 def _pairs(items: Sequence[Sequence[Any]]) -> list[tuple[Any, Any]]:

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from typing import Any
+
 from cuecard.render.readings import page_text
 from cuecard.render.symbols import POINTER
 from cuecard.render.terminal.fields import label_style
@@ -41,6 +43,17 @@ def _title(job: Job) -> Line:
     return start + ink("─" * (job.width - start.width - end.width), "border") + end
 
 
+def _on_one_line(status: Any, width: int) -> Line:
+    """A page of a set height has one line for its status, where the quietest parts give way to warnings."""
+    parts = status[::2] if isinstance(status, list) else [{"t": status or ""}]
+    for quiet in (None, "muted", "success", "error"):
+        parts = [part for part in parts if quiet is None or part.get("s") != quiet]
+        line = join((styled([part], "muted") for part in parts), ink(" · ", "muted"))
+        if line.width <= width:
+            break
+    return crop(line, width)
+
+
 def page(job: Job, head: list[Line], rows: list[Line], cursor: int, place: str = "") -> list[Line]:
     """A whole paged node. `cursor` is the line of `rows` that is in hand; `place` adds to the page's own."""
     props = job.props
@@ -54,7 +67,9 @@ def page(job: Job, head: list[Line], rows: list[Line], cursor: int, place: str =
     status = styled(props.get("status"), "muted")
     where = join([ink(place, "muted"), ink(page_text(props), "muted")], ink(" · ", "muted"))
     margin = pointer(job, False)
-    if margin.width + status.width + where.width + 2 > job.width and status.width:
+    if margin.width + status.width + where.width + 2 > job.width and "height" in props:
+        status, where = _on_one_line(props.get("status"), job.width - margin.width), BLANK
+    elif margin.width + status.width + where.width + 2 > job.width and status.width:
         lines += hang(margin, status, job.width)
         status = BLANK
     if status.width or where.width:

@@ -204,8 +204,13 @@ def _listing(props: Props, width: int) -> list[str]:
             lines += _verbatim(
                 gutter + (_SIGNS.get(kind, " ") + " " if is_diff else ""), row.get("text"), width
             )
+        elif kind == "prose":
+            indent = "  " * min(int(row.get("depth", 0)), width // 4)
+            drawn = _markdown(parse_markdown(row.get("text", "")), width - len(indent))
+            lines += [""] * bool(row.get("gap")) + [indent + line for line in drawn]
         else:
-            text = joined([row.get("text"), aside(row.get("detail"), row.get("verdict"))])
+            quote = row.get("quote") and f"was: {row['quote']}"
+            text = joined([row.get("text"), aside(row.get("detail"), quote, row.get("verdict"))])
             lines += fact("Comment" if kind == "comment" else "", text, width)
     return _paged(props, lines, width)
 

@@ -100,7 +100,11 @@ def paragraph(job: Job) -> Wire:
 
 
 def markdown(job: Job) -> Wire:
-    source = blocks.prepared(job.props.get("text", ""))
+    return markdown_of(job, job.props.get("text", ""))
+
+
+def markdown_of(job: Job, written: str) -> Wire:
+    source = blocks.prepared(written)
     if not _REACHES_OUT.search(source) and not _GITHUB_FORMS.search(source):
         return part("md", text=source)
     end = len(source)

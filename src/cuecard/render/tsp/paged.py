@@ -11,6 +11,7 @@ from cuecard.render.columns import GAP, column_index, column_text, in_view
 from cuecard.render.highlight import Run, highlight
 from cuecard.render.readings import page_text
 from cuecard.render.symbols import FOLDS
+from cuecard.render.tsp.content import markdown_of
 from cuecard.render.tsp.hello import Wire
 from cuecard.render.tsp.parts import Job, button, el, on_click, optional, part, text, tone_of
 
@@ -117,7 +118,7 @@ def listing(job: Job) -> Wire:
             )
             lines += [_code_row(job, *pair, sides) for pair in zip(run, highlight(source, lang), strict=True)]
         else:
-            lines += [_heading_row(job, row) for row in run]
+            lines += [(_prose_row if row.get("type") == "prose" else _heading_row)(job, row) for row in run]
     return _page(
         job, el("div", "listing" + " unwrapped" * (job.props.get("wrap") is False), lines, part="rows")
     )
@@ -160,11 +161,26 @@ def _coloured(runs: list[Run], words: list[list[int]]) -> list[Span]:
     return spans or [{"t": " ", "s": "mono"}]
 
 
+def _prose_row(job: Job, row: Props) -> Wire:
+    cells = [
+        el("span", "gutter", text=str(row.get("new", ""))),
+        el(
+            "span",
+            "sign",
+            text=("+" if row.get("added") else " ") + "\u2003" * min(8, int(row.get("depth", 0))),
+        ),
+        part("col", [markdown_of(job, row.get("text", ""))], grow=1),
+    ]
+    classes = f"line {'add' * bool(row.get('added'))} {_row_classes(job, row)}"
+    return el("div", classes, cells, part=f":{row['id']}", actions=_selects(job, row))
+
+
 def _heading_row(job: Job, row: Props) -> Wire:
     kind, verdict = row.get("type", "note"), row.get("verdict")
     cells = [
         text(row.get("text"), {"file": "strong", "comment": "", "hunk": "info"}.get(kind, "muted")),
         text(row.get("detail"), "muted", grow=1),
+        optional(row.get("quote") and f"was: {row['quote']}", "muted em", part="quote"),
         *(
             button(
                 job.hello, label, "quiet", small=True, actions=on_click(("select", row["id"]), ("key", key))
