@@ -93,14 +93,6 @@ def test_a_computed_value_is_followed_until_changed_and_after_reset():
     assert (card.state["b"], nodes(card, "input")[1].props["text"]) == (12, "12")
 
 
-def test_a_number_field_keeps_the_last_valid_number_and_what_was_typed():
-    card = card_of('root = Surface([NumberInput("n", "N")])')
-    for typed in ("1", "1.", "1.q"):
-        change(card, "input", typed)
-        assert (card.state["n"], nodes(card, "input")[0].props["text"]) == (1, typed)
-    assert nodes(card, "input")[0].props["error"]
-
-
 def test_fields_may_bound_and_label_each_other():
     card = card_of('root = Surface([Slider("lo", "From " + $lo, 0, $hi, 2), Slider("hi", "To", $lo, 9, 7)])')
     assert (card.state, codes(card)) == ({"lo": 2, "hi": 7}, [])

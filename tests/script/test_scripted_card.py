@@ -233,17 +233,36 @@ def test_five_failures_in_a_row_disable_the_card_and_the_model_hears_once():
     assert card.phase == "live" and not card.take_notes()
     press(card, "Bad")
     [note] = card.take_notes()
-    assert "disabled" in note and "boom" in note and not card.take_notes()
+    assert "disabled" in note and "boom" not in note and not card.take_notes()
     for dead in (card, resumed(card)):
         assert dead.phase == "disabled" and "boom" in dead.tree().props["note"]
         assert not press(dead, "Ok").patches
 
 
-def test_the_model_hears_of_a_wrong_prop_on_a_later_screen():
-    card = listening("[button('b', 'B'), state.ev && text('a', {wrapp: 'none'})]")
-    press(card, "B"), press(card, "B")
+def test_a_later_problem_is_told_in_full_only_until_the_person_has_had_a_hand_in_it():
+    program = """ui.every(50)
+    ui.mount({describe: () => [Input("a", "A"), state.n && text("a", {wrapp: 1}),
+        text("b", {tone: state.a || null})],
+      onEvent() { state.n = 1 }})"""
+    card = mount(program)
+    tick(card), tick(card)
     [note] = card.take_notes()
     assert "Did you mean wrap?" in note
+    for typed in ("secret", "secrets"):
+        card.set("a", typed)
+        assert typed in card.tree().props["note"]
+    [note] = card.take_notes()
+    assert "problem arose" in note and "secret" not in note
+
+    card = resumed(card)
+    card.revise()
+    card.feed(program.replace('text("b"', 'buton("b"'))
+    card.close()
+    assert "Did you mean button?" in card.model_problems[0].message
+    card.revise()
+    card.feed(program.replace("ui.every(50)", "").replace("state.n &&", "state.a && JSON.parse(state.a) &&"))
+    card.close()
+    assert ["earlier version" in problem.message for problem in card.model_problems] == [True]
 
 
 def test_ticks_and_keys_come_only_when_asked_for():

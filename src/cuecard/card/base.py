@@ -2,17 +2,20 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from typing import Any
 
+from cuecard.card.answers import Answers
 from cuecard.card.git_actions import carry_out, changes_files, planned, reverts
 from cuecard.card.mounted import Mounted
 from cuecard.card.phase import Phase
 from cuecard.card.reconciler import Reconciler
 from cuecard.card.sent import Sent, Status, messages_in
-from cuecard.card.view import Reader, View
+from cuecard.card.shared_fields import fitted
+from cuecard.card.view import Reader, View, Wanted
 from cuecard.card.view_binding import READER, ViewBinding
 from cuecard.catalog.actions import message
+from cuecard.catalog.script_controls import MARK
 from cuecard.language import limits
 from cuecard.language.problems import Problem
 from cuecard.language.terms import Action, Element, fields_in
@@ -32,13 +35,15 @@ class BaseCard:
         self.phase = Phase.PREVIEW
         self.values: dict[str, Any] = {}
         """What the person has set, by field or state name."""
+        self.answers = Answers()
         self.sent = Sent()
         self._memory: dict[str, dict[str, Any]] = {}
         self._compared: dict[str, Action] = {}
         """The buttons whose message has been compared with the one sent, since anything last changed."""
         self._marked: set[str] = set()
         self._effects: list[Effect] = []
-        self._focus: str | None = None
+        self._focus: str | tuple[str, str] | None = None
+        """Where focus is to go: a node's id, or a field's name and the key of a part of it."""
         self._last_note: str | None = None
         self.views = ViewBinding(self)
         root = {"phase": self.phase.value} | ({"head": title} if title else {})
@@ -103,6 +108,7 @@ class BaseCard:
 
     def hold(self, name: str, value: Any) -> None:
         self.values[name] = value
+        self.answers.forget(name)
         self._compared.clear()
         self.views.wake(name)
 
@@ -110,6 +116,18 @@ class BaseCard:
         """Give a field or state a value, as the person would."""
         self.hold(name, value)
         return self.update()
+
+    def fields(self) -> list[Element]:
+        """The fields that are on the card, in view or behind a tab, a fold or a step."""
+        raise NotImplementedError
+
+    def limits_on(self, name: str) -> list[Element]:
+        """The fields of a name whose range or options another field of that name must keep to."""
+        raise NotImplementedError
+
+    def reads(self, button: Mounted | None, name: str) -> bool:
+        """Whether a button's message may depend on a field. With no button, the message is a script's."""
+        raise NotImplementedError
 
     def allowance(self) -> tuple[int, int]:
         """How many nodes and characters the card may draw now."""
@@ -129,9 +147,6 @@ class BaseCard:
     def compare_again(self) -> None:
         """Read each `gitDiff` afresh, as a press has changed the files."""
 
-    def take(self, mounted: Mounted, event: Event) -> None:
-        """An event that no view or action wants."""
-
     # For views
 
     def memory_of(self, view: str) -> dict[str, Any]:
@@ -144,7 +159,48 @@ class BaseCard:
     def perform(self, effect: Effect) -> None:
         self._effects.append(effect)
 
+    def focus_field(self, name: str, key: str = "") -> None:
+        self._focus = (name, key)
+
+    def annotate(self, name: str, text: str | None) -> None:
+        self.answers.note(name, text)
+        self._compared.clear()
+        self.views.wake(name)
+
+    def fitted(self, name: str, value: Any) -> Any:
+        return fitted(self.limits_on(name), value)
+
     # For the kinds of card
+
+    def refuses(self, button: Mounted | None) -> bool:
+        """Whether a message must wait for a field to be mended. If so, the person is taken there."""
+        field = self._unmended(button)
+        if field is not None:
+            self._tell(f"Not sent: mend {clean(field.arg('label') or 'the marked field')} first.")
+            self.focus_field(field.args["name"])
+        return field is not None
+
+    def with_notes(self, button: Mounted | None, effects: list[Effect]) -> list[Effect]:
+        """The effects, with the person's notes on the fields that they tell of added to the last message."""
+        notes = {name: text.strip() for name, text in self.answers.notes.items() if text.strip()}
+        if not notes or not messages_in(effects):
+            return effects
+        names = dict.fromkeys(field.args["name"] for field in self._told_of(button, notes))
+        lines = "".join(clean(f"\nNote on {name.removeprefix(MARK)}: {notes[name]}") for name in names)
+        last = [effect for effect in effects if isinstance(effect, Reply)][-1]
+        return [last._replace(text=last.text + lines) if effect is last else effect for effect in effects]
+
+    def _told_of(self, button: Mounted | None, names: Collection[str]) -> Iterator[Element]:
+        """The fields with these names that are in the button's form, or that its message reads."""
+        in_form = (button and self.form_fields(button)) or ()
+        for field in self.fields():
+            if (name := field.args["name"]) in names and (name in in_form or self.reads(button, name)):
+                yield field
+
+    def _unmended(self, button: Mounted | None) -> Element | None:
+        names = [name for name in self.answers.doubtful() if self.answers.draft(name, self.held(name))]
+        fields = self._told_of(button, names) if names else ()
+        return next((field for field in fields if self.reads(button, field.args["name"])), None)
 
     def show(self, items: Sequence[Any], keys: list[str] | None = None) -> None:
         """Make these nodes, elements and lists of them the card's body."""
@@ -183,9 +239,24 @@ class BaseCard:
         patches = self.flush()
         if self._focus is None:
             return Update(patches, effects)
-        target, self._focus = self.reconciler.by_id.get(self._focus), None
+        focus, self._focus = self._focus, None
+        if isinstance(focus, str):
+            target = self.reconciler.by_id.get(focus)
+        else:
+            name, key = focus
+            while not (target := self._field(name)) and self._reveal(lambda b: b.args.get("name") == name):
+                patches += self.flush()
+            if target and key:
+                target = next((part for part in target.walk() if part.id.endswith(f"/{key}")), None)
         controls = (mounted.id for mounted in target.walk() if takes_focus(mounted)) if target else iter(())
         return Update(patches, effects, next(controls, None))
+
+    def _field(self, name: str) -> Mounted | None:
+        """Where a field is drawn. Of several with one name, the one that shows an error comes first."""
+        found = [
+            one for one in self.reconciler.root.walk() if one.source and one.source.props.get("name") == name
+        ]
+        return max(found, key=lambda one: "error" in one.props, default=None)
 
     def button_props(self, button: Mounted) -> Props:
         if self.is_inert(button):
@@ -211,8 +282,7 @@ class BaseCard:
 
     def form_fields(self, button: Mounted) -> list[str] | None:
         """The names of the fields of the form that a button is in."""
-        sources = (mounted.source for mounted in button.ancestors())
-        form = next((source for source in sources if source is not None and source.kind == "form"), None)
+        form = button.form()
         return None if form is None else [field.args["name"] for field in fields_in(form.props["fields"])]
 
     # For hosts and viewers
@@ -245,6 +315,8 @@ class BaseCard:
         if button is None or button.action is None or button.props.get("disabled") or not self.phase.acts:
             return []
         effects = [] if button.props.get("sent") else self._planned(button)
+        if messages_in(effects) and self._unmended(button):
+            return []
         return self._allowed(self.finish_effects(button, effects) if effects else [])
 
     def rows(self, id: str, start: int, count: int) -> Props | None:
@@ -262,7 +334,7 @@ class BaseCard:
         """
         patches: list[Patch] = []
         while (button := self._button(label)) is None:
-            if not self._reveal(label):
+            if not self._reveal(lambda block: block.spec.acts and block.args.get("label") == label):
                 raise KeyError(f"The card has no button labelled {label!r}.")
             patches += self.flush()
         update = self.handle(Event(button.id, "press"))
@@ -271,10 +343,10 @@ class BaseCard:
         confirmed = self.handle(Event(ROOT, "confirm"))
         return Update(patches + update.patches + confirmed.patches, update.effects + confirmed.effects)
 
-    def _reveal(self, label: str) -> bool:
-        """Have the first view that hides a button with this label show it. Returns whether one did."""
+    def _reveal(self, wanted: Wanted) -> bool:
+        """Have the first view that hides a wanted block show it. Returns whether one did."""
         for mounted in self.reconciler.root.walk():
-            if mounted.view and mounted.source and mounted.view.reveal(mounted.source, label):
+            if mounted.view and mounted.source and mounted.view.reveal(mounted.source, wanted):
                 mounted.changed()
                 return True
         return False
@@ -312,7 +384,7 @@ class BaseCard:
             "values": dict(self.values),
             "views": {key: deepcopy(memory) for key, memory in self._memory.items() if memory},
             "sent": dict(self.sent.messages),
-        }
+        } | self.answers.save()
 
     def recall(self, saved: dict[str, Any]) -> None:
         """Take back what `save` gave, before anything is drawn."""
@@ -320,6 +392,7 @@ class BaseCard:
 
         self.values.update(saved["values"])
         self._memory.update(deepcopy(saved["views"]))
+        self.answers.recall(saved)
         self.sent.messages.update(saved["sent"])
         self.set_root(head=saved["title"] or None)
 
@@ -328,13 +401,14 @@ class BaseCard:
             owner, view, source, key = found
             view.handle(source, key, event)
             owner.changed()
-        else:
-            self.take(mounted, event)
 
     def _planned(self, button: Mounted) -> list[Effect]:
         """What a press would do now."""
-        effects = self.act(button, keep=False)
+        effects = self._effects_of(button, keep=False)
         return planned(effects, self.reader) if self.phase.complete else effects
+
+    def _effects_of(self, button: Mounted, keep: bool) -> list[Effect]:
+        return self.with_notes(button, self.act(button, keep))
 
     def _repeats(self, button: Mounted) -> bool:
         return self.sent.is_last(button.id, self._planned(button))
@@ -344,10 +418,12 @@ class BaseCard:
             return
         if not self.phase.complete and self.act(button, keep=False):
             return
+        if self.answers.doubtful() and messages_in(self._planned(button)) and self.refuses(button):
+            return
         if self.phase.complete and changes_files(button):
             self._press_on_files(button)
         else:
-            effects = self.act(button, keep=True)
+            effects = self._effects_of(button, keep=True)
             self._pressed(button, effects, self.finish_effects(button, effects) if effects else [])
 
     def _press_on_files(self, button: Mounted) -> None:

@@ -74,6 +74,11 @@ class Mounted:
         """The component that this node belongs to."""
         return next((mounted.item for mounted in self.ancestors() if isinstance(mounted.item, Element)), None)
 
+    def form(self) -> Node | None:
+        """The source of the form that this node is in."""
+        sources = (mounted.source for mounted in self.ancestors())
+        return next((source for source in sources if source is not None and source.kind == "form"), None)
+
     def walk(self) -> Iterator[Mounted]:
         yield self
         for child in self.children.visible() if self.children else ():

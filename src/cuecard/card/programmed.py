@@ -9,14 +9,17 @@ from cuecard.card.base import BaseCard
 from cuecard.card.dry_run import StandIns
 from cuecard.card.mounted import Mounted
 from cuecard.card.phase import Phase
+from cuecard.card.shared_fields import correction, limiting
 from cuecard.card.view import Loaded, Reader
 from cuecard.catalog import BUILT_IN, Catalog
 from cuecard.catalog.actions import addresses_in
+from cuecard.catalog.fields import entered
 from cuecard.language import limits
 from cuecard.language.press import Press
 from cuecard.language.problems import ERROR, WARNING, Note, Problem
 from cuecard.language.program import Program
 from cuecard.language.scope import SourceCell
+from cuecard.language.terms import Element, blocks_below
 from cuecard.language.unknown import UNKNOWN
 from cuecard.language.values import FAULT, PENDING, to_data
 from cuecard.nodes import Effect, Node, Patch, Reply, Update, node
@@ -51,6 +54,8 @@ class ProgrammedCard(BaseCard):
         self._feed: Callable[[str], None] = self._program.feed
         self._touched = self._program.scope.touched
         self._tainted: set[object] | None = None
+        self._shared: list[str] = []
+        """The names whose values must be checked against the fields on the card."""
         self._restart = True
         self._rereads = True
         self._new_version = True
@@ -84,6 +89,8 @@ class ProgrammedCard(BaseCard):
         self._appended, self._parked = program.review(self._parked, self._appended)
         self._restart = True
         self.enter(Phase.LIVE)
+        self._shared = [name for name, state in program.scope.states.items() if state.is_shared]
+        self._correct()
         self.reconciler.check_weight(complete=True)
         return self.flush()
 
@@ -284,12 +291,35 @@ class ProgrammedCard(BaseCard):
         if state is None or not state.defined:
             raise KeyError(f"The card has no field or state named {name!r}.")
         try:
-            state.verify(value)
-            return super().set(state.name[1:], state.accept(value))
+            value = entered(state.binding, value, state.arguments()) if state.binding else value
+            return super().set(state.name[1:], self.fitted(state.name[1:], value))
         except ValueError as wanted:
             raise ValueError(f"{name} {wanted}.") from None
 
+    def fields(self) -> list[Element]:
+        blocks = blocks_below(self._program.top)
+        return [
+            block for block in blocks if block.spec.binding and "name" in block.args and not block.lacking
+        ]
+
+    def limits_on(self, name: str) -> list[Element]:
+        return limiting(self.fields(), name) if name in self._shared else []
+
+    def update(self) -> Update:
+        self._correct()
+        return super().update()
+
+    def _correct(self) -> None:
+        for _ in self._shared:
+            if not (found := correction(self.fields(), {name: self.held(name) for name in self._shared})):
+                break
+            self.hold(*found)
+
     # Buttons
+
+    def reads(self, button: Mounted | None, name: str) -> bool:
+        state = self._program.scope.states.get(name)
+        return bool(button and state and self._depends_on(button, self._program.graph.downstream([state])))
 
     def is_inert(self, button: Mounted) -> bool:
         if not self.phase.complete:
@@ -323,6 +353,8 @@ class ProgrammedCard(BaseCard):
         press.perform(action, lambda step: self.effect_of(button, step))
         if not keep:
             press.undo()
+        for name in press.assigned:
+            self.answers.forget(name)
         return press.effects
 
     def finish_effects(self, button: Mounted, effects: list[Effect]) -> list[Effect]:

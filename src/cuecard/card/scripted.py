@@ -3,40 +3,56 @@
 from __future__ import annotations
 
 import re
-from typing import Any, Protocol, Self
+from functools import partial
+from typing import Any, NamedTuple, Protocol, Self
 
 from cuecard.card.base import BaseCard
 from cuecard.card.mounted import Mounted
 from cuecard.card.phase import Phase
+from cuecard.card.script_fields import ScriptFields
 from cuecard.card.sent import Status
+from cuecard.card.shared_fields import limiting
 from cuecard.card.view import Reader
 from cuecard.catalog.actions import message
+from cuecard.catalog.script_controls import Wire, heard
 from cuecard.language.limits import PROGRAM_CHARS
 from cuecard.language.problems import ERROR, Problem
 from cuecard.language.terms import Element, Growing
-from cuecard.language.values import equal, to_data
+from cuecard.language.values import to_data
 from cuecard.nodes import ROOT, Event, Node, Patch, Props, Reply, Update, node
 
 _FAILURES_ALLOWED = 5
 _CORRECTIONS = 4
 _FENCE = re.compile(r"\A(\s*)```\w*(.*?)```\s*\Z", re.DOTALL)
 _UNPRESSED = "ui.post was called without a press, so nothing was sent. Call it for a button's action."
+_DISABLED = "disabled after five failed events in a row."
+_AROSE = "A problem arose while the user operated the card. They can see it."
+_FAILS_ON_STATE = "It runs on a fresh state, but fails on the one that the earlier version left."
+_SET = Event("", "change")
 
 
-class Scene(Protocol):
+class _Post(NamedTuple):
+    """A message that waits for the person's yes, with the button that made it, or the `input`."""
+
+    reply: Reply
+    button: str = ""
+    input: str | None = None
+
+
+class Description(Protocol):
     """What a program shows after a step. After a `fault`, that is what it showed before."""
 
     @property
     def blocks(self) -> list[Any]: ...
     @property
-    def fields(self) -> dict[str, Element]: ...
+    def fields(self) -> list[Element]: ...
     @property
     def posts(self) -> list[str]: ...
     @property
     def fault(self) -> Problem | None: ...
 
 
-class Program(Protocol):
+class Script(Protocol):
     """Runs a card's code. In a step, `fields` are values to put in `state` first."""
 
     @property
@@ -50,25 +66,26 @@ class Program(Protocol):
     @property
     def problems(self) -> list[Problem]: ...
     def report(self, code: str, message: str) -> None: ...
-    def start(self, source: str, saved: Props | None = None) -> Scene: ...
-    def step(self, event: Props | None, fields: Props) -> Scene: ...
-    def operate(self, node: Node, event: Event, fields: Props) -> Scene | None: ...
-    def control_props(self, node: Node, id: str) -> Props | None: ...
+    def start(self, source: str, saved: Props | None = None) -> Description: ...
+    def step(self, event: Props | None, fields: Props) -> Description: ...
     def save(self) -> Props: ...
+    def fresh(self) -> Script | None: ...
     def release(self) -> None: ...
 
 
 class ScriptedCard(BaseCard):
     """A card written as a script. Its code is shown while it arrives, and runs when the card is closed."""
 
-    def __init__(self, program: Program, *, title: str = "", reader: Reader | None = None) -> None:
+    def __init__(self, script: Script, *, title: str = "", reader: Reader | None = None) -> None:
         super().__init__(title, reader)
-        self._program = program
-        self._fields: dict[str, Element] = {}
-        self._unheard: dict[str, None] = {}
-        """The fields whose values are not yet in `state`."""
+        self._script = script
+        self._fields = ScriptFields(self.values, self._put, self._drop, partial(script.report, "wrong-type"))
+        self._event = _SET
         self._edited: str | None = None
+        """The viewer's event that is being handled, and the field that it has changed."""
         self._notes: list[str] = []
+        self._operated = False
+        """Whether anything of the person's has reached the script, which its problems could then quote."""
         self.revise()
         self.flush()
 
@@ -83,8 +100,10 @@ class ScriptedCard(BaseCard):
         self._saved: Props | None = None
         self._fault: Problem | None = None
         self._shown_state: Props = {}
+        self._dry_problems: list[Problem] | None = None
         self._told = self._failures = 0
-        self._asking: tuple[str, Reply] | None = None
+        self._hinted = False
+        self._asking: _Post | None = None
         self._confirmed = ""
         self._resting: list[str] = []
         """The buttons that have sent since `state` last changed, and so would send the same again."""
@@ -106,18 +125,16 @@ class ScriptedCard(BaseCard):
         if self.phase.complete:
             return []
         source = str(self._code)
-        scene = self._program.start(_FENCE.sub(r"\1\2", source), self._saved)
-        self._ran = scene.fault is None
-        if scene.fault:
-            self._fault = scene.fault
+        described = self._script.start(_FENCE.sub(r"\1\2", source), self._saved)
+        self._ran = described.fault is None
+        if described.fault:
+            self._fault = described.fault
             self.enter(Phase.DISABLED, "The program did not run.")
-            self.show(_failure(scene.fault, source))
+            self.show(_failure(described.fault, source))
         else:
             self.enter(Phase.LIVE)
-            self._present(scene, resumed=True)
-        patches = self.flush()
-        self._told = len(self._program.problems)
-        return patches
+            self._present(described, {}, resumed=True)
+        return self.flush()
 
     @property
     def has_content(self) -> bool:
@@ -126,24 +143,47 @@ class ScriptedCard(BaseCard):
     @property
     def problems(self) -> list[Problem]:
         drawing = [Problem(ERROR, code, None, 0, 0, message) for _, code, message in self.drawing_faults()]
-        return [*filter(None, [self._fault]), *self._program.problems, *drawing]
+        return [*filter(None, [self._fault]), *self._script.problems, *drawing]
+
+    @property
+    def model_problems(self) -> list[Problem]:
+        """Once the person has had a hand in `state`, these are the problems of a run without it."""
+        if not self._operated or not self.phase.complete:
+            return self.problems
+        if self._dry_problems is None and (script := self._script.fresh()):
+            dry = ScriptedCard(script, reader=self.reader)
+            dry.feed(str(self._code))
+            dry.close()
+            self._dry_problems = dry.problems
+            dry.release()
+            if dry.has_content and not self._ran:
+                self._dry_problems.append(Problem(ERROR, "script", None, 0, 0, _FAILS_ON_STATE))
+        return self._dry_problems or []
 
     def take_notes(self) -> list[str]:
-        found = self._program.problems
-        notes, self._notes = [*map(str, found[self._told :]), *self._notes], []
-        self._told = len(found)
+        notes, self._notes = self._notes, []
         return notes
+
+    def _note_problems(self) -> Problem | None:
+        """Tell the model of new problems: in full, unless they may quote the person. Gives one that may."""
+        found, self._told = self._script.problems[self._told :], len(self._script.problems)
+        if not self._operated:
+            self._notes += map(str, found)
+        elif found and not self._hinted:
+            self._hinted = True
+            self._notes.append(_AROSE)
+        return found[-1] if found and self._operated else None
 
     @property
     def state(self) -> dict[str, Any]:
-        return self._program.state | self._entered()
+        return self._script.state | self._fields.unheard()
 
     @property
     def interval(self) -> float | None:
-        return self._program.interval if self.phase.acts else None
+        return self._script.interval if self.phase.acts else None
 
     def release(self) -> None:
-        self._program.release()
+        self._script.release()
 
     def enter(self, phase: Phase, note: str | None = None) -> None:
         super().enter(phase, note)
@@ -158,210 +198,195 @@ class ScriptedCard(BaseCard):
             return super().handle(event)
         if event.id == ROOT and event.type in ("confirm", "cancel"):
             return self._answer(event.type == "confirm")
+        if event.id == ROOT and event.type == "key" and self._script.keys and type(event.value) is str:
+            return self._operate({"type": "key", "key": event.value})
         mounted = self.reconciler.by_id.get(event.id)
-        if event.id == ROOT and event.type == "key" and self._program.keys and type(event.value) is str:
-            return self._outcome(
-                self._program.step({"type": "key", "key": event.value}, self._entered()), event
-            )
         if (
             mounted
-            and mounted.source
+            and event.type == "press"
             and not mounted.props.get("disabled")
-            and self._control(mounted) is not None
+            and (wire := _wire(mounted))
         ):
-            scene = self._program.operate(mounted.source, event, self._entered())
-            if scene:
-                return self._outcome(scene, event, mounted.kind)
+            return self._operate(wire.heard(self._fields.control_values()), button=event.id)
+        self._event = event
         return super().handle(event)
 
     def tick(self) -> Update:
         if self.interval:
-            self._present(self._count(self._program.step({"type": "tick", "key": ""}, self._entered())))
+            self._step({"type": "tick", "key": ""}, counts=True)
         return self.update()
 
     def update(self) -> Update:
         """A field's edit is an event too. Its failure is not counted, since text is often half typed."""
-        name, self._edited = self._edited, None
+        event, name, self._event, self._edited = self._event, self._edited, _SET, None
         if name is not None and self.phase.acts:
-            self._asking, entered = None, self._entered()
-            self._present(
-                self._program.step({"type": "change", "key": name, "value": entered[name]}, entered)
-            )
+            self._asking, value = None, to_data(self.bound(name))
+            told: Props | None = {"type": "change", "key": name, "value": value}
+            if control := self._fields.control(name):
+                told = heard(control, event, value, self._fields.control_values())
+            if told and told["type"] != "change":
+                return self._operate(told, input=name if told["type"] == "send" else None)
+            if told:
+                self._step(told)
         return super().update()
 
-    def _outcome(self, scene: Scene, event: Event, kind: str = "root") -> Update:
-        self._asking = None
-        editing = event.type == "change" and kind != "checkbox"
-        if editing and kind == "input":
-            self.show([scene.blocks], [""])
-            return self.update()
-        self._present(scene if editing else self._count(scene), pressed=not editing)
-        if editing or not scene.posts or not self.phase.acts:
-            return self.update()
-        reply = message("\n\n".join(scene.posts))
-        if self.sent.stands(event.id) and self.sent.is_last(event.id, [reply]):
-            self._rest(event.id)
-            return self.update()
-        self._asking = (event.id if event.type == "press" else "", reply)
-        return self.update()._replace(confirm=(reply,))
+    def _operate(self, event: Props, button: str = "", input: str | None = None) -> Update:
+        """An event during which the script may post. An `input` keeps its text until that is settled."""
+        self._asking, text = None, self.values.get(input or "")
+        described = self._step(event, counts=True, may_post=True)
+        if described.posts and self.phase.acts:
+            [reply] = self.with_notes(None, [message("\n\n".join(described.posts))])
+            assert isinstance(reply, Reply)
+            if self.sent.stands(button) and self.sent.is_last(button, [reply]):
+                self._mark([*self._resting, button])
+            elif not self.refuses(None):
+                self._asking = _Post(reply, button, input)
+        if input is not None and (described.posts or described.fault):
+            self._put(input, text)
+            self._fields.edited(input)
+        elif input is not None:
+            self._drop(input)
+        update = self.update()
+        return update._replace(confirm=(self._asking.reply,)) if self._asking else update
 
     def _answer(self, confirmed: bool) -> Update:
-        asking, self._asking = self._asking, None
-        if asking and confirmed:
-            self._confirmed, reply = asking
-            self.perform(reply)
-            if self._confirmed:
-                self.sent.add(self._confirmed, [reply])
-                self._mark(sorted({*self._resting, self._confirmed}))
+        post, self._asking = self._asking, None
+        if post and confirmed:
+            self._confirmed = post.button
+            self.perform(post.reply)
+            if post.button:
+                self.sent.add(post.button, [post.reply])
+                self._mark([*self._resting, post.button])
+            if post.input is not None:
+                self._drop(post.input)
         return self.update()
 
-    def _count(self, scene: Scene) -> Scene:
-        self._failures = self._failures + 1 if scene.fault else 0
-        return scene
+    def _step(self, event: Props, counts: bool = False, may_post: bool = False) -> Description:
+        entered = self._fields.unheard()
+        self._operated = self._operated or event["type"] != "tick"
+        described = self._script.step(event, entered)
+        if counts:
+            self._failures = self._failures + 1 if described.fault else 0
+        self._present(described, entered, may_post)
+        return described
 
-    def _present(self, scene: Scene, pressed: bool = False, resumed: bool = False) -> None:
-        if scene.posts and not pressed:
-            self._program.report("post-without-press", _UNPRESSED)
-        if not scene.fault:
-            if not resumed:
-                self._unheard.clear()
-            self._bind(scene.fields)
-            # One field's new value may take away the option that the next has chosen.
-            for _ in range(_CORRECTIONS):
-                if not self._unheard or (scene := self._program.step(None, self._entered())).fault:
-                    break
-                self._unheard.clear()
-                self._bind(scene.fields)
-        program, self._fault = self._program, scene.fault
-        if self._resting and not resumed and program.state != self._shown_state:
+    def _present(
+        self, described: Description, entered: Props, may_post: bool = False, resumed: bool = False
+    ) -> None:
+        if described.posts and not may_post:
+            self._script.report("post-without-press", _UNPRESSED)
+        # One field's new value may take away the option that the next has chosen.
+        for left in range(_CORRECTIONS, -1, -1):
+            if described.fault:
+                break
+            self._fields.heard(entered)
+            self._fields.follow(described.fields, self._script.state)
+            if not left or not (entered := self._fields.unheard()):
+                break
+            described = self._script.step(None, entered)
+        script, self._fault = self._script, described.fault
+        if self._resting and not resumed and script.state != self._shown_state:
             self._mark([])
-        self._shown_state = program.state
-        self.show([scene.blocks], [""])
-        note = f"Failed: {_told(scene.fault)}" if scene.fault else None
-        root = {"note": note, "css": program.css or None, "keys": program.keys or None}
+        self._shown_state = script.state
+        self.show([described.blocks], [""])
+        if resumed:
+            self._told = len(script.problems)
+        private = self._note_problems()
+        note = f"Failed: {_told(described.fault)}" if described.fault else private and private.message
+        root = {"note": note, "css": script.css or None, "keys": script.keys or None}
         if any(self.reconciler.root.props.get(name) != value for name, value in root.items()):
             self.set_root(**root)
-        if scene.fault and self._failures >= _FAILURES_ALLOWED:
-            why = f"disabled after five failed events in a row. The last: {_told(scene.fault)}"
-            self.enter(Phase.DISABLED, f"This card was {why}")
-            self._notes.append(f"The card was {why}")
+        if described.fault and self._failures >= _FAILURES_ALLOWED:
+            last = f" The last: {_told(described.fault)}"
+            self.enter(Phase.DISABLED, f"This card was {_DISABLED}{last}")
+            self._notes.append(f"The card was {_DISABLED}{'' if self._operated else last}")
 
     # Fields
 
     def held(self, name: str) -> Any:
-        field = self._fields.get(name)
-        if name in self.values or field is None or field.spec.binding is None:
-            return self.values.get(name)
-        try:
-            return field.spec.binding.start(field.args)
-        except ValueError as wanted:
-            self._program.report("wrong-type", f"The field {name} {wanted}.")
-            return None
+        return self._fields.held(name)
 
     def bound(self, name: str) -> Any:
-        field = self._fields.get(name)
-        read = field.spec.binding.read if field and field.spec.binding else None
-        return read(self.held(name), field.args) if field and read else self.held(name)
+        return self._fields.bound(name)
 
     def hold(self, name: str, value: Any) -> None:
         super().hold(name, value)
-        self._unheard[name] = None
-        self._edited = name
+        self._fields.edited(name)
+        self._edited, self._operated = name, True
 
     def set(self, name: str, value: Any) -> Update:
         """Raises `KeyError` for an unknown name, and `ValueError` for a value that its field cannot take."""
-        if name not in self._fields and name not in self._program.state:
+        if name not in self._fields.by_name and name not in self._script.state:
             raise KeyError(f"The card has no field or state named {name!r}.")
-        return super().set(name, self._accepted(name, value, verify=True))
-
-    def _accepted(self, name: str, value: Any, verify: bool = False) -> Any:
-        field = self._fields.get(name)
-        if field is None or (binding := field.spec.binding) is None:
-            return value
         try:
-            if verify and binding.verify:
-                binding.verify(value, field.args)
-            return binding.accept(value, field.args)
+            value = self._fields.accepted(name, value, by_person=True)
         except ValueError as wanted:
             raise ValueError(f"{name} {wanted}.") from None
+        return super().set(name, value)
 
-    def _entered(self) -> Props:
-        return {name: to_data(self.bound(name)) for name in self._unheard}
+    def fields(self) -> list[Element]:
+        return list(self._fields.by_name.values())
 
-    def _bind(self, fields: dict[str, Element]) -> None:
-        """Have each field show what `state` holds. What `state` lacks, or cannot keep, becomes unheard."""
-        before, self._fields, state = self._fields, fields, self._program.state
-        for name in fields.keys() - self._unheard.keys():
-            assigned = name in state and not equal(state[name], to_data(self.bound(name)))
-            if name not in state:
-                self.values.pop(name, None)
-                self.views.wake(name)
-            elif name in self.values and _limits(fields[name]) != _limits(before.get(name)):
-                self._recheck(name)
-            if assigned:
-                try:
-                    super().hold(name, self._accepted(name, state[name]))
-                except ValueError as wanted:
-                    self._program.report("wrong-type", f"The field state.{wanted}")
-            if name not in state or not equal(state[name], to_data(self.bound(name))):
-                self._unheard[name] = None
+    def limits_on(self, name: str) -> list[Element]:
+        return limiting(self._fields.limits_on(name), name)
 
-    def _recheck(self, name: str) -> None:
-        """A value that a field no longer offers cannot be seen, so it must not stay in `state`."""
-        try:
-            kept = self._accepted(name, self.values[name])
-        except ValueError:
-            del self.values[name]
-            self.views.wake(name)
-        else:
-            if kept != self.values[name]:
-                super().hold(name, kept)
+    def reads(self, button: Mounted | None, name: str) -> bool:
+        """What a script makes its messages from cannot be known."""
+        return True
+
+    def _put(self, name: str, value: Any) -> None:
+        super().hold(name, value)
+
+    def _drop(self, name: str) -> None:
+        self.values.pop(name, None)
+        # A control that is given back what it was just told keeps its draft.
+        if self._fields.control(name) is None:
+            self.answers.forget(name)
+        self.views.wake(name)
 
     # Buttons
 
     def button_props(self, button: Mounted) -> Props:
-        props = self._control(button)
-        if props is None:
+        if _wire(button) is None:
             return super().button_props(button)
-        return props | self.sent.props(button.id) if button.id in self._resting else props
+        return {"pressable": True} | (self.sent.props(button.id) if button.id in self._resting else {})
 
     def track(self, id: str, status: Status) -> list[Patch]:
         # A post goes out on the root's `confirm`, so that is the id by which its host knows it.
         return super().track(self._confirmed if id == ROOT else id, status)
 
-    def _control(self, mounted: Mounted) -> Props | None:
-        return self._program.control_props(mounted.source, mounted.id) if mounted.source else None
-
-    def _rest(self, id: str) -> None:
-        if id not in self._resting:
-            self._mark([*self._resting, id])
-
     def _mark(self, resting: list[str]) -> None:
         for id in {*self._resting, *resting} & self.reconciler.by_id.keys():
             self.reconciler.by_id[id].changed()
-        self._resting = resting
+        self._resting = list(dict.fromkeys(resting))
 
     # Saving
 
     def save(self) -> dict[str, Any]:
-        return super().save() | {
-            "kind": "script",
-            "source": str(self._code),
-            "program": self._program.save(),
-            "unheard": list(self._unheard),
-            "resting": self._resting,
-            "confirmed": self._confirmed,
-            "disabled": self.reconciler.root.props.get("note")
-            if self._failures >= _FAILURES_ALLOWED
-            else None,
-        }
+        return (
+            super().save()
+            | self._fields.save()
+            | {
+                "kind": "script",
+                "source": str(self._code),
+                "program": self._script.save(),
+                "resting": self._resting,
+                "confirmed": self._confirmed,
+                "operated": self._operated,
+                "disabled": self.reconciler.root.props.get("note")
+                if self._failures >= _FAILURES_ALLOWED
+                else None,
+            }
+        )
 
     @classmethod
-    def restore(cls, saved: dict[str, Any], program: Program, *, reader: Reader | None = None) -> Self:
+    def restore(cls, saved: dict[str, Any], script: Script, *, reader: Reader | None = None) -> Self:
         """The card that `save` described. Its program runs again, and is given back its `state`."""
-        card = cls(program, reader=reader)
+        card = cls(script, reader=reader)
         card.recall(saved)
-        card._saved, card._unheard = saved["program"], dict.fromkeys(saved["unheard"])
+        card._saved = saved["program"]
+        card._fields.recall(saved)
+        card._operated = saved.get("operated", True)
         card._resting, card._confirmed = saved["resting"], saved["confirmed"]
         card.feed(saved["source"])
         card.close()
@@ -372,10 +397,9 @@ class ScriptedCard(BaseCard):
         return card
 
 
-def _limits(field: Element | None) -> list[Any]:
-    """The arguments that say what a field takes, such as its options or its range."""
-    needs = field.spec.binding.needs if field and field.spec.binding else ()
-    return [field.args.get(name) for name in needs if field and name != "value"]
+def _wire(mounted: Mounted) -> Wire | None:
+    action = mounted.source.props.get("action") if mounted.source else None
+    return action if isinstance(action, Wire) else None
 
 
 def _told(fault: Problem) -> str:

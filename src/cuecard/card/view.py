@@ -7,10 +7,14 @@ events, when its node changes, and when a field that it has read changes. So eve
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Any, Protocol
 
+from cuecard.card.answers import Draft
+from cuecard.language.terms import Element
 from cuecard.nodes import Effect, Event, Node, Props
+
+Wanted = Callable[[Element], bool]
 
 
 class Loaded(Protocol):
@@ -82,6 +86,14 @@ class Place(Protocol):
         """How many rows a page should hold. Reading it has the view drawn again when it changes."""
 
     @property
+    def id(self) -> str:
+        """The id of the view's own node."""
+
+    @property
+    def form(self) -> Node | None:
+        """The source of the form that the view is in."""
+
+    @property
     def static(self) -> bool:
         """True in a drawing that nobody can operate, such as plain text: show all that is reasonable."""
 
@@ -98,8 +110,23 @@ class Place(Protocol):
     def is_set(self, name: str) -> bool:
         """Whether the person has given the field a value."""
 
-    def hold(self, name: str, value: Any) -> None:
-        """Give the field a new value: plain data that is not changed afterwards."""
+    def hold(self, name: str, value: Any, draft: Draft | None = None) -> None:
+        """Give the field a new value, which is not changed afterwards, with the text that it was typed as."""
+
+    def draft(self, name: str) -> Draft | None:
+        """The text behind the field's value, if that was typed."""
+
+    def fitted(self, name: str, value: Any) -> Any:
+        """The nearest value that the other fields of the name take. Raises `ValueError` if there is none."""
+
+    def note(self, name: str) -> str | None:
+        """The person's note on the field, if they have opened one."""
+
+    def annotate(self, name: str, text: str | None) -> None:
+        """Write the field's note, or with `None` close it."""
+
+    def focus_field(self, name: str, key: str = "") -> None:
+        """Move the viewer's focus to a field, or to the part of it that has this key."""
 
     def focus(self, *keys: str) -> None:
         """Move the viewer's focus to the node that these keys lead to, from the view's own."""
@@ -128,6 +155,6 @@ class View:
         """The props of the paged node `key` if it showed these rows. Changes nothing."""
         return None
 
-    def reveal(self, source: Node, label: str) -> bool:
-        """Turn to the hidden part that has a button with this label. Returns whether anything changed."""
+    def reveal(self, source: Node, wanted: Wanted) -> bool:
+        """Turn to the hidden part that has a block that is wanted. Returns whether anything changed."""
         return False

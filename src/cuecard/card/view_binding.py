@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any
 
+from cuecard.card.answers import Draft
 from cuecard.card.mounted import Mounted
 from cuecard.card.phase import Phase
 from cuecard.card.view import Reader
@@ -128,6 +129,14 @@ class BoundPlace:
         return self._views.page
 
     @property
+    def id(self) -> str:
+        return self._mounted.id
+
+    @property
+    def form(self) -> Node | None:
+        return self._mounted.form()
+
+    @property
     def static(self) -> bool:
         return self._views.static
 
@@ -140,8 +149,26 @@ class BoundPlace:
         self._follow(name)
         return self._card.held(name)
 
-    def hold(self, name: str, value: Any) -> None:
+    def hold(self, name: str, value: Any, draft: Draft | None = None) -> None:
         self._card.hold(name, value)
+        if draft:
+            self._card.answers.keep(name, draft)
+
+    def draft(self, name: str) -> Draft | None:
+        return self._card.answers.draft(name, self.held(name))
+
+    def fitted(self, name: str, value: Any) -> Any:
+        return self._card.fitted(name, value)
+
+    def note(self, name: str) -> str | None:
+        self._follow(name)
+        return self._card.answers.notes.get(name)
+
+    def annotate(self, name: str, text: str | None) -> None:
+        self._card.annotate(name, text)
+
+    def focus_field(self, name: str, key: str = "") -> None:
+        self._card.focus_field(name, key)
 
     def focus(self, *keys: str) -> None:
         self._card.move_focus("/".join((self._mounted.id, *keys)))

@@ -3,11 +3,16 @@
 from __future__ import annotations
 
 import math
-from typing import Any
+from collections import Counter
+from typing import Any, NamedTuple
 
+from cuecard.catalog.options import Options, options_in
+from cuecard.catalog.selections import verify_known
 from cuecard.language.terms import blocks_in
 from cuecard.language.values import is_number, read_number, to_text
 from cuecard.language.vocabulary import Arguments, Binding
+
+_MOST_PLACES = 6
 
 
 def _text(value: Any, args: Arguments) -> Any:
@@ -16,16 +21,77 @@ def _text(value: Any, args: Arguments) -> Any:
     return value if is_number(value) else to_text(value)
 
 
-def _option(value: Any, args: Arguments) -> str | None:
+def _title(value: Any, args: Arguments) -> str | None:
     return None if value is None else to_text(_text(value, args))
 
 
-def _offered(value: Any, args: Arguments) -> str | None:
+def _offered(value: Any, args: Arguments) -> Any:
     """An answer that is no longer among the options cannot be seen, so it must not be sent."""
-    option = _option(value, args)
-    if option and not args.get("other") and option not in args.get("options", (option,)):
-        raise ValueError("takes one of its options")
-    return option
+    if value is None or "options" not in args:
+        return value
+    options = options_in(args)
+    if (position := options.find(value)) is not None:
+        return options.held(position)
+    if args.get("other") or value == "":
+        return _title(value, args)
+    raise ValueError("takes one of its options")
+
+
+def _first_choice(args: Arguments) -> Any:
+    try:
+        return _offered(args.get("value"), args)
+    except ValueError:
+        return None
+
+
+def _chosen(held: Any, args: Arguments) -> Any:
+    options = options_in(args)
+    position = options.find(held)
+    return held if position is None else options.values[position]
+
+
+def ticks_in(held: Any, options: Options) -> tuple[list[str], str]:
+    """The keys that a Checklist has ticked, and the text of its "Other"."""
+    if isinstance(held, dict):
+        return held["ticked"], held["other"]
+    return options.keys if held is True else held or [], ""
+
+
+def _ticks(value: Any, args: Arguments) -> Any:
+    """It holds `true` or a list of keys; with `other`, an object of those keys and that text."""
+    if value is True:
+        return True
+    if isinstance(value, dict) and value.keys() == {"ticked", "other"}:
+        return value if args.get("other") else value["ticked"]
+    options, given = options_in(args), value if isinstance(value, list | tuple) else [value or None]
+    keys: dict[str, None] = {}
+    others, repeats = [], Counter[str]()
+    for answer in (one for one in given if one is not None):
+        text = to_text(answer)
+        repeats[text] += 1
+        position = options.find(f"{text}#{repeats[text]}") if repeats[text] > 1 else None
+        position = options.find(answer) if position is None else position
+        if position is not None:
+            keys[options.keys[position]] = None
+        elif isinstance(answer, list | dict):
+            raise ValueError("takes true, or a list of what to tick")
+        elif args.get("other"):
+            others.append(text)
+        else:
+            keys[text] = None  # Never sent, but ticked again if its option comes back.
+    return {"ticked": [*keys], "other": ", ".join(others)} if args.get("other") else [*keys]
+
+
+def _ticked(held: Any, args: Arguments) -> list[Any]:
+    options = options_in(args)
+    keys, other = ticks_in(held, options)
+    values = [options.values[position] for position in options.positions(keys)]
+    return [*values, other.strip()] if other.strip() else values
+
+
+def _are_options(value: Any, args: Arguments) -> None:
+    options = options_in(args)
+    verify_known(ticks_in(_ticks(value, args), options)[0], options.keys, "option")
 
 
 def _switch(value: Any, args: Arguments) -> bool:
@@ -41,9 +107,52 @@ def _number(value: Any, args: Arguments) -> float:
     return float(number)
 
 
-def _within_range(value: Any, args: Arguments) -> float:
-    low, high = sorted((args.get("min", -math.inf), args.get("max", math.inf)))
-    return float(min(max(_number(value, args), low), high))
+class Scale(NamedTuple):
+    """Where a slider can stop: at both ends, at its `start`, and at whole steps from its `origin`."""
+
+    low: float
+    high: float
+    step: float
+    origin: float
+    start: float
+
+    @classmethod
+    def of(cls, low: float, high: float, start: float | None = None, step: float | None = None) -> Scale:
+        """Without a step, it is the last decimal place that the other numbers use."""
+        low, high = sorted((low, high))
+        start = low if start is None else min(max(start, low), high)
+        if not step:
+            places = (len(to_text(number).partition(".")[2]) for number in (low, high, start))
+            step = 10.0 ** -max((count for count in places if count <= _MOST_PLACES), default=0)
+        scale = cls(low, high, abs(step), low if math.isfinite(low) else 0.0, start)
+        # From 1 to 100 by 5, starting at 50, means the multiples of 5.
+        round_numbers = scale._replace(origin=0.0)
+        return round_numbers if scale._stepped(start) != start == round_numbers._stepped(start) else scale
+
+    def nearest(self, number: float) -> float:
+        if number in (self.low, self.high, self.start):
+            return float(number)
+        return float(min(max(self._stepped(min(max(number, self.low), self.high)), self.low), self.high))
+
+    def _stepped(self, number: float) -> float:
+        steps = (number - self.origin) / self.step
+        if not abs(steps) < 2**52:
+            return number
+        # Rounded at the step's own last digits, since 0.1 steps from -1 would miss 0 by a little.
+        exact = self.origin + math.floor(steps + 0.5 + 1e-9) * self.step
+        return round(exact, 14 - math.floor(math.log10(max(abs(exact), abs(self.origin), self.step)))) + 0.0
+
+
+def _scale(args: Arguments) -> Scale:
+    return Scale.of(
+        args.get("min", -math.inf), args.get("max", math.inf), args.get("value"), args.get("step")
+    )
+
+
+def _on_scale(value: Any, args: Arguments) -> float:
+    """A step that was only guessed binds the person, and not the program."""
+    number, scale = _number(value, args), _scale(args)
+    return scale.nearest(number) if args.get("step") else float(min(max(number, scale.low), scale.high))
 
 
 def _titles(args: Arguments) -> list[str | None]:
@@ -51,23 +160,37 @@ def _titles(args: Arguments) -> list[str | None]:
 
 
 def _is_a_title(value: Any, args: Arguments) -> None:
-    if _option(value, args) not in _titles(args):
+    if _title(value, args) not in _titles(args):
         raise ValueError("takes the title of one of its tabs")
 
 
 TEXT = Binding(("value",), lambda args: args.get("value", ""), _text, gives="text")
 OPTION = Binding(
-    ("value", "options", "other"), lambda args: args.get("value"), _offered, spares=("options",), gives="text"
+    ("value", "options", "other"), _first_choice, _offered, _chosen, spares=("options",), gives="text"
+)
+TICKS = Binding(
+    ("options", "value", "other"),
+    lambda args: _ticks(args.get("value"), args),
+    _ticks,
+    _ticked,
+    verify=_are_options,
 )
 SWITCH = Binding(("value",), lambda args: args.get("value", False), _switch)
 NUMBER = Binding(("value",), lambda args: args.get("value", 0.0), _number, gives="a number")
 SLIDER = Binding(
-    ("value", "min", "max"),
-    lambda args: _within_range(args.get("value", args.get("min", 0.0)), args),
-    _within_range,
+    ("value", "min", "max", "step"),
+    lambda args: _number(_scale(args).start if "value" in args else args.get("min", 0.0), args),
+    _on_scale,
     spares=("max",),
     gives="a number",
 )
 CHOSEN_TAB = Binding(
-    ("sections",), lambda args: next(iter(_titles(args)), None), _option, verify=_is_a_title, gives="text"
+    ("sections",), lambda args: next(iter(_titles(args)), None), _title, verify=_is_a_title, gives="text"
 )
+
+
+def entered(binding: Binding, value: Any, args: Arguments) -> Any:
+    """What to hold for a value that is given as the person's. Raises `ValueError`, saying what is wanted."""
+    if binding.verify:
+        binding.verify(value, args)
+    return _scale(args).nearest(_number(value, args)) if binding is SLIDER else binding.accept(value, args)

@@ -21,6 +21,7 @@ class Press:
     def __init__(self, scope: Scope, owner: object) -> None:
         self.run = Evaluation(scope.graph, owner)
         self.effects: list[Any] = []
+        self.assigned: set[str] = set()
         self._scope = scope
         self._before: dict[str, Any] | None = None
 
@@ -41,6 +42,7 @@ class Press:
         if self._before is None:
             self._before = dict(self._scope.held)
         state.changed()
+        self.assigned.add(state.name[1:])
         return self._scope.held
 
     def perform(self, action: Action, ready_made: Callable[[Any], Any]) -> bool:
@@ -77,4 +79,5 @@ class Press:
             held.clear()
             held.update(before)
             self._before = None
+            self.assigned.clear()
             self._scope.graph.propagate()

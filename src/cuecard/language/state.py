@@ -55,6 +55,12 @@ class State(Computed):
     def defined(self) -> bool:
         return self.declared is not None or self.binding is not None
 
+    @property
+    def is_shared(self) -> bool:
+        """Whether it cannot check its own limits: it has several fields, or they were left out of a cycle."""
+        limits = [field for field in self.fields if field.spec.binding and field.spec.binding.spares]
+        return bool(limits) and (len(self.fields) > 1 or len(self._cells) < len(limits[0].cells))
+
     def declare(self, cell: Cell, at: int) -> None:
         if self.declared is None:
             self.declared, self.at = cell, at
@@ -65,6 +71,15 @@ class State(Computed):
         self.fields.append(field)
         if len(self.fields) == 1:
             self._follow(field)
+        elif self._has_rivals():
+            self._args = None
+            self.changed()
+
+    def _has_rivals(self) -> bool:
+        """Of several choices with one name, any may be on show, so the first one's options do not decide."""
+        binding = self.binding
+        is_choice = binding is not None and "options" in binding.spares
+        return is_choice and any(field.spec.binding is binding for field in self.fields[1:])
 
     def _follow(self, field: Field) -> None:
         self.binding, self._fixed, self._maker = field.spec.binding, field.fixed, None
@@ -149,11 +164,7 @@ class State(Computed):
 
     def accept(self, value: Any) -> Any:
         """What to hold for a new value. Raises `ValueError` if its field cannot take it."""
-        return self.binding.accept(value, self._arguments()) if self.binding else value
-
-    def verify(self, value: Any) -> None:
-        if self.binding and self.binding.verify:
-            self.binding.verify(value, self._arguments())
+        return self.binding.accept(value, self.arguments()) if self.binding else value
 
     def changed(self) -> None:
         if not self.missing:
@@ -184,7 +195,7 @@ class State(Computed):
     def _read(self) -> Any:
         if self.binding is None or self.binding.read is None:
             return self.holds
-        return self.binding.read(self.holds, self._arguments())
+        return self.binding.read(self.holds, self.arguments())
 
     def _start(self) -> Any:
         declared = self.declared.value if self.declared else None
@@ -200,7 +211,7 @@ class State(Computed):
         finally:
             self.graph.note(self, notes)
         try:
-            return self.binding.start(self._arguments())
+            return self.binding.start(self.arguments())
         except ValueError as wanted:
             self.graph.note(self, [Note(ERROR, "wrong-type", self.at, self._about(f"{wanted}."))])
             return FAULT
@@ -208,7 +219,8 @@ class State(Computed):
     def _about(self, fault: str) -> str:
         return quoting("The field ", self.name[1:], f" {fault}")
 
-    def _arguments(self) -> Arguments:
+    def arguments(self) -> Arguments:
+        """Those of the field that binds it."""
         if self._args is None:
             self._args = {}
             for param, value in (self._fixed | {p: cell.value for p, cell in self._cells.items()}).items():
@@ -216,4 +228,6 @@ class State(Computed):
                     value = param.type.convert(value, Remarks())
                     if value is not UNFIT:
                         self._args[param.key] = value
+            if self._has_rivals():
+                self._args.pop("options", None)
         return self._args

@@ -86,10 +86,6 @@ def fields_in(blocks: Any) -> list[Element]:
     return list(found.values())
 
 
-def has_button(blocks: Any, label: str) -> bool:
-    return any(block.spec.acts and block.args.get("label") == label for block in blocks_below(blocks))
-
-
 class Action(Opaque):
     """What a press does. A step is text to send, an effect, or a call and its per-item values."""
 

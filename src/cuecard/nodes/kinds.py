@@ -40,6 +40,7 @@ _ALIGN = '"start" | "center" | "end" | "baseline" | "stretch"'
 _SIZE = '"sm" | "md" | "lg"'
 _FOLD = {"head": "T", "collapsible": "boolean", "collapsed": "boolean"}
 _FIELD = {"name": "string", "label": "string", "hint": "string"}
+_NOTABLE = {"notable": "boolean"}  # The field takes `note`, which opens a note on its answer.
 
 # A paged kind holds only the rows from `offset`, out of `total`. When `focusable`, it takes every key
 # but Tab, Shift+Tab and Esc, and Esc too while `escapable`. `hints` are [key, what it does], the most
@@ -278,13 +279,15 @@ KINDS: dict[str, Kind] = {
         "select(tab id)",
     ),
     "button": Kind(
-        "A button; `pressable` unless it can never act.",
+        "A button; `pressable` unless it can never act. One with the role `next` is pressed by finishing the "
+        "field before it.",
         {"text": "string", "variant": '"default" | "primary" | "quiet" | "danger" | "link"'},
         "press",
     ),
     "input": Kind(
         "A text field. In one line, Enter moves on, or with `submits` gives `send`; with `escapable`, Esc "
-        "gives `cancel`. `error` says what is wrong with the text, and `display` is its formatted value.",
+        "gives `cancel`. `error` says what is wrong with the text, and `display` is its formatted value. "
+        "With the role `other` it follows a choice's options, among which `digit` leads to it.",
         {
             **_FIELD,
             "text": "string",
@@ -295,28 +298,45 @@ KINDS: dict[str, Kind] = {
             "escapable": "boolean",
             "error": "string",
             "display": "string",
+            "digit": "string",
         },
         "change(text), send(text), cancel",
     ),
     "checkbox": Kind(
-        "On or off.", {**_FIELD, "checked": "boolean", "variant": '"box" | "switch"'}, "change(boolean)"
+        "On or off.",
+        {**_FIELD, **_NOTABLE, "checked": "boolean", "variant": '"box" | "switch"'},
+        "change(boolean)",
     ),
     "select": Kind(
-        "One of `options`, or none.",
-        {**_FIELD, "options": "string[]", "value": "string", "variant": '"menu" | "radio" | "segmented"'},
-        "change(option)",
-    ),
-    "slider": Kind(
-        "A number in a range; `display` is its formatted value. The card reads text, and clamps.",
+        "One of `options`, or none. `descriptions` and `digits`, the keys that pick, go by option. With "
+        "`previewed`, the card is told which option the cursor is on. `answered` means that other text is "
+        "the answer.",
         {
             **_FIELD,
+            **_NOTABLE,
+            "options": "string[]",
+            "descriptions": "string[]",
+            "digits": "string[]",
+            "value": "string",
+            "variant": '"menu" | "radio" | "segmented"',
+            "previewed": "boolean",
+            "answered": "boolean",
+        },
+        "change(option), point(option)",
+    ),
+    "slider": Kind(
+        "A number in a range; `display` is its formatted value. The card reads text, and finds the stop.",
+        {
+            **_FIELD,
+            **_NOTABLE,
+            "error": "string",
             "value": "number",
             "min": "number",
             "max": "number",
             "step": "number",
             "display": "string",
         },
-        "change(number)",
+        "change(number or typed text)",
     ),
     "spinner": Kind(
         "Work in progress.", {"label": "T", "style": '"braille" | "dots" | "starburst" | "orbit"'}

@@ -12,10 +12,10 @@ if TYPE_CHECKING:
 
 
 class Built:
-    """What one call became. It is good again for the same call, under the same styles and drafts."""
+    """What one call became. It is good again for the same call, under the same styles."""
 
     __slots__ = (
-        *("at", "block", "builder", "by_place", "by_text", "count", "drafts", "fields", "name", "rest"),
+        *("at", "block", "builder", "by_place", "by_text", "count", "fields", "name", "rest"),
         *("slots", "styled", "text", "texts"),
     )
     # Most events change only a text, or something below a box. These let such a change skip all checks.
@@ -35,8 +35,6 @@ class Built:
         """Set if the call can be amended; empty for an array."""
         self.count = 1
         self.styled = styled
-        self.drafts: int | None = None
-        """The version of the drafts that it shows, if it holds a control."""
         self.fields: list[Element] | tuple[()] = ()
         self.by_text: dict[bytes, Built] = _NONE
         """Its children by the calls that they were first made for."""
@@ -48,7 +46,7 @@ class Built:
         return self
 
     def is_leaf(self) -> bool:
-        return self.count == 1 and not self.fields and self.drafts is None
+        return self.count == 1 and not self.fields
 
     def remember(self, calls: list[Any], blocks: list[Any], made: dict[bytes, Built]) -> None:
         self.texts = [*map(dumps, calls)]

@@ -1,4 +1,19 @@
-"""From the calls that `describe` returned to nodes. A call that did not change keeps its node."""
+"""From the calls that `describe` returned to nodes, at a cost that follows what has changed.
+
+A script describes its whole card after every event, as plain data: `text("a")` is `{"$": "text", "a":
+["a"]}`. Checking and building all of it each time would cost a game its frame rate, so the composer keeps
+a `Built` for each call of the last tree, and tries three ways in turn:
+
+1. The call's JSON is the same as before: its node is used again, with all that is below it.
+2. Only texts and leaves inside it differ: the old node is *amended*, and nothing is checked again.
+3. Otherwise it is built anew, and its children each try the same three ways.
+
+So when `col([text("Score 4"), board])` follows `col([text("Score 3"), board])`, the column is amended, one
+text is made, and the board is the very same object, which the reconciler skips.
+
+The invariant: the result equals what a fresh composer would make of the same calls. It depends on nothing
+else, since what the person has entered is drawn by the fields' views.
+"""
 
 from __future__ import annotations
 
@@ -8,6 +23,7 @@ from typing import TYPE_CHECKING, Any
 
 from orjson import dumps
 
+from cuecard.catalog.script_controls import MARK, Wire, as_field, is_control
 from cuecard.language.limits import NESTING, NODES
 from cuecard.language.problems import ERROR, Problem
 from cuecard.language.terms import Element
@@ -15,7 +31,6 @@ from cuecard.nodes import Node, Props
 from cuecard.script import components
 from cuecard.script.builders import BUILDERS, Builder
 from cuecard.script.built import NOTHING, Built
-from cuecard.script.events import VALUE_PROPS, Drafts, Wire
 from cuecard.script.typecheck import as_text, described, is_call
 from cuecard.script.unknown_kinds import no_such_kind
 
@@ -38,8 +53,9 @@ class TooLargeError(Exception):
 
 
 class Composer:
-    def __init__(self, drafts: Drafts) -> None:
-        self.drafts = drafts
+    """Turns one version of a script's trees into blocks, and gathers what is wrong with them."""
+
+    def __init__(self) -> None:
         self.problems: list[Problem] = []
         self.css = ""
         """The card's sheet, sanitised."""
@@ -61,13 +77,13 @@ class Composer:
             for dropped in sheet.dropped:
                 self.report("css", f"ui.css: {dropped}.")
 
-    def compose(self, tree: Any) -> tuple[list[Any], dict[str, Element]]:
-        """The card's top blocks, and its fields by name. Raises `TooLargeError`."""
+    def compose(self, tree: Any) -> tuple[list[Any], list[Element]]:
+        """The card's top blocks, and its fields. Raises `TooLargeError`."""
         top = Built().as_parent()
         self._left, self._line = NODES, 0
         blocks = self._children(tree if type(tree) is list else [tree], top, self._last, self._styled, 1)
         self._last = top
-        return blocks, {field.args["name"]: field for field in reversed(top.fields)}
+        return blocks, list(top.fields)
 
     def report(self, code: str, message: str, severity: str = ERROR) -> None:
         if len(self.problems) < _PROBLEM_LIMIT and all(one.message != message for one in self.problems):
@@ -86,7 +102,7 @@ class Composer:
         if depth > NESTING:
             raise TooLargeError(TOO_DEEP)
         blocks: list[Any] = []
-        known, by_text, by_place, version = old.by_text, parent.by_text, parent.by_place, self.drafts.version
+        known, by_text, by_place = old.by_text, parent.by_text, parent.by_place
         for index, call in enumerate(calls):
             place = index if path is None else (path, index)
             if type(call) is not dict:
@@ -98,7 +114,7 @@ class Composer:
                     continue
             text = dumps(call)
             built = known.get(text) or by_text.get(text)
-            if built and built.text == text and built.styled is styled and built.drafts in (None, version):
+            if built and built.text == text and built.styled is styled:
                 self._left -= built.count
             else:
                 self._left -= 1
@@ -108,8 +124,6 @@ class Composer:
                 raise TooLargeError(f"its tree is past the limit of {NODES:,} nodes")
             by_text[text] = by_place[built.name or place] = built
             parent.count += built.count
-            if built.drafts is not None:
-                parent.drafts = version
             if built.fields:
                 parent.fields = parent.fields or []
                 parent.fields += built.fields
@@ -169,11 +183,7 @@ class Composer:
         last = call["a"][-1] if call["a"] else None
         key = last.get("key") if type(last) is dict else None
         old = siblings.by_place.get(place if key is None else as_text(key), NOTHING)
-        if (
-            old.styled is styled
-            and old.drafts in (None, self.drafts.version)
-            and self._amend(old, call, depth)
-        ):
+        if old.styled is styled and self._amend(old, call, depth):
             self._left -= old.count - 1
             return old
         return None
@@ -227,18 +237,14 @@ class Composer:
         self, builder: Builder, args: list[Any], built: Built, place: object, siblings: Built, depth: int
     ) -> None:
         parts = builder.bind(args)
-        if drafted := parts.key in self.drafts.held:
-            self.drafts.apply(builder.name, parts)
         node = built.block = builder.make(parts)
         props = node.props
         name = built.name = node.key = parts.key
         act = props.pop("actions").get("click") if "actions" in props else None
-        if node.kind in VALUE_PROPS and name is not None:
-            built.drafts = self.drafts.version
-            props["action"] = Wire(name, None)
-        elif act:
+        is_field = name is not None and is_control(node)
+        if act and not is_field:
             props["action"] = Wire(name or act.partition("=")[0], act)
-        elif node.kind in VALUE_PROPS and node.kind not in ("list", "table"):
+        elif not is_field and is_control(node) and node.kind not in ("list", "table"):
             parts.notes.append("a control needs a key as its first argument, or its events go nowhere.")
         if builder.container:
             styled = built.styled
@@ -250,14 +256,12 @@ class Composer:
                 node.children = self._children(calls, built.as_parent(), old, styled, depth + 1)
                 at = next((at for at, arg in enumerate(args) if arg is calls), None)
                 # An `el` takes an only child that is a string as its own text.
-                if at is not None and (node.kind != "el" or len(calls) > 1):
+                if at is not None and not is_field and (node.kind != "el" or len(calls) > 1):
                     built.builder, built.at, built.rest = builder.name, at, _rest(args, at)
                     built.remember(calls, node.children, built.by_text)
-        if drafted and name in self.drafts.held and not self.drafts.fit(name, node):
-            self._left += built.count - 1
-            built.count, built.fields = 1, ()
-            self._node(builder, args, built, place, siblings, depth)
-            return
+        if is_field and name is not None:
+            built.block, field = as_field(node, name)
+            built.fields = [field, *built.fields]
         for note in parts.notes:
             self.report("wrong-prop", f"{builder.name}: {note}")
 
@@ -277,7 +281,7 @@ class Composer:
                 return self._build(value, path, NOTHING, built.styled, depth, part=True).block
             before = len(built.fields)
             [block] = self._children([value], built, old, built.styled, depth, path)
-            return components.as_block(block, list(built.fields[before:]))
+            return components.as_block(block, [f for f in built.fields[before:] if f.args["name"][0] != MARK])
 
         element, notes = components.element(name, [argument(arg, at, depth) for at, arg in enumerate(args)])
         for note in notes:

@@ -16,7 +16,7 @@ from cuecard.script import components
 from cuecard.script.builders import BUILDERS
 from cuecard.script.limits import TOO_SLOW
 from cuecard.script.process import SHARED, Worker
-from cuecard.script.program import Answer, FaultError, Program
+from cuecard.script.program import Answer, FaultError, Script
 from cuecard.script.typecheck import suggestion
 
 # JavaScript can cut a character in half, which JSON writes as an escape that is no Unicode.
@@ -44,13 +44,18 @@ def global_names() -> list[str]:
     return ["n", "span", *named, *components.COMPONENTS, *components.ACTIONS]
 
 
-class Kernel(Program):
+class Kernel(Script):
+    """A script in TypeScript, with a context of its own in the worker process."""
+
     def __init__(self, worker: Worker = SHARED) -> None:
         super().__init__()
         self._worker = worker
         self._card = worker.enrol()
         self._seed = int.from_bytes(os.urandom(3))
         weakref.finalize(self, worker.drop, self._card).atexit = False
+
+    def fresh(self) -> Kernel:
+        return Kernel(self._worker)
 
     def release(self) -> None:
         self._worker.drop(self._card)

@@ -1,4 +1,4 @@
-"""A card's program, in whatever language: events go in, and scenes come out."""
+"""A card's script, in whatever language: events go in, and descriptions come out."""
 
 from __future__ import annotations
 
@@ -9,10 +9,8 @@ from orjson import JSONEncodeError
 
 from cuecard.language.problems import ERROR, Problem
 from cuecard.language.terms import Element
-from cuecard.nodes import Event, Node, Props
-from cuecard.nodes.node import child_id
+from cuecard.nodes import Props
 from cuecard.script.compose import TOO_DEEP, Composer, TooLargeError
-from cuecard.script.events import Drafts, Wire, translate
 
 _SHORTEST_TICK = 0.016
 _LISTENS = re.compile(r"""case\s*["'`]key["'`]|["'`]key["'`](?!\s*:)""")
@@ -26,11 +24,11 @@ class FaultError(Exception):
         self.problem = Problem(ERROR, "script", None, line, column, message)
 
 
-class Scene(NamedTuple):
+class Description(NamedTuple):
     """What the card shows after a step. After a `fault`, that is what it showed before."""
 
     blocks: list[Any]
-    fields: dict[str, Element]
+    fields: list[Element]
     posts: list[str]
     fault: Problem | None = None
 
@@ -44,15 +42,14 @@ class Answer(NamedTuple):
     keys: bool | None
 
 
-class Program:
-    """A subclass runs the code. `memory` is that of the last step that went well."""
+class Script:
+    """A running script, whose code a subclass runs. `memory` is that of the last step that went well."""
 
     def __init__(self) -> None:
         self.source = ""
         self.memory: Props = {}
         self.keys = False
-        self._drafts = Drafts()
-        self._composer = Composer(self._drafts)
+        self._composer = Composer()
         self._tree: Any = None
 
     def run(self, event: Props | None, fields: Props) -> Answer:
@@ -62,6 +59,10 @@ class Program:
     def revert(self) -> None:
         """Take back the last run, whose answer could not be drawn."""
         raise NotImplementedError
+
+    def fresh(self) -> Script | None:
+        """Another of its kind that has run nothing, if running it a second time would do no harm."""
+        return None
 
     def release(self) -> None:
         """Free what running takes. The next run starts again from `memory`."""
@@ -87,57 +88,37 @@ class Program:
     def report(self, code: str, message: str) -> None:
         self._composer.report(code, message)
 
-    def start(self, source: str, saved: Props | None = None) -> Scene:
+    def start(self, source: str, saved: Props | None = None) -> Description:
         """Run a program from its top: a new version of this one, or with `saved` one that ran before."""
         self.release()
         if saved is not None:
-            self.memory, self._drafts.held = saved["memory"], dict(saved["drafts"])
+            self.memory = saved["memory"]
         elif self.memory:
             self.memory = {"state": self.state, "seed": self.memory.get("seed"), "revised": True}
         self.source, self._tree = source, None
-        self._composer = Composer(self._drafts)
+        self._composer = Composer()
         self._composer.restyle(self.memory.get("css", ""))
         return self.step(None, {})
 
     def save(self) -> Props:
-        return {"memory": self.memory, "drafts": dict(self._drafts.held)}
+        return {"memory": self.memory}
 
-    def control_props(self, node: Node, id: str) -> Props | None:
-        """The props that a control of the program's gains on the card. `None` for any other node."""
-        wire = node.props.get("action")
-        if not isinstance(wire, Wire):
-            return None
-        if node.kind == "list" and "selected" in node.props:
-            return {"selected": child_id(id, node.props["selected"])}
-        return {"pressable": True} if wire.act else {}
-
-    def operate(self, node: Node, event: Event, fields: Props) -> Scene | None:
-        """Take a viewer's event for one of the program's controls. `None` if it means nothing there."""
-        version = self._drafts.version
-        heard = translate(node, event, self._drafts)
-        if heard is None:
-            return None if version == self._drafts.version else Scene(*self._composer.compose(self._tree), [])
-        return self.step(heard, fields)
-
-    def step(self, event: Props | None, fields: Props) -> Scene:
+    def step(self, event: Props | None, fields: Props) -> Description:
         try:
             answer = self.run(event, fields)
-            return Scene(*self._accept(answer, event), answer.posts)
+            return Description(*self._accept(answer), answer.posts)
         except FaultError as fault:
-            return Scene(*self._composer.compose(self._tree), [], fault.problem)
+            return Description(*self._composer.compose(self._tree), [], fault.problem)
 
-    def _accept(self, answer: Answer, event: Props | None) -> tuple[list[Any], dict[str, Element]]:
-        before, drafts = self.memory.get("css", ""), dict(self._drafts.held)
+    def _accept(self, answer: Answer) -> tuple[list[Any], list[Element]]:
+        before = self.memory.get("css", "")
         if answer.memory["css"] != before:
             self._composer.restyle(answer.memory["css"])
-        if event and event["type"] == "send":
-            self._drafts.drop(event["key"])
         try:
             composed = self._composer.compose(answer.tree)
         except (TooLargeError, JSONEncodeError, RecursionError) as error:
             self.revert()
             self._composer.restyle(before)
-            self._drafts.held = drafts
             raise FaultError(str(error) if isinstance(error, TooLargeError) else TOO_DEEP) from None
         if answer.tree is None:
             self.report("no-root", "describe returned nothing. Have it return the card's nodes.")

@@ -16,7 +16,7 @@ import orjson
 
 from cuecard.nodes import Props
 from cuecard.script.kernel import global_names
-from cuecard.script.program import Answer, FaultError, Program
+from cuecard.script.program import Answer, FaultError, Script
 from cuecard.script.typecheck import suggestion
 
 
@@ -76,7 +76,9 @@ def _running() -> Props:
         raise RuntimeError("ui.post, ui.css and ui.every work only inside describe and on_event") from None
 
 
-class PythonProgram(Program):
+class PythonProgram(Script):
+    """A script made of `describe` and `on_event`, which change the caller's own `state` in place."""
+
     def __init__(
         self, describe: Describe, on_event: OnEvent | None, state: Props, keys: bool = False
     ) -> None:

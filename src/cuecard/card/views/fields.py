@@ -1,114 +1,148 @@
-"""Plain fields. Each shows what its name holds, so fields of one name stay in step."""
+"""Plain fields, in programs and scripts alike. Each shows what its name holds, so those of one name agree."""
 
 from __future__ import annotations
 
 import math
 from typing import Any
 
+from cuecard.card.answers import Draft
 from cuecard.card.view import View
-from cuecard.language.values import is_number, read_number, read_quantity, to_text
-from cuecard.nodes import Event, Node, node
-from cuecard.nodes.formats import format_number
-
-
-def _typed_number(text: str, field: Node) -> float | None:
-    """A field takes a number as it shows one: `2M`, or where that is its format, `3 s` or `5 MB`."""
-    return (read_quantity if field.props.get("format") in ("duration", "bytes") else read_number)(text)
+from cuecard.card.views.questions import note_box, take_note
+from cuecard.catalog.fields import Scale
+from cuecard.catalog.typed import as_typed, read_typed
+from cuecard.language.values import is_number, to_text
+from cuecard.nodes import Event, Node, Props, node
+from cuecard.nodes.formats import digits_apart, format_number
 
 
 class FieldView(View):
-    def held(self, source: Node) -> Any:
-        return self.place.held(source.props["name"])
+    """One control for the value of `name`, and below it the person's note, if they have opened one."""
+
+    def draw(self, source: Node) -> Node:
+        props = dict(source.props)
+        shown = self.control(props, self.place.held(props["name"]))
+        if note := note_box(self.place, props["name"]):
+            return Node("col", {}, [Node(shown.kind, shown.props, shown.children, "control"), note])
+        return shown
 
     def handle(self, source: Node, key: str, event: Event) -> None:
-        if event.type == "change":
-            value = self.read(source, key, event.value)
-            if value is not None:
-                self.place.hold(source.props["name"], value)
+        if not take_note(self.place, source.props["name"], key, event) and event.type in ("change", "send"):
+            self.change(source.props, key, event.value)
 
-    def read(self, source: Node, key: str, sent: Any) -> Any:
-        """What to hold for what a viewer sent, or `None` to hold on to the old value."""
+    def control(self, props: Props, held: Any) -> Node:
+        """The primitive to draw. `props` is a copy of the source's, to take from."""
         raise NotImplementedError
+
+    def change(self, props: Props, key: str, sent: Any) -> None:
+        """Take what a viewer sent, which may be anything."""
+        raise NotImplementedError
+
+    @property
+    def notable(self) -> bool | None:
+        """A note needs a form, whose buttons send it."""
+        return self.place.form is not None or None
 
 
 class TextView(FieldView):
-    def draw(self, source: Node) -> Node:
-        return Node("input", source.props | {"text": to_text(self.held(source))})
+    """Text, held as it is typed."""
 
-    def read(self, source: Node, key: str, sent: Any) -> Any:
-        return sent if type(sent) is str else None
+    def control(self, props: Props, held: Any) -> Node:
+        return Node("input", props | {"text": to_text(held)})
+
+    def change(self, props: Props, key: str, sent: Any) -> None:
+        if type(sent) is str:
+            self.place.hold(props["name"], sent)
 
 
 class SwitchView(FieldView):
-    def draw(self, source: Node) -> Node:
-        return Node("checkbox", source.props | {"checked": bool(self.held(source))})
+    """On or off."""
 
-    def read(self, source: Node, key: str, sent: Any) -> Any:
-        return sent if type(sent) is bool else None
+    def control(self, props: Props, held: Any) -> Node:
+        return node("checkbox", **props, checked=bool(held), notable=self.notable)
+
+    def change(self, props: Props, key: str, sent: Any) -> None:
+        if type(sent) is bool:
+            self.place.hold(props["name"], sent)
 
 
-class NumberView(FieldView):
-    """What was typed stays on show for as long as the number that it left behind is the one held."""
+class _TypedView(FieldView):
+    """A number that can be typed. Text that is no number is kept as a draft, with what is wrong."""
 
-    def draw(self, source: Node) -> Node:
-        props, memory = dict(source.props), self.place.memory
-        held, kind = self.held(source) or 0, props.pop("format", None)
-        typed = (
-            memory.get("typed") if memory.get("held") == held and self.place.is_set(props["name"]) else None
+    kind = ""
+
+    def fit(self, props: Props, number: float) -> float:
+        """What to hold for a number. Raises `ValueError`, saying what to type."""
+        raise NotImplementedError
+
+    def typed(self, props: Props, text: str) -> None:
+        name = props["name"]
+        earlier = self.place.draft(name)
+        before = earlier.before if earlier else self.place.held(name)
+        try:
+            number = read_typed(text.strip().removesuffix(props.get("unit", "")), props.get("format"))
+            draft = Draft(self.kind, text, self.fit(props, number), before)
+        except ValueError as wanted:
+            draft = Draft(self.kind, text, before, before, str(wanted))
+        self.place.hold(name, draft.held, draft)
+
+
+class NumberView(_TypedView):
+    """A number in a text field. It is never changed to fit, since the text on show would then be untrue."""
+
+    kind = "number"
+
+    def control(self, props: Props, held: Any) -> Node:
+        number, format = held if is_number(held) else 0, props.pop("format", None)
+        draft = self.place.draft(props["name"])
+        if draft is None or draft.view != self.kind:
+            draft = Draft(self.kind, as_typed(number, format), number)
+        # Typed in another form, such as `1.000`, the text is shown with what it was taken for.
+        display = format_number(number, format) if format else to_text(number)
+        display = "" if draft.error or (not format and display == draft.text.strip()) else display
+        return node(
+            "input", **props, text=draft.text, numeric=True, error=draft.error, display=display or None
         )
-        unread = typed is not None and _typed_number(typed, source) is None
-        error = f"Not a number, so it stays {to_text(held)}" if unread and typed else None
-        if unread:
-            props["placeholder"] = to_text(held)
-        display = format_number(held, kind) if kind and is_number(held) else None
-        text = to_text(held) if typed is None else typed
-        return node("input", **props, text=text, numeric=True, error=error, display=display)
 
-    def read(self, source: Node, key: str, sent: Any) -> Any:
-        if type(sent) is not str:
-            return None
-        number = _typed_number(sent, source)
-        held = self.held(source) or 0 if number is None else number
-        self.place.memory.update(typed=sent, held=held)
-        return held
+    def change(self, props: Props, key: str, sent: Any) -> None:
+        if type(sent) is str:
+            self.typed(props, sent)
+
+    def fit(self, props: Props, number: float) -> float:
+        nearest = self.place.fitted(props["name"], number)
+        if nearest != number:
+            raise ValueError(f"The nearest that it takes is {as_typed(nearest, props.get('format'))}")
+        return number
 
 
-class SliderView(FieldView):
-    def draw(self, source: Node) -> Node:
-        props, held = dict(source.props), self.held(source)
-        value = held if is_number(held) else props["min"]
-        kind = props.pop("format", None)
-        display = format_number(value, kind) if kind else to_text(value)
-        return Node(
-            "slider", props | {"value": min(max(value, props["min"]), props["max"]), "display": display}
-        )
+class SliderView(_TypedView):
+    """A number on a `scale`. The knob shows where it has stopped, so any number goes to the nearest stop."""
 
-    def read(self, source: Node, key: str, sent: Any) -> Any:
-        sent = _typed_number(sent, source) if type(sent) is str else sent
-        if not is_number(sent) or not abs(sent) < math.inf:
-            return None
-        # Twelve digits drop what repeated steps of 0.1 leave behind.
-        return float(f"{min(max(sent, source.props['min']), source.props['max']):.12g}")
+    kind = "slider"
 
+    def control(self, props: Props, held: Any) -> Node:
+        scale: Scale = props.pop("scale")
+        value = min(max(held, scale.low), scale.high) if is_number(held) else scale.start
+        format, unit = props.pop("format", None), props.pop("unit", "")
+        around = (value - scale.step, value, value + scale.step)
+        reading = format_number(value, format, digits_apart(around, format)) if format else to_text(value)
+        props.setdefault("display", f"{reading} {unit}".strip())
+        draft = self.place.draft(props["name"])
+        if draft and draft.error and draft.view == self.kind:
+            props["error"] = (
+                f"{draft.error}, not “{draft.text}”" if draft.error[:4] == "Type" else draft.error
+            )
+        props.update(min=scale.low, max=scale.high, step=scale.step)
+        return node("slider", **props, value=value, notable=self.notable)
 
-class ChoiceView(FieldView):
-    def draw(self, source: Node) -> Node:
-        props, held = dict(source.props), self.held(source)
-        other = props.pop("other", False)
-        text = None if held is None else to_text(held)
-        typed = other and (text not in props["options"] or self.place.memory.get("typed") == text)
-        select = node("select", key="options", **props, value=None if typed else text)
-        if not other:
-            return select
-        own = text or "" if typed else ""
-        free = node("input", key="other", role="other", text=own, placeholder="Other…", aria="Other")
-        return Node("col", {}, [select, free])
+    def change(self, props: Props, key: str, sent: Any) -> None:
+        name = props["name"]
+        if is_number(sent) and abs(sent) < math.inf:
+            self.place.hold(name, self.fit(props, sent))
+        elif type(sent) is str and sent.strip():
+            self.typed(props, sent)
+        elif type(sent) is str and (draft := self.place.draft(name)):
+            self.place.hold(name, draft.before)
 
-    def handle(self, source: Node, key: str, event: Event) -> None:
-        if event.type == "change" and type(event.value) is str:
-            if key == "other":
-                self.place.memory["typed"] = event.value
-                self.place.hold(source.props["name"], event.value or None)
-            elif event.value in source.props["options"]:
-                self.place.memory.pop("typed", None)
-                self.place.hold(source.props["name"], event.value)
+    def fit(self, props: Props, number: float) -> float:
+        scale: Scale = props["scale"]
+        return scale.nearest(number)

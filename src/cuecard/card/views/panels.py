@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from cuecard.card.view import View
-from cuecard.language.terms import has_button
+from cuecard.card.view import View, Wanted
+from cuecard.language.terms import blocks_below
 from cuecard.nodes import Event, Node, node
 
 
@@ -36,9 +36,11 @@ class PanelsView(View):
             return titles.index(title) if title in titles else 0
         return active
 
-    def reveal(self, source: Node, label: str) -> bool:
+    def reveal(self, source: Node, wanted: Wanted) -> bool:
         panels = source.props["panels"]
-        index = next((at for at, (_, body, _) in enumerate(panels) if has_button(body, label)), None)
+        index = next(
+            (at for at, (_, body, _) in enumerate(panels) if any(map(wanted, blocks_below(body)))), None
+        )
         if index is None or index == self._active([panel[0] for panel in panels], source.props.get("name")):
             return False
         self.handle(source, "tabs", Event("", "select", str(index)))

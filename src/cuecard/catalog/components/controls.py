@@ -5,7 +5,8 @@ from typing import Annotated, Any
 
 from cuecard.catalog import fields
 from cuecard.catalog.actions import is_openable
-from cuecard.catalog.declare import Blocks, Name, OnPress, Prose, blocks_of, builtin
+from cuecard.catalog.declare import Blocks, Name, OnPress, Prose, Scalar, blocks_of, builtin
+from cuecard.catalog.options import OptionList, options_in
 from cuecard.catalog.terms import Condition, Format
 from cuecard.language.problems import ERROR, WARNING
 from cuecard.language.terms import Action, Element
@@ -16,6 +17,8 @@ from cuecard.nodes import Node, Open, node
 _VARIANTS = {"primary": "primary", "secondary": "default", "ghost": "quiet"}
 _VARIANT_SYNONYMS = {"default": "secondary", "tertiary": "ghost", "danger": "secondary"}
 _BUTTONS = blocks_of("Button", "Link")
+_FORM_ACTIONS = UnionType([BlockType(["Actions", "Button"]), _BUTTONS])
+_FORM_ACTIONS.blank = ()  # So that the fields draw before the buttons have arrived.
 
 
 @builtin()
@@ -53,7 +56,7 @@ def Link(label: Prose, url: str) -> Node:
 @builtin()
 def Form(
     fields: Annotated[list[Element], blocks_of(read=True)],
-    actions: Annotated[Any, UnionType([BlockType(["Actions", "Button"]), _BUTTONS])],
+    actions: Annotated[Any, _FORM_ACTIONS],
     steps: bool = False,
 ) -> Node:
     """steps asks one field at a time"""
@@ -93,21 +96,21 @@ def Slider(
     min: float,
     max: float,
     value: float | None = None,
-    step: float = 1,
+    step: float | None = None,
     format: Format | None = None,
 ) -> Node:
-    low, high = sorted((min, max))
-    return node("slider_field", name=name, label=label, min=low, max=high, step=abs(step) or 1, format=format)
+    scale = fields.Scale.of(min, max, value, step)
+    return node("slider_field", name=name, label=label, scale=scale, format=format)
 
 
 def _value_is_an_option(args: Arguments) -> Iterator[tuple[str, str, str]]:
-    if args.get("value") and args["value"] not in args["options"] and not args.get("other"):
+    if args.get("value") and options_in(args).find(args["value"]) is None and not args.get("other"):
         yield WARNING, "bad-choice", "The value is none of the options. Repeat one of them exactly."
 
 
 @builtin(binding=fields.OPTION, check=_value_is_an_option)
 def Select(
-    name: Name, label: Prose, options: list[str], value: str | None = None, hint: Prose | None = None
+    name: Name, label: Prose, options: OptionList, value: Scalar | None = None, hint: Prose | None = None
 ) -> Node:
     return node("choice_field", name=name, label=label, options=options, hint=hint, variant="menu")
 
@@ -116,8 +119,8 @@ def Select(
 def Choice(
     name: Name,
     label: Prose,
-    options: list[str],
-    value: str | None = None,
+    options: OptionList,
+    value: Scalar | None = None,
     hint: Prose | None = None,
     other: bool = False,
 ) -> Node:
@@ -128,8 +131,32 @@ def Choice(
 
 
 @builtin(binding=fields.OPTION, check=_value_is_an_option)
-def Segmented(name: Name, label: Prose, options: list[str], value: str | None = None) -> Node:
+def Segmented(name: Name, label: Prose, options: OptionList, value: Scalar | None = None) -> Node:
     return node("choice_field", name=name, label=label, options=options, variant="segmented")
+
+
+def _ticks_are_options(args: Arguments) -> Iterator[tuple[str, str, str]]:
+    value, options = args.get("value"), options_in(args)
+    given = value[:100] if isinstance(value, list) and not args.get("other") else ()
+    if any(isinstance(tick, str | float) and options.find(tick) is None for tick in given):
+        yield (
+            WARNING,
+            "bad-choice",
+            "The value names something that is no option. Repeat the options exactly.",
+        )
+
+
+@builtin(binding=fields.TICKS, check=_ticks_are_options)
+def Checklist(
+    name: Name,
+    label: str,
+    options: OptionList,
+    value: Any = None,
+    hint: str | None = None,
+    other: bool = False,
+) -> Node:
+    """$name is the ticked options; value: those to tick, or true"""
+    return node("ticks", name=name, label=label, options=options, hint=hint, other=other)
 
 
 @builtin(binding=fields.SWITCH)

@@ -93,47 +93,6 @@ def Data(
     return node("records", rows=rows, columns=columns, name=name, detail=detail, group=group, formats=formats)
 
 
-def _option_ticks(value: Any, args: Arguments) -> selections.Ticks:
-    return selections.as_ticks(value, [])
-
-
-def _ticked_options(ticks: Any, args: Arguments) -> list[str]:
-    options = list(dict.fromkeys(args.get("options", ())))
-    return selections.ticked(options, options, ticks)
-
-
-def _verify_options(value: Any, args: Arguments) -> None:
-    if isinstance(ticks := _option_ticks(value, args), list):
-        selections.verify_known(ticks, args.get("options", ()), "option")
-
-
-def _ticks_are_options(args: Arguments) -> Faults:
-    value = args.get("value")
-    if isinstance(value, list) and any(
-        type(tick) is str and tick not in args["options"] for tick in value[:100]
-    ):
-        yield (
-            WARNING,
-            "bad-choice",
-            "The value names something that is no option. Repeat the options exactly.",
-        )
-
-
-@builtin(
-    binding=Binding(
-        ("options", "value"),
-        lambda args: _option_ticks(args.get("value"), args),
-        _option_ticks,
-        _ticked_options,
-        verify=_verify_options,
-    ),
-    check=_ticks_are_options,
-)
-def Checklist(name: Name, label: str, options: list[str], value: Any = None, hint: str | None = None) -> Node:
-    """$name is the ticked options; value: those to tick, or true"""
-    return node("ticks", name=name, label=label, options=options, hint=hint)
-
-
 def _hunks(args: Arguments) -> list[dict[str, Any]]:
     return reviews.hunks_in(args.get("hunks")) or []
 

@@ -1,12 +1,15 @@
-"""Builders of things to operate. `events.py` says what each sends."""
+"""Builders of things to operate. `catalog/script_controls.py` says what each sends."""
 
 from __future__ import annotations
 
+from cuecard.catalog.options import checked_options
 from cuecard.nodes import Node
-from cuecard.nodes.formats import format_number
+from cuecard.nodes.formats import FORMATS, is_format
+from cuecard.nodes.kinds import KINDS
 from cuecard.nodes.text import plain
 from cuecard.script.builders.builder import Parts, builder, props_of
 
+_FIELD = {"label": "string", "hint": "string"}
 _EDITING = (
     "cursor anchor decor ghost mode sendable maxLines typeahead highlight nowrap topline followCursor gutter "
     "virt variant icon keys mono clear prefix suffix unit stepper"
@@ -25,7 +28,7 @@ def button(parts: Parts) -> Node:
     return parts.node("button", disabled=props.pop("busy", None) or None)
 
 
-@builder("checkbox", "key label checked", props_of("checkbox", "name"))
+@builder("checkbox", "key label checked", props_of("checkbox", "name notable"))
 def checkbox(parts: Parts) -> Node:
     return parts.node("checkbox")
 
@@ -50,7 +53,7 @@ def tabs(parts: Parts) -> Node:
 @builder(
     "input",
     "key label",
-    props_of("input", "name submits escapable display", prompt="T", readonly="boolean"),
+    props_of("input", "name submits escapable display digit", prompt="T", readonly="boolean"),
     _EDITING + " lang",
 )
 def input(parts: Parts) -> Node:
@@ -83,19 +86,42 @@ def list_(parts: Parts) -> Node:
     return parts.node("list", focusable=True if parts.key else None)
 
 
-@builder("select", "key options value", props_of("select", "name"), "placeholder size")
+_OPTION = "{label: string, value?: Scalar, description?: string, preview?: string}"
+
+
+@builder(
+    "select",
+    "key options value",
+    {
+        **_FIELD,
+        "options": f"(Scalar | {_OPTION})[]",
+        "value": "Scalar",
+        "variant": KINDS["select"].props["variant"],
+    },
+    "placeholder size",
+)
 def select(parts: Parts) -> Node:
-    return parts.node("select")
+    options = checked_options(parts.props.pop("options", []))
+    if parts.key:
+        return parts.node("select", options=options)
+    chosen = options.find(parts.props.pop("value", None))
+    return parts.node(
+        "select", options=list(options.labels), value=None if chosen is None else options.labels[chosen]
+    )
 
 
-@builder("slider", "key value", props_of("slider", "name", unit="string", format="string"), "ticks variant")
+@builder(
+    "slider",
+    "key value",
+    props_of("slider", "name notable error", unit="string", format="string"),
+    "ticks variant",
+)
 def slider(parts: Parts) -> Node:
     props = parts.props
-    low = props.setdefault("min", 0)
-    high = props["max"] = max(low, props.get("max", 100))
-    props["step"] = abs(props.get("step", 1)) or 1
-    kind, unit = props.pop("format", None), props.pop("unit", "")
-    if "value" in props:
-        props["value"] = min(high, max(low, props["value"]))
-        props.setdefault("display", f"{format_number(props['value'], kind)} {unit}".strip())
+    props["max"] = max(props.setdefault("min", 0), props.get("max", 100))
+    if "format" in props and not is_format(props["format"]):
+        parts.notes.append(f"format is one of {' '.join(FORMATS)}, or a currency code.")
+        del props["format"]
+    if not parts.key:
+        props.pop("format", None), props.pop("unit", None)
     return parts.node("slider")

@@ -1,0 +1,135 @@
+"""Any of several options: a Checklist."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from functools import partial
+
+from cuecard.card.view import Place
+from cuecard.card.views.paged import Kept, Key, Row, Window
+from cuecard.card.views.query import Sheet
+from cuecard.card.views.questions import digits_for, note_box, open_note, other_box, take_note, with_preview
+from cuecard.card.views.ticks import TickingView
+from cuecard.catalog.fields import ticks_in
+from cuecard.catalog.options import Options, options_in
+from cuecard.nodes import Event, Node, Props, node
+from cuecard.nodes.text import Span
+
+
+class ChecklistView(TickingView):
+    """Options as rows to tick, so a long list is paged and filtered like any other."""
+
+    def __init__(self, place: Place) -> None:
+        super().__init__(place)
+        self.cols = [{"head": "", "grow": 1}]
+        self._options = Kept[Options]()
+        self._sheet = Kept[Sheet]()
+        self._rows = Kept[frozenset[int]]()
+
+    @property
+    def options(self) -> Options:
+        given = self.props.get("options") or ()
+        return self._options.get(lambda: options_in(self.props), given, len(given))
+
+    @property
+    def digits(self) -> list[str]:
+        return digits_for(self.place, self.options, bool(self.props.get("other"))) or []
+
+    def keys(self) -> list[str]:
+        return self.options.keys
+
+    def prepare(self) -> int:
+        self.count = len(self.options)
+        return self.arrange()
+
+    def sheet(self) -> Sheet:
+        labels = self.options.labels
+        return self._sheet.get(lambda: Sheet(len(labels), [""], lambda _: labels, [0]), labels)
+
+    # Ticks
+
+    @property
+    def _held(self) -> tuple[list[str], str]:
+        return ticks_in(self.place.held(self.props["name"]), self.options)
+
+    @property
+    def ticked(self) -> frozenset[int]:
+        held, options = self._held[0], self.options
+        return self._rows.get(lambda: frozenset(options.positions(held)), held, options)
+
+    def _toggle(self, rows: Sequence[int]) -> None:
+        before, options = self.ticked, self.options
+        after = before.difference(rows) if before.issuperset(rows) else before.union(rows)
+        keys = [options.keys[row] for row in sorted(after)]
+        self._rows.put(after, keys, options)
+        self._hold(keys, self._held[1])
+
+    def _hold(self, keys: list[str], other: str) -> None:
+        self.place.hold(
+            self.props["name"], {"ticked": keys, "other": other} if self.props.get("other") else keys
+        )
+
+    # Drawing
+
+    def draw(self, source: Node) -> Node:
+        rows, window = super().draw(source), self.window()
+        current = self.order[window.cursor] if window.total else None
+        return with_preview(rows, self.options, current)
+
+    def row(self, position: int, columns: range) -> Row:
+        at, options, digits = self.order[position], self.options, self.digits
+        label, option = options.labels[at], options[at]
+        cell = [{"t": f"{digits[at]}. ", "s": "muted"}] if digits and digits[at] not in ("", label) else []
+        cell.append({"t": label})
+        if type(option) is dict and option["description"]:
+            cell.append({"t": f"\n{option['description']}", "s": "muted"})
+        return {"id": options.keys[at], "cells": [cell if cell[1:] else label], "tick": self.tick_of((at,))}
+
+    def page(self, window: Window) -> Props:
+        own = {"role": "checklist", "label": self.props.get("label"), "sortable": None}
+        return {"empty": "Nothing to choose from"} | super().page(window) | own
+
+    def notes(self, window: Window) -> list[Span]:
+        # Where "Other" follows, a count would come between it and the options that it belongs with.
+        return (
+            []
+            if self.props.get("other") and not self.query and self.count <= window.size
+            else super().notes(window)
+        )
+
+    def below(self, window: Window) -> list[Node]:
+        hint, digits = self.props.get("hint"), self.digits
+        parts = [
+            other_box(self._held[1], digits[-1] if digits else "") if self.props.get("other") else None,
+            node("text", key="hint", spans=[{"t": hint, "s": "muted"}]) if hint else None,
+            note_box(self.place, self.props["name"]),
+        ]
+        return [part for part in parts if part]
+
+    # Events
+
+    def bindings(self, window: Window) -> list[Key]:
+        keys = super().bindings(window)
+        if self.place.form is not None:
+            keys.insert(2, Key("n", "note", partial(open_note, self.place, self.props["name"])))
+        return keys
+
+    def on_key(self, key: str, window: Window) -> None:
+        digits = self.digits
+        if not key or key not in digits:
+            super().on_key(key, window)
+        elif (at := digits.index(key)) == self.count:
+            self.place.focus_field(self.props["name"], "other")
+        else:
+            self._toggle((at,))
+            if at in self.order:
+                self.move(window.at(self.order.index(at)))
+
+    def handle(self, source: Node, key: str, event: Event) -> None:
+        self.props, text = source.props, event.value
+        if take_note(self.place, self.props["name"], key, event):
+            return
+        if key != "other":
+            super().handle(source, key, event)
+        elif event.type == "change" and type(text) is str:
+            self._hold(self._held[0], text)
