@@ -31,6 +31,8 @@ PIECES = [
     *VALUES,
     *[", ", ")", "]", "])", " ", "\na = ", "\nb = ", "\n$n = ", "\nroot = ", "==", "&&", "//", "/*"] * 3,
     *(f"{name}(" for name in ("Text", "Surface", "Section", "Button", "Table", "map", "sum", "set", "@Sum")),
+    *("*/", "??", "**", "...", "`", "${n}", ".map(", ".toFixed(", "Math.", "() => ", "+=", "|", "[:", "// 2"),
+    *(f" {word} " for word in ("not", "in", "is", "if", "else", "for", "lambda", "return", "new", "f")),
     *("text=", "label: ", ".id", "[0]", "\r\n", "\0", "\\u", "０", "²"),
 ]
 

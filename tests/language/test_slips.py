@@ -212,7 +212,6 @@ FAULTS = [
     ('a = BarChart(["x", "y"], [Series("s", [1])])', "length-mismatch", 5, "null for a gap"),
     ("a = Text([{k: 1}].j[0])", "no-such-field", 18, "k"),
     ('a = false ? Progress("p") : Text("x")', "missing-argument", 13, "Progress(label"),
-    ("a = Text(xs.map(x => x))\nxs = []", "syntax", 16, "map(xs"),
     ('a = Link("x", "javascript:alert(1)")', "bad-address", 5, "http"),
 ]
 

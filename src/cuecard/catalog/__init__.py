@@ -8,28 +8,18 @@ from importlib import import_module
 from typing import Any
 
 from cuecard.catalog.declare import DECLARED, Draws, declare_component
+from cuecard.catalog.spellings import SPELLINGS, UNLISTED
 from cuecard.language.arguments import Given, build
 from cuecard.language.problems import Note
 from cuecard.language.terms import Element, blocks_in
-from cuecard.language.types import ANY, BlocksType, BlockType, Remarks, TextType
-from cuecard.language.vocabulary import Arguments, Callee, Component, Function, Param, Vocabulary
+from cuecard.language.types import BlocksType, BlockType, Remarks, TextType
+from cuecard.language.vocabulary import Arguments, Callee, Component, Param, Vocabulary
 from cuecard.nodes import Node
 
 # Importing a module declares what is in it, so this is also the order of the guide.
 for _module in ("content", "facts", "charts", "controls", "data", "figure"):
     import_module(f"cuecard.catalog.components.{_module}")
 import_module("cuecard.catalog.functions")
-
-_OPENUI_SPELLINGS = {
-    **{f"@{name.title()}": name for name in ("count", "sum", "avg", "min", "max", "sort", "round", "abs")},
-    "@Floor": "floor",
-    "@Ceil": "ceil",
-    "@Set": "set",
-    "@Reset": "reset",
-    "@ToAssistant": "reply",
-    "@OpenUrl": "open",
-    "Action": "@Action",
-}
 
 
 class _ChildrenOnly(BlocksType):
@@ -48,7 +38,6 @@ def _stand_in(args: Arguments) -> Node:
 
 _UNKNOWN = Component("", [Param(str(n), _ChildrenOnly(BlockType()), False) for n in range(12)], _stand_in)
 _PROSE = Component("Text", [Param("text", TextType(), True)], lambda args: Node("text", dict(args)))
-_STEPS = Function("@Action", [Param("steps", ANY, True)], lambda run, steps: steps, "")
 
 
 class Catalog(Vocabulary):
@@ -56,9 +45,9 @@ class Catalog(Vocabulary):
 
     def __init__(self, components: Iterable[Component] | None = None) -> None:
         callees: list[Callee] = [c for c in DECLARED if components is None or not isinstance(c, Component)]
-        callees += [*(components or ()), _STEPS]
+        callees += [*(components or ()), *UNLISTED]
         root = next(c for c in DECLARED if isinstance(c, Component)) if components is None else None
-        super().__init__(callees, root=root, prose=_PROSE, unknown=_UNKNOWN, spellings=_OPENUI_SPELLINGS)
+        super().__init__(callees, root=root, prose=_PROSE, unknown=_UNKNOWN, spellings=SPELLINGS)
 
     @classmethod
     def load(cls, path: str | os.PathLike[str]) -> Catalog:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Any
 
+from cuecard.language import habits
 from cuecard.language.lists import LiveList
 from cuecard.language.problems import ERROR, WARNING, Note, nearest
 from cuecard.language.terms import LEFT_OUT, Element, Growing
@@ -111,6 +112,8 @@ class Bound:
         self.left_out = False
         self._prose = prose
         matched, excess = match(spec, given[: 2 * len(spec.params) + 1], self.notes)
+        if closed and (advice := self._habit(matched, excess)):
+            self.notes.append(Note(ERROR, habits.OTHER_LANGUAGE, at, advice))
         strays: list[tuple[Given, Param | None]] = []
         for param, argument in matched.items():
             if (closed and self._belongs_further_on(argument, param, matched)) or not self._put(
@@ -123,6 +126,20 @@ class Bound:
         for param in spec.params:
             if param.required:
                 self._require(param, at, closed, strays)
+
+    def _habit(self, matched: dict[Param, Given], excess: list[Given]) -> str | None:
+        """The advice for `Surface(a, b)`, `Text("a", {muted: true})` and `Table(records)`."""
+        spec, given = self.spec, [*matched.items(), *((None, argument) for argument in excess)]
+        blocks = [param for param, argument in given if isinstance(argument.value, Element)]
+        is_lone = any(param and param.is_list and param.type.holds_blocks for param in blocks)
+        if is_lone and any(param is None or not param.type.holds_blocks for param in blocks):
+            return f"{spec.name} takes its blocks as one list, [a, b]. Write {spec.signature()}."
+        for param, argument in given:
+            props = argument.value
+            is_props = isinstance(props, dict) and props and props.keys() <= spec.by_name.keys()
+            if is_props and argument.literal and (param is None or self._fit(argument, param)[0] is UNFIT):
+                return f"Write each argument as name=value, without {{ }}: {spec.signature()}."
+        return habits.TABLE if spec.name == "Table" and len(given) == 1 and "rows" in spec.by_name else None
 
     def _fit(self, argument: Given, param: Param) -> tuple[Any, Remarks]:
         remarks = Remarks()

@@ -7,6 +7,7 @@ from contextlib import suppress
 from itertools import repeat
 from typing import TYPE_CHECKING, Any
 
+from cuecard.language import habits
 from cuecard.language.arguments import Bound, Given, build, match, missing, too_many
 from cuecard.language.evaluation import Evaluation, Misuse
 from cuecard.language.expressions import Broken, Env, Expr, Literal, Read, ReadState
@@ -14,7 +15,7 @@ from cuecard.language.problems import ERROR, Note
 from cuecard.language.terms import Action
 from cuecard.language.types import ANY, NO_BLANK, NUMBER, UNFIT, PerItemType, Remarks, StateType
 from cuecard.language.unknown import UNKNOWN, holds_unknown
-from cuecard.language.values import NUMBERS, PENDING, kinds_of, noun
+from cuecard.language.values import NUMBERS, PENDING, Items, kinds_of, noun
 from cuecard.language.vocabulary import Callee, Component, Function, Param, Source, Verb
 
 if TYPE_CHECKING:
@@ -22,6 +23,8 @@ if TYPE_CHECKING:
 
 # Building an element takes about as long as this many plain operations.
 _ELEMENT_COST = 20
+# In `sort(xs, (a, b) => …)`, any other second name is meant as a second item.
+_INDEX_NAMES = {"i", "j", "k", "n", "ix", "idx", "index", "pos", "at", "_"}
 
 
 class Written:
@@ -53,6 +56,9 @@ class Call(Expr):
             for argument in self.arguments:
                 linker.link_argument(argument.expr)
             return Broken(self.at)
+        if advice := self._habit(callee):
+            linker.report(ERROR, habits.OTHER_LANGUAGE, self.at, advice)
+            return Broken(self.at)
         arguments = self._match(callee, linker)
         if arguments is None:
             return Broken(self.at)
@@ -67,6 +73,26 @@ class Call(Expr):
             for param, expr in arguments
         ]
         return Apply(callee, linked, self.at)
+
+    def _habit(self, callee: Callee) -> str | None:
+        """Put arguments from Python's order into ours. Gives the advice for any other foreign call."""
+        given, params = self.arguments, callee.params
+        takes_f = any(type(param.type) is PerItemType for param in params)
+        for argument in given if takes_f else ():
+            argument.name = "f" if argument.name == "key" else argument.name
+        if len(given) == 2 and params[0].exact is Items and not (given[0].name or given[1].name):
+            first = given[0].expr
+            if first.item_names or (callee.name == "join" and type(getattr(first, "value", None)) is str):
+                given.reverse()
+        names = [argument.expr.item_names for argument in given if argument.expr.item_names]
+        if callee.name == "sort" and names and not set(names[0][1:]) <= _INDEX_NAMES:
+            return habits.COMPARATOR
+        spread = isinstance(callee, Function) and callee.spread
+        unknown = any(argument.name and argument.name not in callee.by_name for argument in given)
+        fits = sum(param.required for param in params) <= len(given) <= len(params)
+        if callee.name in habits.MISUSES and ((names and not takes_f) or unknown or not (spread or fits)):
+            return f"{callee.name} does not take these arguments. {habits.MISUSES[callee.name]}"
+        return None
 
     def _match(self, callee: Callee, linker: Linker) -> list[tuple[Param, Expr]] | None:
         notes: list[Note] = []
@@ -143,13 +169,13 @@ def _convert(param: Param, value: Any) -> Any:
 
 
 def _unfit(callee: Callee, param: Param, value: Any) -> str:
-    return (
-        f"{callee.name}'s {param.name} got {noun(value)}. Give it {param.type.wanted}: {callee.signature()}."
-    )
+    decimals = " For decimals, write round(x, 1)." * (callee.name == "format" and type(value) is str)
+    wanted = f"Give it {param.type.wanted}: {callee.signature()}.{decimals}"
+    return f"{callee.name}'s {param.name} got {noun(value)}. {wanted}"
 
 
 class Apply(Expr):
-    """A call may run once for each row of a file, so all that values cannot change is decided beforehand."""
+    """A function's call. It may run for each row of a file, so what can be is decided beforehand."""
 
     __slots__ = ("arguments", "function", "in_order")
 
@@ -226,7 +252,7 @@ def _getter(param: Param, expr: Expr) -> Callable[[Evaluation, Env], Any]:
 
 
 class Step(Apply):
-    """Evaluating it only makes the action. The press calls it."""
+    """A step of an action. Evaluating it only makes the action; the press calls it."""
 
     __slots__ = ()
 
@@ -238,6 +264,8 @@ class Step(Apply):
 
 
 class Build(Expr):
+    """A component's call within a formula."""
+
     __slots__ = ("arguments", "scope", "spec")
 
     def __init__(self, spec: Component, arguments: list[Written], linker: Linker, at: int) -> None:

@@ -90,7 +90,10 @@ class Evaluation:
             return float(len(value))
         if value is not None:
             self.fault(
-                "wrong-type", at, f"Found .{field} on {noun(value)}. Use it on an object or a list of them."
+                "wrong-type",
+                at,
+                f"Found .{field} on {noun(value)}. Use it on an object or a list of them; "
+                f"a function is called, as in count(xs), and xs[0] is an item.",
             )
         return None
 

@@ -24,9 +24,16 @@ Env = tuple[Any, ...]
 
 
 class Expr:
+    """A part of a formula, at an offset into the program."""
+
     __slots__ = ("at",)
 
     at: int
+
+    @property
+    def item_names(self) -> list[str]:
+        """The names before its `=>`, if it is a per-item expression."""
+        return []
 
     def link(self, linker: Linker) -> Expr:
         return self
@@ -132,7 +139,8 @@ class Unary(Expr):
         value = self.operand.eval(run, env)
         if self.symbol == "!":
             return value if value is UNKNOWN else not value
-        return operators.apply(run, self.symbol, 0.0, value, self.at)
+        symbol, other = ("-", 0.0) if self.symbol == "-" else ("*", 1.0)
+        return operators.apply(run, symbol, other, value, self.at)
 
 
 class Chain(Expr):
@@ -156,6 +164,9 @@ class Chain(Expr):
             if symbol == "&&" or symbol == "||":
                 if bool(value) == (symbol == "&&"):
                     value = operand.eval(run, env)
+                continue
+            if symbol == "??":
+                value = operand.eval(run, env) if value is None else value
                 continue
             right = operand.eval(run, env)
             if type(value) is float and type(right) is float and symbol in "+-*":
@@ -246,7 +257,8 @@ def _index(run: Evaluation, value: Any, index: Any, at: int) -> Any:
     if run.graph.dry and isinstance(value, list) and is_number(index) and holds_unknown(value):
         return value[int(index)] if -len(value) <= index < len(value) else value[0]
     if isinstance(value, dict) and not isinstance(index, list | dict):
-        return value.get(to_text(index))
+        is_pair = is_number(index) and index in (0, 1) and value.keys() == {"key", "value"}
+        return value.get(("key", "value")[int(index)] if is_pair else to_text(index))
     if isinstance(value, list | str) and is_number(index):
         return value[int(index)] if index == int(index) and -len(value) <= index < len(value) else None
     if isinstance(value, list) and type(index) is str:

@@ -8,6 +8,7 @@ from __future__ import annotations
 
 from typing import Any
 
+from cuecard.language import habits
 from cuecard.language.calls import Call, Written
 from cuecard.language.expressions import (
     Broken,
@@ -28,14 +29,19 @@ from cuecard.language.per_item import PerItem
 from cuecard.language.problems import ERROR
 from cuecard.language.scope import Scope
 from cuecard.language.values import to_text
-from cuecard.language.vocabulary import Callee
+from cuecard.language.vocabulary import Callee, Verb
 
-PER_ITEM, CONDITION, UNARY = 0, 1, 8
-"""Precedences, around those of the binary operators."""
+REFUSED, PER_ITEM, CONDITION, NOT, UNARY = -1, 0, 1, 4, 9
+"""Precedences, among those of the binary operators."""
+_ORDERS = ("<", ">", "<=", ">=")
+_AS_CALLS = ("**", "in", "not in")
 
 
 class Frame:
-    """`operand` is `None` where a value is awaited. `waiting` holds (precedence, symbol, left, offset)."""
+    """A statement or an open bracket, with the item that is being read in it.
+
+    `operand` is `None` where a value is awaited. `waiting` holds (precedence, symbol, left, offset).
+    """
 
     __slots__ = (
         "at",
@@ -91,6 +97,15 @@ class Frame:
         self.waiting.append((precedence, symbol, left, at))
         self.operand = None
 
+    def pop(self) -> tuple[int, str, Any, int]:
+        assert self.waiting
+        return self.waiting.pop()
+
+    @property
+    def last_symbol(self) -> str | None:
+        """The operator that waits for the value being read."""
+        return self.waiting[-1][1] if self.waiting else None
+
     def reduce(self, weakest: int) -> Expr:
         """Apply the waiting operators that bind at least this tightly."""
         right, waiting = self.operand, self.waiting
@@ -100,24 +115,36 @@ class Frame:
         return right
 
     def apply(self, right: Expr) -> Expr:
-        assert self.waiting
-        precedence, symbol, left, at = self.waiting.pop()
+        precedence, symbol, left, at = self.pop()
         if precedence == UNARY:
             if isinstance(right, Literal) and type(right.value) is float and symbol != "!":
                 return Literal(-right.value if symbol == "-" else right.value, at)
             return Unary(symbol, right, at)
         if precedence == PER_ITEM:
-            return PerItem(left, right, at)
+            return PerItem(left, right, at) if left else right
+        if precedence == NOT:
+            return Unary("!", right, at)
         if precedence == CONDITION:
             if symbol == "?":
                 self.fault(
                     "syntax", at, "This ? has no : after it. Write test ? a : b, with null for nothing."
                 )
                 left, right = (left, right), Literal(None, at)
+            elif symbol == "if":
+                self.fault(habits.OTHER_LANGUAGE, at, habits.CONDITION)
+                return Broken(at)
             cases = right if type(right) is Cases else Cases(right)
             cases.cases.append(left)
             cases.at = left[0].at
             return cases
+        if symbol in _AS_CALLS:
+            name, pair = ("pow", (left, right)) if symbol == "**" else ("contains", (right, left))
+            call = Call(self.scope.graph.vocabulary.callees[name], [Written(None, x, x.at) for x in pair], at)
+            return Unary("!", call, at) if symbol == "not in" else call
+        if advice := _habit(left, symbol, right):
+            self.fault(habits.OTHER_LANGUAGE, at, advice)
+            return Broken(at)
+        symbol = symbol * 2 if symbol in ("&", "|") else symbol
         chain = left if type(left) is Chain else Chain(left)
         chain.rest.append((symbol, right, at))
         return chain
@@ -127,6 +154,18 @@ class Frame:
         self.suspect = True
         self.scope.graph.report(severity, code, at, message)
 
+    @property
+    def refused(self) -> bool:
+        return bool(self.waiting) and self.waiting[0][0] == REFUSED  # type: ignore[index]
+
+    def refuse(self, at: int, advice: str) -> None:
+        """This item is in another language. The rest of it is read only for its brackets, and dropped."""
+        if not self.refused:
+            self.fault(habits.OTHER_LANGUAGE, at, advice)
+            # No operator reduces past this, and nothing is drawn while one waits.
+            self.waiting = [(REFUSED, "", None, at)]
+        self.operand = Broken(at)
+
     def cell(self, expr: Expr) -> Cell:
         if type(expr) is Ref:
             return self.scope.use(expr.name, expr.at)
@@ -134,6 +173,8 @@ class Frame:
 
 
 class ExpressionFrame(Frame):
+    """A bracket whose items make one expression."""
+
     __slots__ = ("items",)
 
     def __init__(self, scope: Scope, parent: Frame, at: int) -> None:
@@ -169,6 +210,8 @@ class ExpressionFrame(Frame):
 
 
 class ListFrame(ExpressionFrame):
+    """`[…]` within a formula."""
+
     __slots__ = ()
 
     closer = "]"
@@ -178,7 +221,9 @@ class ListFrame(ExpressionFrame):
 
 
 class ObjectFrame(ExpressionFrame):
-    __slots__ = ("fields",)
+    """`{…}`."""
+
+    __slots__ = ("fields", "whole")
 
     closer = "}"
     keyed = True
@@ -186,10 +231,15 @@ class ObjectFrame(ExpressionFrame):
     def __init__(self, scope: Scope, parent: Frame, at: int) -> None:
         super().__init__(scope, parent, at)
         self.fields: list[str] = []
+        self.whole = True
 
     def take(self, expr: Expr) -> None:
         field = expr.name.lstrip("$") if self.key is None and type(expr) is Ref else self.key
-        if field is None:
+        if field is None and type(expr) is Broken:
+            self.whole = False
+        elif field is None and type(expr) is Call:
+            self.fault(habits.OTHER_LANGUAGE, expr.at, f"{habits.ARROW} For a press, write the action alone.")
+        elif field is None:
             self.fault(
                 "syntax", expr.at, "A value in { } has no name. Write {name: value}, or a list in [ ]."
             )
@@ -198,10 +248,12 @@ class ObjectFrame(ExpressionFrame):
             self.items.append(expr)
 
     def expression(self) -> Expr:
-        return self.collection(self.fields)
+        return self.collection(self.fields) if self.whole else Broken(self.at)
 
 
 class GroupFrame(ExpressionFrame):
+    """`(…)` that is no call."""
+
     __slots__ = ()
 
     closer = ")"
@@ -211,6 +263,8 @@ class GroupFrame(ExpressionFrame):
 
 
 class IndexFrame(ExpressionFrame):
+    """`[…]` after a value."""
+
     __slots__ = ("base",)
 
     closer = "]"
@@ -233,6 +287,8 @@ class IndexFrame(ExpressionFrame):
 
 
 class CallFrame(ExpressionFrame):
+    """The arguments of a call within a formula."""
+
     __slots__ = ("callee", "name_at")
 
     closer = ")"
@@ -251,6 +307,17 @@ class CallFrame(ExpressionFrame):
 
     def expression(self) -> Expr:
         return Call(self.callee, self.items, self.name_at)
+
+
+def _habit(left: Expr, symbol: str, right: Expr) -> str | None:
+    """The advice for an operator that another language would read otherwise."""
+    if symbol in _ORDERS:
+        return habits.CHAINED if type(left) is Chain and left.rest[-1][0] in _ORDERS else None
+    if symbol == "%":
+        return habits.TEMPLATE if type(left) is Literal and "%" in to_text(left.value) else None
+    if symbol in ("&", "|") and type(right) is Literal and type(right.value) is float:
+        return habits.BITS
+    return habits.STEPS if type(left) is Call and isinstance(left.callee, Verb) else None
 
 
 def step_into(base: Expr, step: str | Expr, at: int) -> Path:

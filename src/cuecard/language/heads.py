@@ -4,15 +4,19 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from cuecard.language.problems import WARNING
+from cuecard.language import habits
+from cuecard.language.problems import ERROR, WARNING
 
 if TYPE_CHECKING:
     from cuecard.language.parser import Parser
 
-_DECLARATIONS = ("const", "let", "var")
+_DECLARATIONS = ("const", "let", "var", "export")
+_CHANGES = frozenset(".[+-*/,")
 
 
 class Heads:
+    """Reads the words with which a line starts, until they prove to be a statement's name or not."""
+
     def __init__(self, parser: Parser) -> None:
         self.parser = parser
         self.halted = False
@@ -32,7 +36,7 @@ class Heads:
             elif words[0][0] in _DECLARATIONS:
                 words.clear()
             elif len(words) > 1 or not self.parser.is_component(name):
-                self._skip_line(at)
+                self._skip_line(at, habits.ONE_NAME if name in habits.TYPES and self._is_known() else None)
                 return
         words.append((name, at))
 
@@ -48,6 +52,9 @@ class Heads:
             self.finish()
         if symbol == "`" and not words:
             self.parser.lexer.skipping = True
+        elif symbol in _CHANGES and self._is_known():
+            change = habits.SET if words[0][0][0] == "$" else habits.ASSIGNMENT
+            self._skip_line(at, habits.ONE_NAME if symbol == "," else change)
         elif symbol != (":" if words else ";"):
             self._skip_line(at)
         return None
@@ -78,8 +85,17 @@ class Heads:
         if self._words:
             self._report(self._words[0][1])
 
-    def _skip_line(self, at: int) -> None:
-        self._report(self._words[0][1] if self._words else at)
+    def _is_known(self) -> bool:
+        """Whether the line starts with one of the card's names, and so is no prose."""
+        return len(self._words) == 1 and self._words[0][0] in self.parser.scope.names
+
+    def _skip_line(self, at: int, advice: str | None = None) -> None:
+        word, at = self._words[0] if self._words else ("", at)
+        advice = advice or habits.AS_A_STATEMENT.get(word)
+        if advice and not self._quiet:
+            self.parser.graph.report(ERROR, habits.OTHER_LANGUAGE, at, f"This line was skipped. {advice}")
+            self._quiet = True
+        self._report(at)
         self.parser.lexer.skipping = True
 
     def _report(self, at: int) -> None:

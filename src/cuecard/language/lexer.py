@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from cuecard.language.parser import Parser
 
 _LONGEST = 200
+_COMMENT_LOOKAHEAD = 60
 _NAME, _NUMBER, _MARK, _SPACE, _NEWLINE, _QUOTE, _OPERATOR = range(7)
 # A token's first character tells its kind, which is quicker than one pattern for them all.
 _KINDS = {
@@ -29,9 +30,9 @@ _KINDS = {
 }
 _name = re.compile(r".\w{0,199}").match
 _number = re.compile(r"[\w.]{1,100}(?:(?<=[eE])[-+]\w{0,99})?").match
-_DOUBLED = frozenset(("==", "!=", "<=", ">=", "=>", "&&", "||", "//"))
-_MAY_GROW = frozenset(("=", "==", "!", "!=", "<", ">", "&", "|", "/", "."))
-_CLOSERS = {'"': '"', "'": "'", "“": '”"', "”": '”"', "‘": "’'", '"""': '"'}
+_DOUBLED = frozenset(("==", "!=", "<=", ">=", "=>", "&&", "||", "//", "??", "**", "/*"))
+_MAY_GROW = frozenset(("=", "==", "!", "!=", "<", ">", "&", "|", "/", ".", "?", "*"))
+_CLOSERS = {'"': '"', "'": "'", "“": '”"', "”": '”"', "‘": "’'", '"""': '"', "`": "`"}
 _ESCAPES = {"n": "\n", "t": "\t", "r": "\r", '"': '"', "'": "'", "\\": "\\", "/": "/", "\n": ""}
 _USUAL_ENDINGS = frozenset(('")', '",', '"]'))
 _whole_text = re.compile(r'"([^"\\\n]*+)"(?=[^\w"])').match
@@ -40,11 +41,14 @@ _plain_stop = re.compile(r'["\\\n]').search
 # The rest are rare, and compiled when first met.
 _CODE_UNITS = r"\\u([dD][89abAB][0-9a-fA-F]{2})\\u([dD][c-fC-F][0-9a-fA-F]{2})|\\u([0-9a-fA-F]{4})"
 _UNFINISHED_UNITS = r"\\u(?:[0-9a-fA-F]{0,3}|[dD][89abAB][0-9a-fA-F]{2}(?:\\(?:u[0-9a-fA-F]{0,3})?)?)\Z"
+_DIVISOR = r"// *\(?(\w+\((?=[\w$])|[\w$][\w.]*(?= *(?:[)\],]|\r?$|[-+*/%?<>=]+ )))"
 _STATEMENT_AHEAD = r"\n[ \t]{0,16}(?:\$\w{1,64} {0,4}= |\w{1,64} {0,4}= {0,4}(\w{1,64})\()"
 _MAYBE_STATEMENT_AHEAD = r"\n[ \t]{0,16}\$?\w{0,64} {0,4}(?:= {0,4}\w{0,64})?\Z"
 
 
 class Lexer:
+    """Takes a program in chunks, and hands its parser each token."""
+
     def __init__(self, parser: Parser) -> None:
         self.parser = parser
         self.chunks: list[str] = []
@@ -52,7 +56,7 @@ class Lexer:
         self.skipping = False
         """Set to pass over the rest of the line."""
         self._held = self._half_character = self._quote = ""
-        self._in_name = False
+        self._in_name = self._in_comment = False
         self._text = Growing()
         self._find_stop = _plain_stop
         self._mended = ""
@@ -95,7 +99,7 @@ class Lexer:
         self._scan(held, True)
         if self._quote:
             self._end_text("cut")
-        self.skipping = False
+        self.skipping = self._in_comment = False
 
     def _scan(self, text: str, final: bool) -> None:
         parser = self.parser
@@ -107,6 +111,9 @@ class Lexer:
                 position = self._scan_text(text, position, final)
                 continue
             if self.skipping:
+                if self._in_comment:
+                    position = self._scan_comment(text, position, final)
+                    continue
                 position = text.find("\n", position)
                 if position < 0:
                     break
@@ -161,11 +168,29 @@ class Lexer:
         may_grow = token in _MAY_GROW or emit != self.parser.operator
         if start + len(token) == len(text) and may_grow and not final:
             return self._hold(text, start)
-        if token in ("#", "//"):
-            self.skipping = True
+        at = self.length - len(text) + start
+        if token == "`" and self.parser.awaits_value(at):
+            return self._open_text(text, start, final)
+        if token == "//" and self.parser.may_divide():
+            line, ended, _ = text[start : start + _COMMENT_LOOKAHEAD].partition("\n")
+            if not (final or ended or len(line) == _COMMENT_LOOKAHEAD):
+                return self._hold(text, start)
+            if divisor := re.match(_DIVISOR, line):
+                self.parser.divides(divisor[1], at)
+        if token in ("#", "//", "/*"):
+            self.skipping, self._in_comment = True, token == "/*"
         else:
-            emit(token, self.length - len(text) + start)
+            emit(token, at)
         return start + len(token)
+
+    def _scan_comment(self, text: str, start: int, final: bool) -> int:
+        end = text.find("*/", start)
+        if (line := text.rfind("\n", start, len(text) if end < 0 else end)) >= 0:
+            self.parser.line_start = self.length - len(text) + line + 1
+        if end < 0:
+            return self._hold(text, len(text) - 1) if text[-1] == "*" and not final else len(text)
+        self.skipping = self._in_comment = False
+        return end + 2
 
     def _open_text(self, text: str, start: int, final: bool) -> int:
         quote = text[start]
@@ -191,8 +216,9 @@ class Lexer:
         return len(text)
 
     def _end_text(self, ending: str | None) -> None:
-        self._quote = ""
-        self.parser.text_end(self._text.close(), ending)
+        quote, self._quote, text = self._quote, "", self._text.close()
+        is_template = quote == "`" and "${" in text and ending not in ("cut", "unclosed")
+        self.parser.text_end(text, "template" if is_template else ending)
 
     def _scan_text(self, text: str, start: int, final: bool) -> int:
         """Hand on plain text up to the next backslash, newline or quote, and then deal with that."""

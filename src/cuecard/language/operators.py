@@ -24,21 +24,15 @@ from cuecard.language.values import (
 )
 
 PRECEDENCE = {
-    "||": 2,
-    "&&": 3,
-    "==": 4,
-    "!=": 4,
-    "<": 5,
-    ">": 5,
-    "<=": 5,
-    ">=": 5,
-    "+": 6,
-    "-": 6,
-    "*": 7,
-    "/": 7,
-    "%": 7,
+    **dict.fromkeys(("||", "??", "|"), 2),
+    **dict.fromkeys(("&&", "&"), 3),
+    **dict.fromkeys(("==", "!="), 5),
+    **dict.fromkeys(("<", ">", "<=", ">=", "in", "not in"), 6),
+    **dict.fromkeys("+-", 7),
+    **dict.fromkeys("*/%", 8),
+    "**": 10,
 }
-SPELLINGS = {"===": "==", "!==": "!=", "&": "&&", "|": "||", "and": "&&", "or": "||"}
+SPELLINGS = {"===": "==", "!==": "!=", "and": "&&", "or": "||", "is": "==", "not": "not in"}
 
 _COLLECTIONS = (list, dict)
 _ORDER = {"<": operator.lt, ">": operator.gt, "<=": operator.le, ">=": operator.ge}
@@ -48,11 +42,11 @@ ARITHMETIC = {"+": added, "-": subtracted, "*": operator.mul, "/": operator.true
 
 
 def apply(run: Evaluation, symbol: str, left: Any, right: Any, at: int) -> Any:
-    """Any binary operator but `&&` and `||`. What cannot be worked out is reported and gives null."""
+    """Any binary operator but `&&`, `||` and `??`. What cannot be worked out is reported and gives null."""
     if left is UNKNOWN or right is UNKNOWN:
         return UNKNOWN
     if type(left) is str and symbol == "+" and not isinstance(right, Opaque):
-        return _join(run, left, right)
+        return join_texts(run, left, right)
     if symbol == "==" or symbol == "!=":
         if type(left) is str and type(right) is str:
             if len(left) > _SHORT_TEXT:
@@ -67,7 +61,7 @@ def apply(run: Evaluation, symbol: str, left: Any, right: Any, at: int) -> Any:
         return _arithmetic(run, symbol, float(left), float(right), at)
     if symbol == "+" and not isinstance(left, Opaque) and not isinstance(right, Opaque):
         if type(right) is str:
-            return _join(run, left, right)
+            return join_texts(run, left, right)
         if isinstance(left, list) and isinstance(right, list):
             run.spend(len(left) + len(right))
             return run.items(left + right)
@@ -82,9 +76,9 @@ def apply(run: Evaluation, symbol: str, left: Any, right: Any, at: int) -> Any:
     numbers = [read_number(side) if type(side) is str else side for side in (left, right)]
     if all(map(is_number, numbers)):
         return apply(run, symbol, numbers[0], numbers[1], at)
-    run.fault(
-        "wrong-type", at, f"Found {noun(left)} {symbol} {noun(right)}. Give {symbol} a number on each side."
-    )
+    each = f" For each item of a list, write map(xs, x => x {symbol} …)." * isinstance(left, list)
+    message = f"Found {noun(left)} {symbol} {noun(right)}. Give {symbol} a number on each side.{each}"
+    run.fault("wrong-type", at, message)
     return None
 
 
@@ -114,7 +108,7 @@ def _arithmetic(run: Evaluation, symbol: str, left: float, right: float, at: int
     return result
 
 
-def _join(run: Evaluation, left: Any, right: Any) -> str:
+def join_texts(run: Evaluation, left: Any, right: Any) -> str:
     if isinstance(left, _COLLECTIONS) or isinstance(right, _COLLECTIONS):
         run.spend(run.size_of(left) + run.size_of(right))
     left, right = left if type(left) is str else to_text(left), to_text(right)

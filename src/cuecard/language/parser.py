@@ -2,11 +2,12 @@
 
     statement := name "=" expr
     expr      := names "=>" expr | or ["?" expr ":" expr]
-    binary, loosest first:  ||   &&   == !=   < > <= >=   + -   * / %
+    binary, loosest first:  || ??   &&   == !=   < > <= >= in   + -   * / %   **
     unary     := ("!" | "-") unary | primary {"." field | "[" expr "]"}
     primary   := literal | name | name "(" arguments ")" | "[" items "]" | "{" fields "}" | "(" expr ")"
 
-A statement ends at the first token of a later line that cannot continue it.
+A statement ends at the first token of a later line that cannot continue it. Other languages' forms are
+read or refused as `habits.py` says.
 """
 
 from __future__ import annotations
@@ -14,11 +15,11 @@ from __future__ import annotations
 import math
 from collections.abc import Callable
 
-from cuecard.language import frames
-from cuecard.language.callees import mend_callee
+from cuecard.language import frames, habits
+from cuecard.language.callees import mend_callee, method_call
 from cuecard.language.elements import LiveElement
-from cuecard.language.expressions import Broken, Expr, Literal, Names, Path, Ref
-from cuecard.language.frames import CONDITION, PER_ITEM, UNARY, Frame
+from cuecard.language.expressions import Broken, Expr, Literal, Names, Path, Read, Ref
+from cuecard.language.frames import CONDITION, NOT, PER_ITEM, UNARY, Frame
 from cuecard.language.heads import Heads
 from cuecard.language.lexer import Lexer
 from cuecard.language.limits import NESTING
@@ -32,6 +33,8 @@ from cuecard.language.vocabulary import Component
 
 _KEYWORDS = {"true": True, "false": False, "null": None, "True": True, "False": False, "None": None}
 _KEYWORDS["undefined"] = None
+_WORDS = {*_KEYWORDS, "not", "in"}
+_WORDS_AFTER_A_VALUE = {"and", "or", "if", "in", "is", "not", *habits.AFTER_A_VALUE}
 _OPENERS = {")": "(", "]": "[", "}": "{"}
 _TEXT_ENDINGS = {
     "cut": (ERROR, "cut-short", "The program ends inside this text. Send the rest, with its closing quote."),
@@ -41,6 +44,8 @@ _TEXT_ENDINGS = {
 
 
 class Parser:
+    """Takes each token from its lexer, and builds a scope's statements from them."""
+
     def __init__(self, scope: Scope) -> None:
         self.scope = scope
         self.graph = scope.graph
@@ -154,6 +159,16 @@ class Parser:
 
     def _make_room(self, frame: Frame, at: int) -> Frame | None:
         """A value follows a value. Returns the frame that takes it, or `None` if the statement is over."""
+        goes_on = frame.closer or frame.line == self.line_start
+        if (
+            type(word := frame.operand) is Ref
+            and word.name in habits.BEFORE_A_VALUE
+            and frame.line == self.line_start
+        ):
+            frame.refuse(word.at, habits.BEFORE_A_VALUE[word.name])
+        if goes_on and frame.refused:
+            frame.operand = None
+            return frame
         if frame.closer:
             self._end_item(frame)
             frame.gap = at
@@ -180,19 +195,44 @@ class Parser:
         if frame is not None and frame.operand is not None:
             if self._member_at:
                 frame.operand = frames.step_into(frame.operand, name, self._member_at)
-                self._member_at = 0
+                self._member_at, frame.line = 0, self.line_start
                 return None
             if frame.line != self.line_start and not frame.closer:
                 self._end_statement(self.line_start)
                 return self._heads.name(name, at)
-            if name in ("and", "or"):
-                return self.operator(name, at)
+            if name in _WORDS_AFTER_A_VALUE:
+                return self._word_after_a_value(frame, name, at)
+            if type(word := frame.operand) is Ref and word.name == "lambda":
+                return frame.push(PER_ITEM, "lambda", [name], word.at)
             frame = self._make_room(frame, at)
         if frame is None:
             return self._heads.name(name, at)
-        frame.operand = Literal(_KEYWORDS[name], at) if name in _KEYWORDS else Ref(name, at)
+        frame.operand = self._word(frame, name, at) if name in _WORDS else Ref(name, at)
         frame.line = self.line_start
         return None
+
+    def _word(self, frame: Frame, word: str, at: int) -> Expr | None:
+        """A keyword where a value is due. `not` and `in` may be the second half of an operator."""
+        if word in _KEYWORDS:
+            return Literal(_KEYWORDS[word], at)
+        if word == "in":
+            return None if frame.last_symbol == "not in" else Ref(word, at)
+        if frame.last_symbol == "==":
+            precedence, _, left, at = frame.pop()
+            frame.push(precedence, "!=", left, at)
+        else:
+            frame.push(NOT, word, None, at)
+        return None
+
+    def _word_after_a_value(self, frame: Frame, word: str, at: int) -> None:
+        if word == "if":
+            return frame.push(CONDITION, word, frame.reduce(CONDITION + 1), at)
+        if word not in habits.AFTER_A_VALUE:
+            return self.operator(word, at)
+        test = frame.reduce(CONDITION + 1)
+        if word == "else" and frame.last_symbol == "if":
+            return frame.push(CONDITION, ":", (test, frame.pop()[2]), at)
+        return frame.refuse(at, habits.AFTER_A_VALUE[word])
 
     def number(self, token: str, at: int) -> None:
         frame = self._frame_for_value(at)
@@ -209,6 +249,26 @@ class Parser:
                 )
                 frame.operand = Broken(at)
             frame.line = self.line_start
+
+    def awaits_value(self, at: int) -> bool:
+        """Whether a backtick here opens text, and is no fence."""
+        frame = self.frame
+        return frame is not None and frame.operand is None and at - self.line_start > self._indent
+
+    def may_divide(self) -> bool:
+        """Whether a `//` here follows what could be a number."""
+        frame = self.frame
+        if frame is None or frame.line != self.line_start or frame.operand is None:
+            return False
+        operand = frame.operand
+        return type(operand.value) is float if type(operand) is Literal else type(operand) is not Read
+
+    def divides(self, divisor: str, at: int) -> None:
+        """A comment starts as a divisor would. A name is one only if the card may have it."""
+        assert self.frame is not None
+        known = divisor in self.scope.names and divisor != self._statement.statement.cell.name
+        if known or not divisor[0].isalpha() or divisor.endswith("(") or divisor[1:2] == ".":
+            self.frame.fault(habits.OTHER_LANGUAGE, at, habits.FLOOR_DIVISION)
 
     def _frame_for_value(self, at: int) -> Frame | None:
         frame = self.frame
@@ -246,6 +306,8 @@ class Parser:
         if ending == "lines":
             message = "This text runs over several lines. Write a line break as \\n."
             self.graph.report(WARNING, "line-break-in-text", self._text_at, message)
+        elif ending == "template":
+            frame.refuse(self._text_at, habits.joined(text))
         elif ending:
             severity, code, message = _TEXT_ENDINGS[ending]
             frame.fault(code, self._text_at, message, severity)
@@ -277,18 +339,15 @@ class Parser:
                 return self._open(ElementFrame(self.scope, frame, element, at))
             return self._open(frames.CallFrame(self.scope, frame, callee, ref.at, at))
         if frame is not None and type(path := frame.operand) is Path and frame.line == self.line_start:
-            frame.fault("syntax", at, "Values have no methods. Call a function, as in map(xs, x => …).")
             frame.operand = None
-            call = frames.CallFrame(self.scope, frame, None, path.at, at)
-            call.take(path.base)
-            return self._open(call)
+            return self._open(method_call(frame, path, at))
         frame = self._frame_for_value(at)
         return self._open(frames.GroupFrame(self.scope, frame, at)) if frame else None
 
     def _square(self, mark: str, at: int) -> None:
         frame = self.frame
         if frame is not None and (base := frame.operand) is not None and frame.line == self.line_start:
-            frame.operand = None
+            frame.operand, self._member_at = None, 0
             return self._open(frames.IndexFrame(self.scope, frame, base, at))
         frame = self._frame_for_value(at)
         if frame is None:
@@ -346,6 +405,14 @@ class Parser:
         frame.operand = frame.key = None
 
     def _mend_item(self, frame: Frame, cut: bool) -> Expr:
+        if frame.operand is None and not cut and frame.waiting:
+            symbols = [symbol for _, symbol, _, _ in frame.waiting[-2:]]
+            if symbols[-1] == "lambda" or symbols in (["+", "+"], ["-", "-"]):
+                frame.refuse(frame.waiting[-1][3], habits.ARROW if symbols[-1] == "lambda" else habits.SET)
+        if frame.waiting and frame.refused:
+            at, frame.waiting = frame.waiting[0][3], None
+            frame.gap = self._member_at = 0
+            return Broken(at)
         if frame.gap:
             frame.fault("missing-comma", frame.gap, "A comma is missing before this. Add it.", WARNING)
             frame.gap = 0
@@ -360,7 +427,7 @@ class Parser:
                 frame.fault(
                     "dangling-operator", at, f"{symbol} has no value after it. Add one, or remove it."
                 )
-            frame.operand = left if CONDITION < precedence < UNARY else Broken(at)
+            frame.operand = left if precedence > CONDITION and left is not None else Broken(at)
         elif frame.operand is None:
             if not cut:
                 frame.fault("syntax", frame.key_at, f"{frame.key} has no value. Add one.")
@@ -393,7 +460,8 @@ class Parser:
             self._end_statement(at if symbol == ";" else self.line_start)
             return None if symbol == ";" else self._heads.other(symbol, at)
         elif symbol in PRECEDENCE:
-            return frame.push(PRECEDENCE[symbol], symbol, frame.reduce(PRECEDENCE[symbol]), at)
+            left = operand if symbol == "**" else frame.reduce(PRECEDENCE[symbol])
+            return frame.push(PRECEDENCE[symbol], symbol, left, at)
         elif symbol == ".":
             self._member_at = at
             return None
@@ -402,7 +470,7 @@ class Parser:
         elif symbol == "=>":
             items = operand.items if type(operand) is Names else [operand]
             names = [item.name for item in items if type(item) is Ref]
-            if 0 < len(names) == len(items) <= 2:
+            if len(names) == len(items) <= 2:
                 return frame.push(PER_ITEM, symbol, names, operand.at)
         return self._unexpected(frame, symbol, at)
 
@@ -414,16 +482,22 @@ class Parser:
     def _separator(self, frame: Frame, symbol: str, at: int) -> None:
         operand = frame.operand
         if symbol == ":" and operand is not None and frame.waiting:
-            while frame.waiting and frame.waiting[-1][1] != "?":
+            while frame.last_symbol not in ("?", "", None):
                 operand = frame.operand = frame.apply(operand)
-            if frame.waiting:
-                return frame.push(CONDITION, symbol, (frame.waiting.pop()[2], operand), at)
+            if frame.last_symbol == "?":
+                return frame.push(CONDITION, symbol, (frame.pop()[2], operand), at)
+        elif symbol == ":" and frame.last_symbol == "lambda":
+            return frame.push(PER_ITEM, "=>", *frame.pop()[2:])
+        elif symbol == ":" and frame.last_symbol == "not":
+            operand = frame.operand = Ref("not", frame.pop()[3])  # It was a field's name.
         if symbol == "=" and type(operand) is Ref:
             starts_line = 0 <= operand.at - self.line_start <= self._indent
             if starts_line and (frame.key is not None or not frame.awaits(operand.name)):
                 frame.operand, frame.gap = None, 0
                 self._recover(self.line_start)
                 return self.start_statement(operand.name, operand.at)
+        if symbol == "=" and frame.closer == ")" and type(operand) is Ref and operand.name[0] == "$":
+            return frame.refuse(at, habits.SET)
         if frame.keyed and frame.key is None and not frame.waiting:
             if type(operand) is Ref:
                 frame.key = operand.name
@@ -432,7 +506,7 @@ class Parser:
             if operand is not None and frame.key is not None:
                 frame.key_at, frame.operand = operand.at, None
                 return None
-        if symbol == "=" and operand is not None and frame.closer:
+        if symbol == "=" and operand is not None and frame.closer and not frame.refused:
             frame.fault(
                 "syntax", at, "Found = inside a value. Write == to compare, or set($name, …) to change state."
             )
@@ -440,6 +514,17 @@ class Parser:
         return self._unexpected(frame, symbol, at)
 
     def _unexpected(self, frame: Frame, symbol: str, at: int) -> None:
+        if frame.refused:
+            return None
+        advice = (habits.AS_A_VALUE if frame.operand is None else habits.AS_AN_OPERATOR).get(symbol)
+        if symbol == ":" and type(frame) is frames.IndexFrame:
+            advice = habits.SLICE
+        elif symbol == "=" and frame.operand is None and frame.last_symbol in ("+", "-", "*", "/"):
+            advice = habits.SET
+        if advice:
+            frame.refuse(at, advice)
+            frame.line = self.line_start
+            return None
         if not frame.closer and frame.operand is not None:
             return self._junk(frame, at)
         shown = symbol if symbol.isprintable() else f"U+{ord(symbol):04X}"

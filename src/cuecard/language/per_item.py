@@ -27,6 +27,7 @@ from cuecard.language.expressions import (
     Local,
     Read,
 )
+from cuecard.language.habits import OTHER_LANGUAGE
 from cuecard.language.problems import ERROR
 from cuecard.language.values import PENDING, SCALARS, kinds_of
 
@@ -54,7 +55,7 @@ class Steady(Expr):
 
 
 class PerItem(Expr):
-    """`steady` are the parts of its body whose values last for one pass over a list."""
+    """`x => …`. `steady` are the parts of its body whose values last for one pass over a list."""
 
     __slots__ = ("body", "cost", "names", "steady")
 
@@ -65,12 +66,16 @@ class PerItem(Expr):
         self.cost = 1
         self.steady: list[Steady] = []
 
+    @property
+    def item_names(self) -> list[str]:
+        return self.names
+
     def link(self, linker: Linker) -> Expr:
         message = (
-            "x => … is only for a function's argument, as in map(xs, x => …). For a press, "
-            "write the action alone."
+            "x => … is only for a function's argument, as in map(xs, x => …): write the formula there. "
+            "For a press, write the action alone: set($n, $n + 1). A field sets its own $name."
         )
-        linker.report(ERROR, "syntax", self.at, message)
+        linker.report(ERROR, OTHER_LANGUAGE, self.at, message)
         return Broken(self.at)
 
     def eval(self, run: Evaluation, env: Env) -> Callable[[list[Any]], list[Any]]:
@@ -121,6 +126,8 @@ class _Rows(NamedTuple):
                 values = self._replace_where(values, values, operand)
             elif symbol == "||":
                 values = self._replace_where([*map(not_, values)], values, operand)
+            elif symbol == "??":
+                values = self._replace_where([value is None for value in values], values, operand)
             else:
                 values = operators.apply_to_each(self.run, symbol, values, self.column(operand), at)
         return values

@@ -47,7 +47,7 @@ class Note(NamedTuple):
     message: str
 
 
-def nearest(name: str, known: Iterable[str]) -> str | None:
+def nearest(name: str, known: Iterable[str], likeness: float = 0.7) -> str | None:
     """The known name that `name` was most likely meant to be."""
     from difflib import get_close_matches
 
@@ -56,7 +56,7 @@ def nearest(name: str, known: Iterable[str]) -> str | None:
     others.sort(key=lambda other: other[:1].isupper() == name[:1].isupper())
     folded = {other.lower(): other for other in others}
     # One slip in a name of two or three letters leaves two thirds of it.
-    close = get_close_matches(name.lower(), folded, 1, 0.7 if len(name) > 3 else 0.66)
+    close = get_close_matches(name.lower(), folded, 1, likeness if len(name) > 3 else 0.66)
     return folded[close[0]] if close else None
 
 

@@ -9,8 +9,10 @@ from typing import Any
 
 from cuecard.language import limits
 from cuecard.language.graph import Graph
+from cuecard.language.habits import OTHER_LANGUAGE
 from cuecard.language.lists import LiveList
 from cuecard.language.parser import Parser
+from cuecard.language.placeholders import placeholders
 from cuecard.language.problems import ERROR, Note, Problem
 from cuecard.language.review import Review
 from cuecard.language.scope import Scope, SourceCell
@@ -19,6 +21,8 @@ from cuecard.language.values import Items
 from cuecard.language.vocabulary import Vocabulary
 
 _MOST_PROBLEMS = 100
+_ABOUT_A_NAME = ("unused", "unattached", "undefined-name", "unknown-function")
+_WORD = re.compile(r"[\w$]+")
 _TOP = BlocksType(BlockType())
 
 
@@ -91,6 +95,8 @@ class Program:
             self._top.add_cell(cell, 0)
         self.graph.propagate()
         review.shared_names()
+        review.bindings()
+        self.graph.syntax_notes += placeholders(self.scope, "".join(self._lexer.chunks))
         review.elements()
         return [cell.name for cell in drawn], undrawn
 
@@ -118,7 +124,9 @@ class Program:
                 owner[1] != "press" and getattr(owner[0], "type", None) is not _TOP
             ):
                 errors.update(note for note in notes if note.severity == ERROR and note.code != "source")
-        return self._placed(errors)
+        if errors:  # Some may be echoes of these.
+            errors.update(note for note in self.graph.syntax_notes if note.code == OTHER_LANGUAGE)
+        return [problem for problem in self._placed(errors) if problem.code != OTHER_LANGUAGE]
 
     def problems(self, more: Sequence[Note] = ()) -> list[Problem]:
         if self.refused:
@@ -140,18 +148,28 @@ class Program:
             return []
         statements = self.scope.statements
         starts = [statement.at for statement in statements]
-        lines = [0, *(found.end() for found in re.finditer("\n", "".join(self._lexer.chunks)))]
+        text = "".join(self._lexer.chunks)
+        lines = [0, *(found.end() for found in re.finditer("\n", text))]
+        notes = self._without_echoes(notes, starts, lines, text)
         own_start = self.scope.own_text_starts
-        problems = []
+        problems, said = [], set()
         for note in sorted(notes, key=lambda note: (note.severity, note.at, note.code, note.message)):
             index = bisect_right(starts, note.at) - 1
-            statement = statements[index] if index >= 0 and note.code != "not-a-statement" else None
+            skipped = note.code == "not-a-statement" or (
+                note.code == OTHER_LANGUAGE
+                and index >= 0
+                and starts[index] < statements[index].end <= note.at
+            )
+            statement = statements[index] if index >= 0 and not skipped else None
             if statement and not statement.current and note.code != "limit":
                 continue
             inherited = statement is not None and note.at < own_start
             if inherited and note.severity != ERROR:
                 continue
             line = bisect_right(lines, note.at)
+            if (line, note.message) in said:
+                continue
+            said.add((line, note.message))
             first_line = bisect_right(lines, statement.at if statement and inherited else own_start)
             name = statement.cell.name if statement else None
             column = note.at - lines[line - 1] + 1
@@ -161,3 +179,24 @@ class Program:
             if len(problems) == _MOST_PROBLEMS:
                 break
         return sorted(problems, key=lambda problem: (problem.line, problem.column))
+
+    def _without_echoes(self, notes: set[Note], starts: list[int], lines: list[int], text: str) -> set[Note]:
+        """Another language's form is its line's only problem, and the names in it count as used."""
+        statements, firsts = self.scope.statements, dict[int, Note]()
+        for note in sorted(note for note in notes if note.code == OTHER_LANGUAGE):
+            firsts.setdefault(bisect_right(lines, note.at), note)
+        if not firsts:
+            return notes
+        ends = [*lines, len(text)]
+        # What a skipped line was to define is not undefined by any fault of its readers.
+        words = {word for line in firsts for word in _WORD.findall(text, lines[line - 1], ends[line])}
+        for index in {bisect_right(starts, note.at) - 1 for note in firsts.values()} - {-1}:
+            words.update(_WORD.findall(text, statements[index].at, statements[index].end))
+
+        def is_echo(note: Note) -> bool:
+            word = _WORD.match(text, note.at) if note.code in _ABOUT_A_NAME else None
+            return (
+                bool(word and word[0] in words) or firsts.get(bisect_right(lines, note.at), note) is not note
+            )
+
+        return {note for note in notes if not is_echo(note)}

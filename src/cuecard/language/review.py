@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Collection
 
+from cuecard.language import habits
 from cuecard.language.problems import ERROR, WARNING, Note, nearest
 from cuecard.language.scope import Name, Scope, Statement
 from cuecard.language.state import State
@@ -30,6 +31,10 @@ class Review:
         if any(cell.statement is None for cell in self.scope.names.values()):
             self._undefined_names()
         self.graph.propagate()
+        for element in self.scope.late_fields:
+            if isinstance(state := element.given[0].cell, State):
+                message = f'A field\'s name is text. Write {element.spec.name}("{state.name[1:]}", …).'
+                self.graph.report(ERROR, habits.OTHER_LANGUAGE, element.at, message)
         self.scope.bind_late_fields()
         self.graph.propagate()
         if self.scope.may_have_cycles:
@@ -63,7 +68,12 @@ class Review:
                     near = f"${name}" if name in scope.states else self._near(name, unused, scope.names)
                     fix = f"Did you mean {near}?" if near else f"Add {name} = …, or put text in quotes."
                     if name in self.graph.vocabulary.components:
-                        fix = f"Call it: {name}(…)."
+                        fix = f"Call it: {name}(…), or for each item x => {name}(x)."
+                    elif not near and (
+                        name in self.graph.vocabulary.callees or name in self.graph.vocabulary.spellings
+                    ):
+                        fix += f" To call the function for each item, write x => {name}(x)."
+                    fix = habits.UNDEFINED.get(name, fix)
                     self.graph.report(ERROR, "undefined-name", at, f"{name} is not defined. {fix}")
                     self.graph.suspect(cell)
                     cell.publish(FAULT)
@@ -83,7 +93,8 @@ class Review:
             if UNKNOWN in self.scope.states:
                 continue  # A field that a source names may be this one.
             if state.binding is None:
-                near = self._near(state.name, declared)
+                plain = self.scope.names.get(state.name[1:])
+                near = plain.name if plain and plain.statement else self._near(state.name, declared)
                 if not near and 0 < state.assigned < state.uses:
                     message = f"{state.name} is never declared, so it starts as null. Add {state.name} = …."
                     self.graph.report(WARNING, "undefined-state", at, message)
@@ -193,6 +204,23 @@ class Review:
                         f"{first.name} and {other.name} hold different things under one name. Rename one."
                     )
                     self.graph.report(WARNING, "name-clash", field.at, message)
+
+    def bindings(self) -> None:
+        """A field that is handed a state as React or OpenUI would have it, and so never changes it."""
+        for state in self.scope.states.values():
+            for field in () if state.uses else state.fields:
+                other = next((cell for param, cell in field.cells.items() if param.name == "value"), None)
+                if (
+                    isinstance(other, State)
+                    and other.binding is None
+                    and not other.assigned
+                    and other.uses > 1
+                ):
+                    message = (
+                        f"A field binds its own name, {state.name}, so {other.name} never changes. "
+                        f'Name the field "{other.name[1:]}", and leave out value.'
+                    )
+                    self.graph.report(ERROR, habits.OTHER_LANGUAGE, field.at, message)
 
     def elements(self) -> None:
         """The checks that span a component's arguments, and the actions that cannot be trusted."""
