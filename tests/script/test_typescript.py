@@ -17,6 +17,15 @@ def value_of(program):
 
 
 PROGRAMS = {
+    "an enum in a block": ("enum E {A}\n{ enum E {B = 5} }\nconst out = Object.keys(E)", ["0", "A"]),
+    "the order of fields": (
+        "class A { z = 1; constructor(public x: number) {} }\nconst out = Object.keys(new A(2))",
+        ["x", "z"],
+    ),
+    "casts in sums": (
+        "const a = 2, out = [a as number * 3, (1 + a as number) * 3, 1 + a as number]",
+        [6, 9, 3],
+    ),
     "annotations": (
         "let a: number = 1, b!: string; const out: Array<number> = [a as unknown as number]",
         [1],
@@ -79,7 +88,7 @@ PROGRAMS = {
     ),
     "members stay apart": (
         "class A { x = <any>1\n private ['y'] = 2\n public *g() {}\n get?: 1\n m() { return 3 }\n"
-        " accessor z = 4 }\nconst a = new A(), out = [a.x, a.y, a.m(), a.z]",
+        " public z = 4 }\nconst a = new A(), out = [a.x, a.y, a.m(), a.z]",
         [1, 2, 3, 4],
     ),
     "a member called in": ("interface Case {\n id: number\n in: string\n}\nconst out = { in: 1 }", {"in": 1}),
@@ -123,6 +132,10 @@ def test_blanking_keeps_columns():
         ("\nui.mount({describe() {}, onClick() {}})", 2, "no onClick"),
         ("\nnamespace N { export const a = 1 }", 2, "only types"),
         ("ui.mount({async describe() {\n await 1\n throw new Error('late')\n}})", 3, "Error: late"),
+        ("\nconst a = 1 + 1 as number * 3", 2, "put it in brackets"),
+        ("\nconst a = 2 * 3 - 1 as any as number / 3", 2, "put it in brackets"),
+        ("\nclass A { accessor x = 1 }", 2, "plain field"),
+        ("enum E {A = 1}\nenum E {B = A}", 2, "declare it once"),
         ("\n@sealed class A {}", 2, "decorators do not work"),
         ("#!/usr/bin/env bun\nnull.a", 2, "TypeError"),
         ("text('a')", 0, "never called ui.mount"),

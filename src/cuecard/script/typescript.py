@@ -29,7 +29,7 @@ _DECLARATIONS = frozenset(
 _MARKS = {
     "non_null_expression": ("!",),
     "variable_declarator": ("!",),
-    "public_field_definition": ("?", "!", "readonly", "accessor"),
+    "public_field_definition": ("?", "!", "readonly"),
     "method_definition": ("?",),
     "optional_parameter": ("?", "readonly"),
     "required_parameter": ("readonly",),
@@ -41,10 +41,13 @@ _INK = re.compile(r"[^\r\n]")
 # The grammar takes a member called `in` for the operator, so it is shown another name of that length.
 _MEMBER_IN = re.compile(rb"(?<=\s)in(?=\??:)")
 _AFTER_TYPE_ARGUMENTS = re.compile(rb"[ \t]*(?:[\r\n;,)\]}?:&|]|//|\Z)")
+_AFTER_A_CAST = re.compile(rb"\s*(?:[-+*%]|/(?![/*])|<<|>>)")
 _NEXT_STATEMENT = re.compile(rb"[ \t]*(?://.*)?[\r\n]\s*[(\[`]")
 
 
 class UnsupportedError(Exception):
+    """TypeScript that would not run here as it does after `tsc`."""
+
     def __init__(self, message: str, node: Node) -> None:
         super().__init__(message)
         self.line = node.start_point[0] + 1
@@ -69,10 +72,19 @@ def _holds_values(namespace: Node) -> bool:
     return False
 
 
+def _follows_an_operator(cast: Node) -> bool:
+    """As in `a + b as T * c`, which multiplies the sum, and without its type would not."""
+    node = cast.children[0]
+    while node.type in ("as_expression", "satisfies_expression"):
+        node = node.children[0]
+    return node.type == "binary_expression"
+
+
 class _Stripper:
     def __init__(self, source: bytes) -> None:
         self.source = source
         self.edits: list[tuple[int, int, str]] = []
+        self.enums: dict[Node | None, dict[str, Node]] = {}
         self.rewrites: dict[str, Callable[[Node], list[Node]]] = {
             "as_expression": self._cast,
             "satisfies_expression": self._cast,
@@ -133,6 +145,8 @@ class _Stripper:
 
     def _cast(self, node: Node) -> list[Node]:
         value = node.children[0]
+        if _AFTER_A_CAST.match(self.source, node.end_byte) and _follows_an_operator(node):
+            raise UnsupportedError("this cast changes what is worked out first: put it in brackets", node)
         # A type cannot be called or indexed from the next line, but the value that is left could be.
         ends = _NEXT_STATEMENT.match(self.source, node.end_byte)
         self.edits.append((value.end_byte, node.end_byte, ";" if ends else ""))
@@ -169,6 +183,8 @@ class _Stripper:
     def _field(self, node: Node) -> list[Node]:
         if any(child.type in ("declare", "abstract") for child in node.children):
             return self._remove(node)
+        if any(child.type == "accessor" for child in node.children):
+            raise UnsupportedError("accessor does not work here: write a plain field, or get and set", node)
         # Without its type, or the next member's `private`, it could run on into that member.
         if not self.source.startswith(b";", node.end_byte):
             self._insert(node.end_byte, ";")
@@ -211,12 +227,23 @@ class _Stripper:
                 continue
             kept.append(parameter)
             if any(child.type in _PROPERTY_MARKS for child in parameter.children):
-                properties.append(f";this.{name} = {name};")
+                properties.append(name)
         body = node.parent and node.parent.child_by_field_name("body")
         if properties and body:
             supers = [line for line in body.named_children if re.match(r"super\s*\(", self._text(line))]
-            self._insert(supers[0].end_byte if supers else body.start_byte + 1, "".join(properties))
+            assignments = "".join(f";this.{name} = {name};" for name in properties)
+            self._insert(supers[0].end_byte if supers else body.start_byte + 1, assignments)
+            # They are the class's first fields, which shows in the order of an object's keys.
+            if members := node.parent and node.parent.parent:
+                self._insert(members.start_byte + 1, "".join(f"{name};" for name in properties))
         return kept
+
+    def _first_enums(self, block: Node | None) -> dict[str, Node]:
+        """The first enum of each name in a block. Later ones add to it."""
+        statements = reversed(block.named_children if block else ())
+        declared = (statement.child_by_field_name("declaration") or statement for statement in statements)
+        enums = (one for one in declared if one.type == "enum_declaration")
+        return {self._text(one.child_by_field_name("name")): one for one in enums}
 
     def _enum(self, node: Node) -> list[Node]:
         name, body = self._text(node.child_by_field_name("name")), node.child_by_field_name("body")
@@ -225,7 +252,15 @@ class _Stripper:
         members = [member for member in body.named_children if member.type != "comment"]
         values = [value for member in members if (value := member.child_by_field_name("value"))]
         used = {word for value in values for word in re.findall(r"(?<![.\w$'\"])[\w$]+", self._text(value))}
-        opening = f"var {name}; __enum({name} ??= {{}}, __member => {{"
+        exported = node.parent and node.parent.type == "export_statement"
+        block = node.parent.parent if node.parent and exported else node.parent
+        if block not in self.enums:
+            self.enums[block] = self._first_enums(block)
+        first = self.enums[block].get(name, node)
+        own = {name, *(self._text(member.child_by_field_name("name") or member) for member in members)}
+        if first != node and any(not word[0].isdigit() for word in used - own):
+            raise UnsupportedError("an enum in parts cannot name other values here: declare it once", node)
+        opening = f"{f'let {name}' if first == node else ''}; __enum({name} ??= {{}}, __member => {{"
         self.edits.append((node.start_byte, body.start_byte + 1, opening))
         for member in members:
             label = self._text(member.child_by_field_name("name") or member)

@@ -13,7 +13,7 @@ FOLDER = Path(__file__).parent
 
 
 def generated() -> dict[Path, str]:
-    from cuecard.agent.guide import guide, skill
+    from cuecard.agent.guide import guide, skill, topics
     from cuecard.agent.tools import described, note
     from cuecard.render.tsp import FEATURES, WANTED
 
@@ -25,5 +25,5 @@ def generated() -> dict[Path, str]:
     return {
         FOLDER / "offers.json": json.dumps(offers, indent=1) + "\n",
         FOLDER / "skills/genui/SKILL.md": skill().rstrip() + "\n",
-        FOLDER / "skills/genui/script.md": guide("script").rstrip() + "\n",
+        **{FOLDER / f"skills/genui/{name}.md": guide(name).rstrip() + "\n" for name in ("script", *topics())},
     }
