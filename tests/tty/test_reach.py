@@ -32,7 +32,7 @@ def test_arrows_lead_to_other_and_back():
     person.keys("down", "down", "z")
     assert person.card.state == {"c": "z"}
     person.keys("up", "space")
-    assert person.card.state == {"c": "a"}
+    assert person.card.state == {"c": "b"}
 
 
 def test_down_goes_to_the_next_switch_and_changes_none():
@@ -137,7 +137,7 @@ def test_a_slider_takes_a_number_as_it_shows_one(kind, text, value):
     assert person.card.state == {"n": value}
 
 
-def test_an_emptied_number_field_shows_the_number_that_still_counts():
+def test_an_emptied_number_field_asks_for_a_number():
     person = Operator.of('root = NumberInput("n", "N", 400)')
-    assert "400" in person.keys("ctrl+u")
-    assert "stays 400" in person.type("x")
+    assert "Type a number" in person.keys("ctrl+u")
+    assert "Type a number" not in person.type("5")

@@ -168,7 +168,7 @@ def test_fields():
     person.keys("right right right")
     assert person.card.state["s"] == 5.3
     person.keys("1 2 enter enter down enter right tab space tab ctrl+u 1 . 5")
-    assert person.card.state == {"s": 12, "c": None, "m": "b", "g": "b", "t": True, "n": 1.5}
+    assert person.card.state == {"s": 12, "c": "a", "m": "b", "g": "b", "t": True, "n": 1.5}
 
 
 def test_focus_and_caret_outlast_an_edit():

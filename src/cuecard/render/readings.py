@@ -56,6 +56,16 @@ def slider_text(props: Props) -> str:
     return str(props.get("display") or value_text(props.get("value", props.get("min", 0))))
 
 
+def option_digit(props: Props, index: int) -> str:
+    """What stands before an option to say which key picks it, unless the option is that digit."""
+    digit = "".join(props.get("digits", ())[index : index + 1])
+    return f"{digit}. " if digit and digit != props["options"][index] else ""
+
+
+def option_description(props: Props, index: int) -> str:
+    return "".join(props.get("descriptions", ())[index : index + 1])
+
+
 def rate_text(props: Props) -> str:
     value = number(props.get("value")) or 0.0
     return f"{value:,.{1 if abs(value) < 100 else 0}f} {props.get('unit', '')}".rstrip()

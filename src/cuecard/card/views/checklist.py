@@ -80,9 +80,10 @@ class ChecklistView(TickingView):
         at, options, digits = self.order[position], self.options, self.digits
         label, option = options.labels[at], options[at]
         cell = [{"t": f"{digits[at]}. ", "s": "muted"}] if digits and digits[at] not in ("", label) else []
+        indent = " " * len(cell[0]["t"]) if cell else ""
         cell.append({"t": label})
         if type(option) is dict and option["description"]:
-            cell.append({"t": f"\n{option['description']}", "s": "muted"})
+            cell.append({"t": f"\n{indent}{option['description']}", "s": "muted"})
         return {"id": options.keys[at], "cells": [cell if cell[1:] else label], "tick": self.tick_of((at,))}
 
     def page(self, window: Window) -> Props:

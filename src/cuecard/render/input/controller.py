@@ -74,10 +74,12 @@ class Controller:
         return editor
 
     def highlight(self, branch: Branch) -> int:
-        """The option of a `select` that Space would pick."""
+        """The option of a `select` that Enter or Space would pick, or -1 while "Other" is the answer."""
         options, value = branch.props.get("options", []), branch.props.get("value")
         at: int = self._passing.get((branch.id, "highlight"), len(options))
-        return at if at < len(options) else options.index(value) if value in options else 0
+        if at < len(options):
+            return at
+        return options.index(value) if value in options else -1 if branch.props.get("answered") else 0
 
     def is_open(self, branch: Branch) -> bool:
         """Whether a `select` that is a menu shows its options: from when it gets focus until a pick."""
@@ -156,6 +158,8 @@ class Controller:
             self.leave()
         elif branch and usable and _KEYS[role_of(branch)](self, branch, name):
             pass
+        elif branch and usable and name == "n" and branch.props.get("notable"):
+            self._tell(branch.id, "note")
         elif branch and (beside := neighbour(branch, name)):
             self.go_to(beside.id)
         elif self.tree.root.props.get("keys") and not is_over(self.tree.root):
@@ -259,8 +263,11 @@ class Controller:
         return name in ("enter", "space")
 
     def _page_key(self, branch: Branch, name: str) -> bool:
-        if name == "enter" and branch.props.get("role") == "checklist":
-            self._move_on()
+        props = branch.props
+        if name == "enter" and props.get("role") == "checklist":
+            self._leave_field()
+        elif name == "down" and (other := _other_of(branch)) and _is_on_last_row(branch):
+            self.go_to(other.id)
         else:
             self._tell(branch.id, "key", name)
         return True
@@ -270,34 +277,38 @@ class Controller:
         if name == "escape" or (name == "enter" and props.get("submits")):
             self._finish(branch, "cancel" if name == "escape" else "send", editor.text)
         elif name == "enter" and not editor.multiline:
-            self._move_on()
+            self._leave_field()
         elif name == "up" and props.get("role") == "other":
             self._move_on(False)
+            if (above := self.control) and above.props.get("options"):
+                self._select_key(above, "end")
         else:
             return bool(self._edit(branch, lambda editor: editor.key(name)))
         return True
 
     def _select_key(self, branch: Branch, name: str) -> bool:
-        options, at = branch.props.get("options", []), self.highlight(branch)
+        props, at = branch.props, self.highlight(branch)
+        options, other = props.get("options", []), _other_of(branch)
         target = _stepped(at, len(options), name)
-        segmented = branch.props.get("variant") == "segmented"
-        if (target is None and name not in ("enter", "space")) or (segmented and name in ("up", "down")):
-            return False
-        if name == "down" and target == at and _has_other(branch):
-            self._move_on()
+        segmented = props.get("variant") == "segmented"
+        if name in props.get("digits", ()):
+            at, name = props["digits"].index(name), "enter"
+        elif other and (name == other.props.get("digit") or (name == "down" and target == at)):
+            self.go_to(other.id)
             return True
-        # Enter picks only an option that arrows led to, so that a question can be skipped.
-        browsed = (branch.id, "highlight") in self._passing
+        elif (target is None and name not in ("enter", "space")) or (segmented and name in ("up", "down")):
+            return False
+        picked = at if target is None else target
         reopens = name == "space" and not self.is_open(branch)
         self._passing.clear()
         if target is not None and not segmented:
             self._passing[branch.id, "highlight"] = target
-        elif options and not reopens and (name != "enter" or browsed):
-            self._pick(branch, options[at if target is None else target])
+            if props.get("previewed"):
+                self._tell(branch.id, "point", options[target])
+        elif options and not reopens and picked >= 0:
+            self._pick(branch, options[picked])
         if name == "enter" and self.focus == branch.id:
-            # What is typed next is meant for the next field, and in "Other" would replace the pick.
-            for _ in range(1 + _has_other(branch)):
-                self._move_on()
+            self._leave_field()
         return True
 
     def _tabs_key(self, branch: Branch, name: str) -> bool:
@@ -321,9 +332,9 @@ class Controller:
         low: float = props.get("min", 0)
         high: float = props.get("max", 100)
         if name == "enter":
-            self._move_on()
-        elif name == "backspace" or (typed(name) or " ") in "0123456789.-" or (digits and _is_letter(name)):
-            digits = digits[:-1] if name == "backspace" else (digits + name)[:24]
+            self._leave_field()
+        elif name == "backspace" or (typed(name) and (digits or name in "0123456789.,-")):
+            digits = digits[:-1] if name == "backspace" else (digits + (typed(name) or ""))[:40]
             self._passing[branch.id, "digits"] = digits
             self._tell(branch.id, "change", digits)
         elif name in _SLIDER_STEPS or name in ("home", "end"):
@@ -385,6 +396,17 @@ class Controller:
                 self._editors[branch.id] = editor, self.tree.by_id[branch.id].props.get("text", "")
         return result
 
+    def _leave_field(self) -> None:
+        """Go on to the next question, which in a stepped form is on the next step."""
+        start = self.control
+        self._move_on()
+        # What is typed next is meant for the next field, and in "Other" would replace the pick.
+        while (control := self.control) and control is not start and _belongs_to_a_field(control):
+            self._move_on()
+        if control and control.kind == "button" and control.props.get("role") == "next":
+            self.consent.press()
+            self._tell(control.id, "press")
+
     def _move_on(self, forward: bool = True) -> None:
         self._passing.clear()
         self._focus.step(forward)
@@ -440,11 +462,23 @@ def _stepped(at: int, count: int, name: str) -> int | None:
     return {"home": 0, "end": count - 1}.get(name, min(count - 1, max(0, at + _STEPS.get(name, 0))))
 
 
-def _is_letter(name: str) -> bool:
-    return len(name) == 1 and name.isalpha()
+def _other_of(choices: Branch) -> Branch | None:
+    """The field for free text that follows these options."""
+    siblings = choices.parent.children if choices.parent else []
+    is_pair = len(siblings) > 1 and siblings[0] is choices and siblings[1].props.get("role") == "other"
+    return siblings[1] if is_pair else None
 
 
-def _has_other(select: Branch) -> bool:
-    """Whether a field for free text follows its options."""
-    siblings = select.parent.children if select.parent else []
-    return len(siblings) == 2 and siblings[1].props.get("role") == "other"
+def _is_on_last_row(page: Branch) -> bool:
+    props = page.props
+    rows = props.get("rows") or [{}]
+    return props.get("offset", 0) + len(rows) >= props.get("total", 0) and rows[-1].get("id") == props.get(
+        "cursor"
+    )
+
+
+def _belongs_to_a_field(control: Branch | None) -> bool:
+    """Whether it is a choice's "Other" or a note, or stands in an option's preview."""
+    while control and control.props.get("role") not in ("other", "note", "preview"):
+        control = control.parent
+    return control is not None

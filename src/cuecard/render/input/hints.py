@@ -17,7 +17,7 @@ _FURTHER: dict[str | None, list[Hint]] = {
     "button": [("space", "as enter"), ("←→", "next button")],
     "fold": [("←→", "fold, unfold")],
     "checkbox": [("enter", "as space"), ("↑↓", "next in a list")],
-    "select": [("enter", "pick and move on"), ("home end", "first, last")],
+    "select": [("space", "pick and stay"), ("home end", "first, last")],
     "slider": [("shift+←→", "ten steps"), ("home end", "least, most"), ("enter", "move on")],
     "tabs": [("home end", "first, last"), ("enter", "move on")],
     "list": [("home end", "first, last")],
@@ -32,6 +32,7 @@ def control_hints(controller: Controller) -> list[Hint]:
     if branch is None or branch.props.get("disabled"):
         return []
     props = branch.props
+    note = [("n", "note")] if props.get("notable") else []
     match role_of(branch):
         case "page":
             return [(key, meaning) for key, meaning in props.get("hints", []) if key not in ("esc", "escape")]
@@ -44,13 +45,15 @@ def control_hints(controller: Controller) -> list[Hint]:
         case "fold":
             return [("enter", "unfold" if props.get("collapsed") else "fold")]
         case "checkbox":
-            return [("space", "switch" if props.get("variant") == "switch" else "tick")]
+            return [("space", "switch" if props.get("variant") == "switch" else "tick"), *note]
         case "select" if props.get("variant") == "segmented":
-            return [("←→", "pick"), *([("↑↓", "move")] if takes_arrows(branch) else [])]
+            return [("←→", "pick"), *([("↑↓", "move")] if takes_arrows(branch) else []), *note]
         case "select":
-            return [("↑↓", "move"), ("space", "pick")]
+            digits = sorted(filter(None, props.get("digits", ())))
+            by_digit = [(f"{digits[0]}-{digits[-1]}", "pick")] if len(digits) > 1 else []
+            return [*by_digit, ("↑↓", "move"), ("enter", "pick"), *note]
         case "slider":
-            return [("←→", "adjust"), ("0-9", "type")]
+            return [("←→", "adjust"), ("0-9", "type"), *note]
         case "tabs":
             return [("←→", "switch")]
         case "list":
@@ -69,7 +72,7 @@ def card_hints(controller: Controller, leaving: str) -> list[Hint]:
     branch = controller.control
     escape = leaving
     if branch is not None and branch.props.get("escapable"):
-        escape = "cancel" if branch.kind == "input" else "back"
+        escape = "cancel" if branch.kind == "input" and branch.props.get("role") != "note" else "back"
     if controller.lists_keys:
         return [("esc", "back")]
     listing = [(ALL_KEYS, "keys")] if branch is not None and role_of(branch) == "page" else []

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from cuecard.render.charts import number
-from cuecard.render.readings import sent_text, slider_text, value_text
+from cuecard.render.readings import option_description, option_digit, sent_text, slider_text, value_text
 from cuecard.render.symbols import POINTER
 from cuecard.render.terminal.fields import field, label_style, notes, tick_box, well_edge
 from cuecard.render.terminal.lines import (
@@ -133,9 +133,15 @@ def draw_select(job: Job) -> Drawing:
             job, lambda width: _radio(job, range(len(options)), chosen, current, width), beside=False
         )
     if variant == "segmented":
-        segments = [_segment(job, option, at == chosen, at == current) for at, option in enumerate(options)]
-        wants = sum(segment.width for segment in segments)
-        return field(job, lambda width: packed(segments, width, 0) or [BLANK], wants=wants)
+        segments = [_segment(job, at, at == chosen, at == current) for at in range(len(options))]
+        about = "" if chosen is None else option_description(job.props, chosen)
+        return field(
+            job,
+            lambda width: (
+                (packed(segments, width, 0) or [BLANK]) + (wrap(about, width, "muted") if about else [])
+            ),
+            wants=sum(segment.width for segment in segments),
+        )
     return field(job, lambda width: _menu(job, chosen, current, width))
 
 
@@ -147,19 +153,27 @@ def _radio(job: Job, shown: range, chosen: int | None, current: int | None, widt
             job.spot = len(lines)
         lead = ink(POINTER + " " if index == current else "  ", "strong accent")
         lead += ink("◉ ", "accent") if index == chosen else ink("○ ", "muted")
+        lead += ink(option_digit(job.props, index), "muted")
         style = "muted" if job.inert else "accent" if index == current else ""
         rows = hang(lead, option, width, f"{style} strong" if index == chosen else style)
+        if description := option_description(job.props, index):
+            rows += hang(ink(" " * lead.width), description, width, "muted")
         lines += [restyle(row, "", job.hit("change", option)) for row in rows]
     return lines or [ink(POINTER if job.focused else "–", "muted")]
 
 
-def _segment(job: Job, option: str, chosen: bool, current: bool) -> Line:
+def _segment(job: Job, index: int, chosen: bool, current: bool) -> Line:
+    option = job.props["options"][index]
     edges = "▸◂" if current else "[]" if chosen and job.theme.colors < 256 else "  "
     if chosen:
         style = "on:neutral" if job.inert else "on:accent strong"
     else:
         style = "well" if job.theme.shaded else "" if current else "muted"
-    return restyle(ink(edges[0]) + styled(option) + ink(edges[1]), style, job.hit("change", option))
+    return restyle(
+        ink(edges[0]) + styled(option_digit(job.props, index) + option) + ink(edges[1]),
+        style,
+        job.hit("change", option),
+    )
 
 
 def _menu(job: Job, chosen: int | None, current: int | None, width: int) -> list[Line]:
@@ -173,7 +187,7 @@ def _menu(job: Job, chosen: int | None, current: int | None, width: int) -> list
     )
     if not opened:
         return [closed]
-    first = max(0, min((current or 0) - _MENU_ROWS // 2, len(options) - _MENU_ROWS))
+    first = max(0, min(max(current or 0, 0) - _MENU_ROWS // 2, len(options) - _MENU_ROWS))
     rows = _radio(job, range(first, min(len(options), first + _MENU_ROWS)), chosen, current, width)
     if isinstance(job.spot, int):
         job.spot += 1

@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from cuecard.nodes.text import clean
+from cuecard.render.symbols import POINTER
 from cuecard.render.terminal.cells import breaks, cell_width, clusters, fit
-from cuecard.render.terminal.fields import field, well_edge
-from cuecard.render.terminal.lines import BLANK, GAP, Line, crop, ink, join, styled, wrap
+from cuecard.render.terminal.fields import field, tick_box, well_edge
+from cuecard.render.terminal.lines import BLANK, GAP, SPACE, Line, crop, ink, join, restyle, styled, wrap
 from cuecard.render.terminal.painter import Drawing, Job
 
 _WIDEST = 60
@@ -22,7 +23,24 @@ def draw_input(job: Job) -> Drawing:
     caret = (len(text) if state.caret is None else min(state.caret, len(text))) if job.focused else None
     if props.get("multiline"):
         return field(job, lambda width: _rows(job, text, caret, width - 1), beside=False)
-    return field(job, lambda width: [_single(job, text.replace("\n", "↵"), caret, width)])
+    lead = _other_lead(job, bool(text.strip())) if props.get("role") == "other" else BLANK
+    line = text.replace("\n", "↵")
+    return field(job, lambda width: [lead + _single(job, line, caret, max(1, width - lead.width))])
+
+
+def _other_lead(job: Job, answered: bool) -> Line:
+    """The box for other text is drawn as the last of the options that it follows."""
+    parent, digit = job.branch.parent, job.props.get("digit")
+    if parent and parent.children[0].kind == "table":
+        mark = tick_box("on" if answered else "off") + SPACE
+    else:
+        mark = ink("◉ ", "accent") if answered else ink("○ ", "muted")
+    lead = (
+        ink(POINTER + " " if job.focused else "  ", "strong accent")
+        + mark
+        + ink(f"{digit}. " if digit else "", "muted")
+    )
+    return restyle(lead, "", job.hit("focus")) if job.width > 2 * lead.width else BLANK
 
 
 def _single(job: Job, text: str, caret: int | None, width: int) -> Line:

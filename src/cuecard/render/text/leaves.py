@@ -11,7 +11,15 @@ from cuecard.nodes.formats import format_number
 from cuecard.nodes.markdown import Fence, Grid, Items, Paragraph, Part, Quote, parse_markdown
 from cuecard.render.charts import number
 from cuecard.render.flow import edge_list
-from cuecard.render.readings import elapsed_text, level_text, page_text, rate_text, slider_text, value_text
+from cuecard.render.readings import (
+    elapsed_text,
+    level_text,
+    option_description,
+    page_text,
+    rate_text,
+    slider_text,
+    value_text,
+)
 from cuecard.render.text.setting import aside, behind, columns, entry, fact, joined, paragraph, spaced, words
 
 _TICKS = {"on": "[x] ", "off": "[ ] ", "some": "[-] "}
@@ -247,7 +255,14 @@ def _select(props: Props, width: int) -> list[str]:
     options, value = props.get("options", []), props.get("value")
     if props.get("variant") != "radio":
         return _field(props, value or "none", width, "options: " + joined(options, ", "))
-    picks = [entry(option, width, "(x) " if option == value else "( ) ") for option in options]
+    picks = [
+        entry(
+            joined([option, option_description(props, at)], ": "),
+            width,
+            "(x) " if option == value else "( ) ",
+        )
+        for at, option in enumerate(options)
+    ]
     return _field(props, None if value in options else value, width) + _each(picks)
 
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from cuecard.nodes.text import clean
-from cuecard.render.readings import level, sent_text, slider_text
+from cuecard.render.readings import level, option_description, option_digit, sent_text, slider_text
 from cuecard.render.tsp import parts
 from cuecard.render.tsp.hello import Wire
 from cuecard.render.tsp.parts import Job, el, on_click, optional, part, safe, text
@@ -63,7 +63,10 @@ def select(job: Job) -> Wire:
     options, variant = props.get("options", []), props.get("variant", "menu")
     chosen = str(options.index(props["value"])) if props.get("value") in options else None
     if variant == "segmented":
-        items = [{"id": str(at), "label": clean(option)} for at, option in enumerate(options)]
+        items = [
+            {"id": str(at), "label": clean(option_digit(props, at) + option)}
+            for at, option in enumerate(options)
+        ]
         return _field(job, part("tabs", items=items, active=chosen, variant="segmented"))
     if variant == "menu" and job.has("select") and not controller.is_open(job.branch):
         listed = [{"value": str(at), "label": clean(option)} for at, option in enumerate(options)]
@@ -73,12 +76,10 @@ def select(job: Job) -> Wire:
     for at, option in enumerate(options):
         own = {"name": job.branch.id, "value": str(at), "checked": str(at) == chosen}
         radio = part("el", tag="input", type="radio", disabled=props.get("disabled"), **own)
+        label = el("span", "", text=clean(option_digit(props, at) + option))
+        about = optional(option_description(props, at), "muted")
         rows.append(
-            el(
-                "label",
-                "option" + " current" * (at == highlight),
-                [radio, el("span", "", text=clean(option))],
-            )
+            el("label", "option" + " current" * (at == highlight), [radio, label, *filter(None, [about])])
         )
     return _field(job, part("col", rows))
 
