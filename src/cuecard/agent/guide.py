@@ -84,7 +84,7 @@ def _parameter(param: Param) -> str:
     kind = param.type
     said_by_name = kind.name.lower() in param.name.lower() and bool(kind.members)
     implied = said_by_name or isinstance(kind, types.TextType | types.ScalarType | types.ActionType)
-    return param.describe(typed=not (implied or kind is types.ANY or param.name == "children"))
+    return param.describe(typed=not (implied or kind.name == types.ANY.name or param.name == "children"))
 
 
 def _call(function: Function) -> str:

@@ -157,7 +157,8 @@ class LiveElement(Element):
             value = self._adopt(argument, param, value)
             if value is PENDING:
                 # What was drawn stays until the new value is known.
-                if param.required and self.args.get(param.key, ()) is self.spec.blanks.get(param.key, ()):
+                is_blank = self.args.get(param.key, ()) is self.spec.blanks.get(param.key, ())
+                if param.required and param.type.awaited and is_blank:
                     lacked, self.lacking = self.lacking, self.lacking | param.bit
                     if not lacked:
                         self.changed()
@@ -233,7 +234,7 @@ class LiveElement(Element):
             assert isinstance(placed, Argument)
             value = self._adopt(placed, param, value)
             if value is PENDING:
-                lacking |= param.bit if param.required else 0
+                lacking |= param.bit if param.required and param.type.awaited else 0
             elif value is not None and value is not FAULT:
                 args[param.key] = value
                 lacking &= ~param.bit

@@ -13,7 +13,7 @@ from cuecard.language.values import Items, noun
 
 
 class Unsound(Exception):
-    """An input is faulty or has not arrived. Its own problem has been reported."""
+    """Raised where an input is faulty or has not arrived. Its own problem has been reported."""
 
 
 class Misuse(Exception):

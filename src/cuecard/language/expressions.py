@@ -59,6 +59,8 @@ class Broken(Expr):
 
 
 class Literal(Expr):
+    """A value that is written out."""
+
     __slots__ = ("value",)
 
     def __init__(self, value: Any, at: int) -> None:
@@ -70,6 +72,8 @@ class Literal(Expr):
 
 
 class Ref(Expr):
+    """A name, before it is linked."""
+
     __slots__ = ("name",)
 
     def __init__(self, name: str, at: int) -> None:
@@ -81,6 +85,8 @@ class Ref(Expr):
 
 
 class Local(Expr):
+    """A per-item name, by its place in `env`."""
+
     __slots__ = ("index",)
 
     def __init__(self, index: int, at: int) -> None:
@@ -112,6 +118,8 @@ class Read(Expr):
 
 
 class ReadState(Read):
+    """A `$name`'s value."""
+
     __slots__ = ()
 
     cell: State
@@ -124,6 +132,8 @@ class ReadState(Read):
 
 
 class Unary(Expr):
+    """`!x`, `-x` or `+x`."""
+
     __slots__ = ("operand", "symbol")
 
     def __init__(self, symbol: str, operand: Expr, at: int) -> None:

@@ -24,6 +24,8 @@ _MOST_SYNTAX_NOTES = 1000
 
 
 class Reader(Protocol):
+    """What follows a cell."""
+
     def receive(self, slot: Any, value: Any, old: Any) -> None: ...
 
     def affects(self, slot: Any) -> object:
@@ -31,6 +33,8 @@ class Reader(Protocol):
 
 
 class Stale(Protocol):
+    """What is brought up to date once the cells have run."""
+
     def refresh(self) -> None: ...
 
 
@@ -62,7 +66,7 @@ class Cell:
 
 
 class Computed(Cell):
-    """`missing` counts the inputs that are pending."""
+    """A cell that is worked out from others. `missing` counts the inputs that are pending."""
 
     __slots__ = ("graph", "missing", "queued", "rank")
 

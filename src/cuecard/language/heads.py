@@ -15,7 +15,7 @@ _CHANGES = frozenset(".[+-*/,")
 
 
 class Heads:
-    """Reads the words with which a line starts, until they prove to be a statement's name or not."""
+    """The words with which a line starts, until they prove to be a statement's name or not."""
 
     def __init__(self, parser: Parser) -> None:
         self.parser = parser

@@ -47,7 +47,7 @@ _MAYBE_STATEMENT_AHEAD = r"\n[ \t]{0,16}\$?\w{0,64} {0,4}(?:= {0,4}\w{0,64})?\Z"
 
 
 class Lexer:
-    """Takes a program in chunks, and hands its parser each token."""
+    """The tokeniser: it takes a program in chunks, and hands its parser each token."""
 
     def __init__(self, parser: Parser) -> None:
         self.parser = parser

@@ -36,6 +36,8 @@ _DEEPEST = 3 * NESTING
 
 
 class Formula(Computed):
+    """A cell whose value is an expression's."""
+
     __slots__ = ("at", "cost", "expr")
 
     def __init__(self, graph: Graph, expr: Expr, inputs: dict[Cell, None], cost: int) -> None:

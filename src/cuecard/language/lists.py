@@ -16,7 +16,7 @@ from cuecard.language.values import FAULT, PENDING
 
 
 class LiveList(Computed):
-    """Its value as a cell is a copy, made when it is closed and has no holes, if someone reads it."""
+    """A written list. Its value as a cell is a copy, made for a reader once it is closed and has no holes."""
 
     __slots__ = ("at", "cells", "feeds", "items", "places")
 
@@ -120,6 +120,8 @@ class LiveList(Computed):
 
 
 class FeedUser(Protocol):
+    """What is told when a feed has more."""
+
     def fed(self, feed: Feed) -> None: ...
 
 

@@ -21,6 +21,8 @@ from cuecard.language.terms import Growing
 
 
 class StatementFrame(Frame):
+    """The value after a statement's `=`."""
+
     __slots__ = ("begun", "published", "statement")
 
     takes_text = takes_list = takes_call = True
@@ -66,6 +68,8 @@ class StatementFrame(Frame):
 
 
 class ElementFrame(Frame):
+    """A component's arguments, each placed as it comes."""
+
     __slots__ = ("argument", "element")
 
     closer = ")"
@@ -122,6 +126,8 @@ class ElementFrame(Frame):
 
 
 class LiveListFrame(Frame):
+    """A list whose items are handed on as they come."""
+
     __slots__ = ("begun", "list")
 
     closer = "]"

@@ -44,7 +44,7 @@ _TEXT_ENDINGS = {
 
 
 class Parser:
-    """Takes each token from its lexer, and builds a scope's statements from them."""
+    """The state machine that builds a scope's statements, a token at a time."""
 
     def __init__(self, scope: Scope) -> None:
         self.scope = scope

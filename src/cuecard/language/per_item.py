@@ -39,7 +39,7 @@ FEW_ITEMS = 16
 
 
 class Steady(Expr):
-    """The same for every item, such as the `sum(rows.ms)` in each row's share of it."""
+    """A part that is the same for every item, such as the `sum(rows.ms)` in each row's share of it."""
 
     __slots__ = ("expr", "value")
 

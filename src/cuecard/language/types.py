@@ -29,6 +29,8 @@ class Remarks(dict[tuple[str, str], str]):
 
 
 class Type:
+    """What a parameter takes. This one takes any value."""
+
     name = "any"
     wanted = "any value"
     exact: type | None = None
@@ -38,12 +40,16 @@ class Type:
     blank: Any = None
     """What stands for null."""
     holds_blocks = False
+    awaited = True
+    """Whether a component waits for a required argument that names a later statement."""
 
     def convert(self, value: Any, remarks: Remarks) -> Any:
         return value
 
 
 class TextType(Type):
+    """Text, for which a number or true may stand."""
+
     name, wanted, exact, blank = "text", "text", str, ""
 
     def convert(self, value: Any, remarks: Remarks) -> Any:
@@ -61,6 +67,8 @@ class NameType(TextType):
 
 
 class NumberType(Type):
+    """A number, or text that reads as one."""
+
     name, wanted, exact, blank = "number", "a number", float, NO_BLANK
 
     def convert(self, value: Any, remarks: Remarks) -> Any:
@@ -74,6 +82,8 @@ class NumberType(Type):
 
 
 class BooleanType(Type):
+    """True or false."""
+
     name, wanted, exact, blank = "bool", "true or false", bool, False
 
     def convert(self, value: Any, remarks: Remarks) -> Any:
@@ -91,6 +101,8 @@ class ConditionType(BooleanType):
 
 
 class ScalarType(Type):
+    """Text, a number, or true or false, each kept as it is."""
+
     name, wanted, exact, blank = "scalar", "text or a number", str, ""
 
     def convert(self, value: Any, remarks: Remarks) -> Any:
@@ -128,7 +140,7 @@ class EnumType(Type):
 
 
 class ListType(Type):
-    """With `gaps`, an item that is null or unfit stays as null, so that the others keep their places."""
+    """A list of one type. With `gaps`, a null or unfit item stays as null, so that none changes place."""
 
     blank: Any = ()
 
@@ -175,6 +187,19 @@ class ListType(Type):
         return [single]
 
 
+class RowsType(ListType):
+    """Any value, as it is. A list that is being written is followed, so its first items are drawn."""
+
+    blank = None
+
+    def __init__(self) -> None:
+        super().__init__(Type(), gaps=True)
+        self.name, self.wanted = Type.name, Type.wanted
+
+    def convert(self, value: Any, remarks: Remarks) -> Any:
+        return value
+
+
 class AnyListType(Type):
     """A list of anything, which is neither walked nor copied."""
 
@@ -186,6 +211,8 @@ class AnyListType(Type):
 
 
 class RecordType(Type):
+    """An object with known fields."""
+
     blank = NO_BLANK
 
     def __init__(self, fields: Mapping[str, tuple[Type, bool]]) -> None:
@@ -224,6 +251,8 @@ class RecordType(Type):
 
 
 class UnionType(Type):
+    """The first of several types that the value fits."""
+
     def __init__(self, options: Sequence[Type]) -> None:
         self.options = options
         self.holds_blocks = any(option.holds_blocks for option in options)
@@ -302,6 +331,8 @@ class BlocksType(ListType):
 
 
 class ActionType(Type):
+    """What a press does: text to send, a step, or a list of these."""
+
     name, wanted = "action", "text to send, or set, reset, reply or open, or a list of these"
 
     def convert(self, value: Any, remarks: Remarks) -> Any:

@@ -72,7 +72,7 @@ def _type(kind: types.Type) -> str:
     if isinstance(kind, types.EnumType):
         open_ended = kind.convert("USD", types.Remarks()) == "USD"
         return " | ".join([*(f'"{choice}"' for choice in kind.choices), *["(string & {})"] * open_ended])
-    if isinstance(kind, types.ListType):
+    if isinstance(kind, types.ListType) and not isinstance(kind, types.RowsType):
         return f"readonly ({_type(kind.item)}{' | null' if kind.gaps else ''})[]"
     if isinstance(kind, types.UnionType):
         return " | ".join(map(_type, kind.options))

@@ -18,7 +18,8 @@ _VARIANTS = {"primary": "primary", "secondary": "default", "ghost": "quiet"}
 _VARIANT_SYNONYMS = {"default": "secondary", "tertiary": "ghost", "danger": "secondary"}
 _BUTTONS = blocks_of("Button", "Link")
 _FORM_ACTIONS = UnionType([BlockType(["Actions", "Button"]), _BUTTONS])
-_FORM_ACTIONS.blank = ()  # So that the fields draw before the buttons have arrived.
+# So that the fields draw before the buttons have arrived.
+_FORM_ACTIONS.blank, _FORM_ACTIONS.awaited = (), False
 
 
 @builtin()
