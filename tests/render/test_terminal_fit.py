@@ -23,7 +23,7 @@ def figure(shapes):
 
 def test_figures_and_boards_leave_room_in_a_short_card():
     square, mines = figure('<circle cx="160" cy="160" r="150"/>'), board([tile("?") for _ in range(64)], 8)
-    assert [height(square, rows) for rows in (18, 50, None)] == [12, 16, 16]
+    assert [height(square, rows) for rows in (18, 50, None)] == [12, 30, 16]
     assert [height(mines, rows) for rows in (18, 50, None)] == [8, 17, 17]
 
 

@@ -314,6 +314,7 @@ SAMPLES = {
         component="Panel",
         **{".title": "Sales", ".rows": [{"q": "Q1", "n": 3.0}, None]},
     ),
+    "mermaid": node("mermaid", source="flowchart LR\n  lex --> parse"),
     "flow": node(
         "flow",
         edges=[

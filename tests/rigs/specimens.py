@@ -186,6 +186,7 @@ def _charts(t):
         chart("strip", items=days, start=t("30 days ago"), end=t("Today")),
         chart("scatter", items=points, xLabel=t("Files"), yLabel=t("Time"), format2="duration"),
         chart("heatmap", rows=[t("Web"), t("Mobile")], labels=months, cells=[web, mobile]),
+        node("mermaid", source=f'flowchart LR\n  a["{t("Parse")}"] --> b'),
         node("flow", edges=[[t(word) for word in edge] for edge in edges]),
     ]
 

@@ -153,7 +153,7 @@ def test_every_example_streams_and_is_operated_without_a_rejected_op(profile):
 def test_each_kind_is_chosen_from_the_hello():
     program = 'Slider("s", "S", 0, 9), LineChart([1, 2], [Series("a", [1, 2])]), Button("Go")'
     new, old = Pane(program), Pane(program, "0.6.2")
-    assert new.nodes("slider") and new.nodes("chart", kind="line") and new.nodes("button")
+    assert new.nodes("slider") and new.nodes("image") and new.nodes("button")
     assert old.nodes("meter") and old.nodes("image") and old.nodes("el", tag="button", text="Go")
     old.click("+")
     assert old.card.state == {"s": 1}

@@ -10,8 +10,8 @@ from cuecard.nodes import node
 from cuecard.render.charts.data import Chart
 from cuecard.render.charts.plan import plan_chart
 from cuecard.render.svg import charts
-from cuecard.render.svg.canvas import pixels
-from cuecard.render.svg.diagram import flow_svg
+from cuecard.render.svg.canvas import picture, pixels
+from cuecard.render.svg.diagram import diagram
 from cuecard.render.svg.palette import DARK
 
 PLAIN_SHAPES = {"svg", "path", "circle", "line", "rect", "text"}
@@ -60,27 +60,25 @@ def test_odd_values_give_a_picture_of_bounded_size(kind, values):
 
 
 @pytest.mark.parametrize("seed", range(20))
-def test_the_boxes_of_a_flow_lie_inside_it_and_apart(seed):
+def test_the_boxes_and_labels_of_a_flow_lie_inside_it_and_apart(seed):
     chance = random.Random(seed)
     names = [f"step {n}" * chance.randint(1, 3) for n in range(8)]
     edges = [
         [*chance.choices(names, k=2), chance.choice(["", "when ready"])] for _ in range(chance.randint(1, 14))
     ]
-    svg = flow_svg(edges)
-    width, height = (float(shapes(svg, "svg")[0].get(size)) for size in ("width", "height"))
-    boxes = [
-        [float(rect.get(name)) for name in ("x", "y", "width", "height")]
-        for rect in shapes(svg, "rect")
-        if rect.get("stroke")
-    ]
-    assert len(boxes) == len({name for edge in edges for name in edge[:2]})
+    drawn = diagram(edges, DARK, chance.choice([300, 2000]))
+    rects = shapes(picture(*drawn), "rect")
+    boxes = [[float(rect.get(name)) for name in ("x", "y", "width", "height")] for rect in rects]
+    assert sum(bool(rect.get("stroke")) for rect in rects) == len(
+        {name for edge in edges for name in edge[:2]}
+    )
     for index, (x, y, w, h) in enumerate(boxes):
-        assert 0 <= x <= width - w and 0 <= y <= height - h
-        assert all(x + w <= a or a + c <= x or y + h <= b or b + d <= y for a, b, c, d in boxes[:index])
+        assert 0 <= x <= drawn.width - w and 0 <= y <= drawn.height - h
+        assert all(max(a - x - w, x - a - c, b - y - h, y - b - d) > -0.2 for a, b, c, d in boxes[:index])
 
 
 def test_a_flow_that_is_too_large_is_left_to_a_list():
-    assert flow_svg([[str(n), str(n + 1)] for n in range(500)]) is None
+    assert diagram([[str(n), str(n + 1)] for n in range(500)], DARK, 780) is None
 
 
 def test_a_radar_says_what_its_rim_stands_for():

@@ -1,1 +1,116 @@
-"""Mermaid diagrams."""
+"""Mermaid source as SVG or as cells, drawn by libraries in a process with limits.
+
+Nearly every diagram takes a few milliseconds, so each is first asked of a process that gives up after a
+quarter of a second. One that needs longer goes to a second process, from a thread. A caller that has other
+cards to serve gets `None` for it meanwhile, and asks again; one that draws only once passes `wait`.
+"""
+
+from __future__ import annotations
+
+import json
+import threading
+from collections.abc import Iterable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
+from typing import Any, NamedTuple
+
+from cuecard.child import Child, ChildError, OverdueError
+
+SOURCE_LIMIT = 50_000
+_QUICK_SECONDS, _SLOW_SECONDS = 0.25, 3.0
+_REMEMBERED = 128
+
+_quick, _slow = Child("cuecard.diagrams.worker"), Child("cuecard.diagrams.worker")
+_background = ThreadPoolExecutor(1, "cuecard-diagrams")
+_answers: dict[tuple[str, str, int | None], Future[Any]] = {}
+_lock = threading.Lock()
+
+
+class Picture(NamedTuple):
+    """Sanitised SVG of that size in pixels. Its colours are the page's variables, and tints of them."""
+
+    svg: str
+    width: float
+    height: float
+
+
+class Cells(NamedTuple):
+    """Lines of text and its role. A graph that is too wide even so has its `edges`: from, to and label."""
+
+    lines: list[list[tuple[str, str]]]
+    width: int
+    edges: list[list[str]]
+
+
+class Refusal(NamedTuple):
+    """Why there is no drawing. `unreadable` puts the fault in the source."""
+
+    reason: str
+    unreadable: bool = True
+
+
+def as_picture(source: str, *, wait: bool = False) -> Picture | Refusal | None:
+    found = _ask("picture", source, None, wait)
+    return Picture(*found) if isinstance(found, list) else found
+
+
+def as_cells(source: str, width: int, *, wait: bool = False, ascii: bool = False) -> Cells | Refusal | None:
+    """The diagram within `width`, or as near to that as it comes."""
+    # The library for cells draws something for any text, so the other one judges the source.
+    if isinstance(verdict := as_picture(source), Refusal) and verdict.unreadable:
+        return verdict
+    form = "ascii" if ascii else "cells"
+    found = _ask(form, source, None, wait)
+    if isinstance(found, list) and Cells(*found).width > width:
+        found = _ask(form, source, width, wait)
+    return Cells(*found) if isinstance(found, list) else found
+
+
+def problems_in(sources: Iterable[str]) -> Iterator[str]:
+    """What to tell the author of those that cannot be read, as far as that is known without waiting."""
+    for source in sources:
+        if isinstance(found := as_picture(source), Refusal) and found.unreadable:
+            yield f"A Mermaid diagram shows as its source: {found.reason}."
+
+
+def fences_in(markdown: str) -> list[str]:
+    from cuecard.nodes.markdown import fenced, parser, prepared
+
+    fences = (fenced(token) for token in parser().parse(prepared(markdown)) if token.type == "fence")
+    return [code for code, lang, _ in fences if lang == "mermaid"]
+
+
+def _ask(form: str, source: str, width: int | None, wait: bool) -> list[Any] | Refusal | None:
+    if len(source) > SOURCE_LIMIT:
+        return Refusal(f"it is past the limit of {SOURCE_LIMIT:,} characters")
+    key = form, source, width
+    with _lock:
+        answer = _answers[key] = _answers.pop(key) if key in _answers else _begin(key)
+        if len(_answers) > _REMEMBERED:
+            del _answers[next(iter(_answers))]
+    found: list[Any] | Refusal | None = answer.result() if wait or answer.done() else None
+    return found
+
+
+def _begin(key: tuple[str, str, int | None]) -> Future[Any]:
+    # A diagram that is slow in one form is slow in all, and a card may hold many such.
+    slow = [source for (_, source, _), answer in _answers.items() if not answer.done()]
+    if key[1] not in slow and len(set(slow)) < 2 and (found := _exchange(_quick, key, _QUICK_SECONDS)):
+        answer: Future[Any] = Future()
+        answer.set_result(found)
+        return answer
+    return _background.submit(
+        lambda: _exchange(_slow, key, _SLOW_SECONDS) or Refusal("it takes too long to lay out", False)
+    )
+
+
+def _exchange(child: Child, key: tuple[str, str, int | None], seconds: float) -> list[Any] | Refusal | None:
+    try:
+        with child.lock:
+            if not child.running():
+                child.start()
+            answer = json.loads(child.exchange(json.dumps([*key, seconds]).encode() + b"\n"))
+    except OverdueError:
+        return None
+    except ChildError:
+        return Refusal("the library that draws it has stopped", unreadable=False)
+    return answer if isinstance(answer, list) else Refusal(**answer)

@@ -134,7 +134,10 @@ KINDS: dict[str, Kind] = {
             "lines": "number",
         },
     ),
-    "md": Kind("GitHub Markdown. Raw HTML stays text, and images never load.", {"text": "string"}),
+    "md": Kind(
+        "GitHub Markdown. Raw HTML stays text, and images never load. A `mermaid` fence is a diagram.",
+        {"text": "string"},
+    ),
     "code": Kind(
         "Highlighted code; `lang` or else `path` picks the language.",
         {
@@ -242,6 +245,7 @@ KINDS: dict[str, Kind] = {
         {"name": "string", "values": "(number | null)[]", "tones": "(Tone | null)[]"},
     ),
     "flow": Kind("Boxes and arrows; each edge is [from, to, label?].", {"edges": "string[][]"}),
+    "mermaid": Kind("A diagram in Mermaid's language.", {"source": "string"}),
     "table": Kind(
         "A page of rows. Without `head` there is no heading row. A row with one cell spans the columns. "
         "`column` is the current one, by index. The roles `tree` and `checklist` say what it stands for.",

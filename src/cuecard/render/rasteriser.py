@@ -19,7 +19,7 @@ _SECONDS = 3.0
 _MEMORY = 1 << 30
 # resvg draws no text at all unless it is given the name of a font that is installed.
 _FONTS = (
-    'text, tspan {font-family: "DejaVu Sans", "Noto Sans", "Liberation Sans", Helvetica, Arial, "Segoe UI"}'
+    'text, tspan {font-family: Arial, Helvetica, "Liberation Sans", "Noto Sans", "DejaVu Sans", "Segoe UI"}'
 )
 
 

@@ -3,6 +3,7 @@
 from typing import Annotated, Any
 
 from cuecard.catalog.declare import Blocks, Name, Prose, blocks_of, builtin
+from cuecard.catalog.diagrams import readable_fences
 from cuecard.catalog.fields import CHOSEN_TAB
 from cuecard.catalog.terms import Tone, tone_of
 from cuecard.nodes import Node, node
@@ -36,7 +37,7 @@ def Text(text: Prose, muted: bool = False) -> Node:
     return Node("text", {"text": text, "tone": "muted"} if muted else {"text": text})
 
 
-@builtin()
+@builtin(check=readable_fences)
 def Markdown(text: Prose) -> Node:
     return Node("md", {"text": text})
 

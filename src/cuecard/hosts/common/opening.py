@@ -1,4 +1,7 @@
-"""Opening an address in the browser, or a place in the person's editor. No shell reads either."""
+"""Opening an address in the browser, a picture in the system's viewer, or a place in the person's editor.
+
+No shell reads any of them.
+"""
 
 from __future__ import annotations
 
@@ -25,6 +28,8 @@ _WINDOWED = {
     "notepad++": ("-n{line}", "{path}"),
     "notepad": ("{path}",),
 }
+# Not SVG, which the system would give to a browser that runs its scripts.
+_PICTURES = frozenset({".png", ".jpg", ".jpeg", ".gif", ".webp"})
 _IN_TERMINAL = dict.fromkeys(("hx", "helix"), _COLON)
 _USUAL = ("code", "notepad") if sys.platform == "win32" else ("code", "nano", "vi")
 # Windows runs a batch file, as `code` is there, through a shell that reads these in its arguments.
@@ -36,6 +41,11 @@ def open_target(target: str, folder: str | None, in_terminal: Callable[[list[str
     try:
         if safe_href(target):
             open_address(target)
+            return None
+        # What a link leads to decides what the system does with it, so that is what must be a picture.
+        real = Path(folder or "", target).resolve()
+        if real.suffix.lower() in _PICTURES and real.is_file():
+            _open_as_system_does(str(real), "viewer for pictures")
             return None
         command, needs_terminal = editor_command(target)
         if needs_terminal:
@@ -49,19 +59,23 @@ def open_target(target: str, folder: str | None, in_terminal: Callable[[list[str
 
 def open_address(url: str) -> None:
     """Raises `OSError` where there is no browser to open it in."""
-    if sys.platform == "win32":
-        os.startfile(url)
+    # `webbrowser` would let a browser write over the card, or start one in this very terminal.
+    chosen = os.environ.get("BROWSER", "").split(os.pathsep)[0]
+    if chosen and sys.platform != "win32":
+        launch([*(word for word in _words(chosen) if word != "%s"), url])
     else:
-        # `webbrowser` would let a browser write over the card, or start one in this very terminal.
-        chosen = os.environ.get("BROWSER", "").split(os.pathsep)[0]
-        if chosen:
-            launch([*(word for word in _words(chosen) if word != "%s"), url])
-        elif sys.platform == "darwin":
-            launch(["open", url])
-        elif os.environ.keys() & {"DISPLAY", "WAYLAND_DISPLAY", "WSL_DISTRO_NAME"}:
-            launch(["wslview" if shutil.which("wslview") else "xdg-open", url])
-        else:
-            raise OSError(errno.ENODEV, "there is no browser here")
+        _open_as_system_does(url, "browser")
+
+
+def _open_as_system_does(target: str, program: str) -> None:
+    if sys.platform == "win32":
+        os.startfile(target)
+    elif sys.platform == "darwin":
+        launch(["open", target])
+    elif os.environ.keys() & {"DISPLAY", "WAYLAND_DISPLAY", "WSL_DISTRO_NAME"}:
+        launch(["wslview" if shutil.which("wslview") else "xdg-open", target])
+    else:
+        raise OSError(errno.ENODEV, f"there is no {program} here")
 
 
 def editor_command(place: str) -> tuple[list[str], bool]:

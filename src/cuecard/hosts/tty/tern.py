@@ -46,7 +46,7 @@ class TernScreen:
 
     def paint(self, now: float) -> float | None:
         self._send(self._stream.update())
-        return None  # Tern moves spinners and clocks itself.
+        return self.viewer.interval
 
     def take(self, item: Input) -> list[Effect]:
         event = self._link.receive(item)

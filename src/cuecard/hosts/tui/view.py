@@ -80,7 +80,7 @@ class View:
         blobs = [{"mime": mime, "data": b64encode(data).decode()} for mime, data in fresh.values()]
         sheets = _sheets(surface.css, self.live.id) if "styles" in hello.features else {}
         content = {"tree": tree, "caret": surface.caret, "sheets": sheets, "blobs": blobs}
-        return Picture(content), check(tree, hello)
+        return Picture(content, surface.interval), check(tree, hello)
 
     def feed(self, data: str) -> list[Effect]:
         self.live.catch_up()

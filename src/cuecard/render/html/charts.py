@@ -16,7 +16,6 @@ from cuecard.render.charts.plan import Empty, plan_chart
 from cuecard.render.charts.plot import Plot
 from cuecard.render.charts.radar import Radar
 from cuecard.render.charts.values import number
-from cuecard.render.flow import edge_list
 from cuecard.render.html.markup import (
     FIT,
     SLOT,
@@ -31,16 +30,13 @@ from cuecard.render.html.markup import (
     percent,
     tone,
 )
+from cuecard.render.html.widths import fitted
 from cuecard.render.svg import shapes
 from cuecard.render.svg.canvas import Canvas, picture, pixels
-from cuecard.render.svg.diagram import diagram
 from cuecard.render.svg.palette import PAGE
 
-# A page that cannot say its width gets a drawing for each of these, and the sheet shows the widest that fits.
-_WIDTHS = (200, 290, 420, 560, 740)
 _MOST_TIPS = 120
 _MOST_SPOKEN = 24
-_NARROW_FLOW = 340
 _TREND_HEIGHTS = {"sm": 20, "lg": 56}
 _HIDDEN = ' aria-hidden="true"'
 
@@ -52,19 +48,11 @@ def chart(node: Branch, pen: Pen) -> Drawing:
     # Hover values would more than double each frame of a chart that is still arriving.
     pen.sketched = pen.arriving
     data = Chart(node, pen.arriving)
-    parts = list(_at_every_width(data)) if pen.card.inert else _draw(data, pen.width)
+    parts = fitted(pen, lambda width: _draw(data, width))
     if node.props.get("summary"):
         parts.append(part("description", escape(node.props["summary"]), "p"))
     classes = option("chart", data.kind) + option("size", node.props.get("size"))
-    return Drawing(opening(node, pen, "div", classes, SLOT + FIT * (not pen.card.inert)), parts, "</div>")
-
-
-def _at_every_width(chart: Chart) -> Iterator[str]:
-    widths: dict[str, str] = {}
-    for at, width in enumerate(_WIDTHS):
-        drawing = "".join(_draw(chart, width))
-        widths[drawing] = widths.get(drawing, "") + f" cc-width{at}"
-    return (f'<div class="cc-at-width{classes}">{drawing}</div>' for drawing, classes in widths.items())
+    return Drawing(opening(node, pen, "div", classes, SLOT + FIT), parts, "</div>")
 
 
 def _draw(chart: Chart, width: int) -> list[str]:
@@ -296,24 +284,3 @@ def sparkline(values: list[Any]) -> str:
 
 def lone_series(node: Branch, pen: Pen) -> Drawing:
     return Drawing(opening(node, pen) + sparkline(node.props.get("values", [])) + "</div>")
-
-
-def flow(node: Branch, pen: Pen) -> Drawing:
-    """Up to three forms, for the sheet to choose from by width: as laid out, running down, and a list."""
-    edges = node.props.get("edges", [])
-    lines = "".join(
-        f"<li>{escape(source)}{'' if target is None else f' → {escape(target)}'} "
-        f"{part('detail', escape(label))}</li>"
-        for source, target, label in edge_list(edges)
-    )
-    wide = diagram(edges, PAGE)
-    parts, classes = [], ""
-    if wide is not None:
-        narrow = wide if wide.width <= _NARROW_FLOW else diagram(edges, PAGE, down=True)
-        classes = " cc-drawn"
-        parts.append(picture(*wide, f' class="cc-flow-wide"{_HIDDEN}'))
-        if narrow is not None and narrow.width <= _NARROW_FLOW * 1.25:
-            classes += " cc-drawn-narrow"
-            parts.append(picture(*narrow, f' class="cc-flow-narrow"{_HIDDEN}'))
-    parts.append(f'<ul class="cc-edges">{lines}</ul>')
-    return Drawing(opening(node, pen, "div", classes, SLOT), parts, "</div>")

@@ -8,6 +8,7 @@ from collections.abc import Iterable
 
 from cuecard.nodes import Branch
 from cuecard.render.html.markup import SLOT, Drawing, Pen, attr, escape, flag, opening, option, part, rich
+from cuecard.render.html.zoom import zoomable
 from cuecard.render.symbols import icon as glyph
 
 _PICTURE_TYPES = ("image/png", "image/jpeg", "image/gif", "image/webp")
@@ -94,7 +95,9 @@ def image(node: Branch, pen: Pen) -> Drawing:
         source = f"{props['mime']};base64,{props['data']}"
     else:
         source = ""
-    picture = f'<img src="data:{source}" alt="{alt}">' if source else part("empty", alt, "p")
+    picture = (
+        zoomable(pen.handle, f'<img src="data:{source}" alt="{alt}">') if source else part("empty", alt, "p")
+    )
     caption = part("description", escape(props.get("caption", "")), "figcaption")
     head = opening(node, pen, "figure", flag("drawing", props.get("svg")))
     return Drawing(head + picture + caption + "</figure>")

@@ -6,7 +6,7 @@ from collections.abc import Callable
 
 from cuecard.contained import contained
 from cuecard.nodes import Branch
-from cuecard.render.html import charts, code, content, controls, layout, listing, meters, table
+from cuecard.render.html import charts, code, content, controls, diagrams, layout, listing, meters, table
 from cuecard.render.html.markup import Drawing, Pen, escape
 
 
@@ -58,7 +58,8 @@ DRAW: dict[str, Callable[[Branch, Pen], Drawing]] = {
     "effort": meters.effort,
     "chart": charts.chart,
     "series": charts.lone_series,
-    "flow": charts.flow,
+    "flow": diagrams.flow,
+    "mermaid": diagrams.mermaid,
     "table": table.table,
     "listing": listing.listing,
 }

@@ -13,6 +13,7 @@ from cuecard.nodes import Branch
 from cuecard.nodes.markdown import fenced, parser, prepared
 from cuecard.nodes.text import safe_href
 from cuecard.render.html.code import highlighted_lines
+from cuecard.render.html.diagrams import diagram_markup
 from cuecard.render.html.markup import SLOT, Drawing, Pen, escape, link_opening, opening
 
 # A line that is still arriving can turn the block before it into a table, a heading or a longer list.
@@ -21,6 +22,13 @@ _OPEN_BLOCKS = 2
 
 def markdown(node: Branch, pen: Pen) -> Drawing:
     text = prepared(node.props.get("text", ""))
+    if "mermaid" in text:
+        # A fence is its source while it arrives.
+        pen.sketched = pen.arriving
+        if not pen.arriving:
+            return Drawing(
+                opening(node, pen, more=SLOT), [markup for _, markup in _blocks(text, {}, pen)], "</div>"
+            )
     done_text, blocks = pen.memo or ("", [])
     if not text.startswith(done_text):
         done_text, blocks = "", []
@@ -37,14 +45,17 @@ def markdown(node: Branch, pen: Pen) -> Drawing:
     return Drawing(opening(node, pen, more=SLOT), blocks + [markup for _, markup in fresh], "</div>")
 
 
-def _blocks(text: str, found: dict[str, Any]) -> list[tuple[int, str]]:
-    """The first line and the markup of each block. The parser notes link definitions in `found`."""
+def _blocks(text: str, found: dict[str, Any], pen: Pen | None = None) -> list[tuple[int, str]]:
+    """The first line and the markup of each block. The parser notes link definitions in `found`.
+
+    With a `pen`, diagrams are drawn.
+    """
     reader = _reader()
     tokens = reader.parse(text, found)
     blocks, start = [], 0
     for index, token in enumerate(tokens):
         if token.level == 0 and token.nesting <= 0:
-            markup = reader.renderer.render(tokens[start : index + 1], reader.options, {}).strip()
+            markup = reader.renderer.render(tokens[start : index + 1], reader.options, {"pen": pen}).strip()
             blocks.append(((tokens[start].map or [0])[0], markup))
             start = index + 1
     return blocks
@@ -101,6 +112,8 @@ def _image(_renderer: Any, tokens: Sequence[Token], index: int, *_: Any) -> str:
     return f'<span class="sf-t-muted">[{escape(tokens[index].content or "image")}]</span>'
 
 
-def _fence(_renderer: Any, tokens: Sequence[Token], index: int, *_: Any) -> str:
+def _fence(_renderer: Any, tokens: Sequence[Token], index: int, _options: Any, env: dict[str, Any]) -> str:
     code, lang, _lines = fenced(tokens[index])
+    if lang == "mermaid" and env["pen"]:
+        return diagram_markup(code, env["pen"])
     return "<pre><code>" + "\n".join(highlighted_lines(code.split("\n"), lang)) + "</code></pre>"

@@ -3,41 +3,38 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from itertools import pairwise
+from itertools import count, pairwise
 from typing import Any, NamedTuple
 
 from cuecard.render.charts.room import one_line
 from cuecard.render.flow import Edge, Flow, Stop, edge_list, layout_flow
-from cuecard.render.svg.canvas import Point, label, picture, pixels, polyline, short, text_width
-from cuecard.render.svg.palette import DARK, LIGHT, Palette
+from cuecard.render.svg.canvas import Point, label, pixels, polyline, short, text_width
+from cuecard.render.svg.palette import Palette
 
 _MOST_EDGES = 120
-_WIDEST_ACROSS = 780
 _NAME_SIZE, _BOX_HEIGHT, _PADDING = 13, 34, 14
 _LANE = 22
 _MARGIN = 6
 _LOOP = 26
+_NUDGE = 4.25
 
 
 class Diagram(NamedTuple):
+    """Markup for a picture of that size."""
+
     shapes: str
     width: float
     height: float
 
 
-def flow_svg(edges: Sequence[Sequence[Any]], dark: bool = False) -> str | None:
-    """The picture, or `None` where a list of the edges would read better."""
-    drawn = diagram(edges, DARK if dark else LIGHT)
-    return drawn and picture(*drawn)
-
-
-def diagram(edges: Sequence[Sequence[Any]], palette: Palette, *, down: bool = False) -> Diagram | None:
+def diagram(edges: Sequence[Sequence[Any]], palette: Palette, width: float) -> Diagram | None:
+    """The shapes, or `None` where a list of the edges would read better."""
     if not 0 < len(edge_list(edges)) <= _MOST_EDGES:
         return None
     flow = layout_flow(edges)
-    if not down and (across := _Layout(flow, palette, down=False).draw()).width <= _WIDEST_ACROSS:
+    if (across := _Layout(flow, palette, down=False).draw()).width <= width:
         return across
-    return _Layout(flow, palette, down=True).draw()
+    return min(_Layout(flow, palette, down=True).draw(), across, key=lambda drawn: drawn.width)
 
 
 def _name(stop: str) -> str:
@@ -58,6 +55,7 @@ class _Layout:
         self.shapes: list[str] = []
         self.captions: list[str] = []
         self.corners: list[Point] = []
+        self.taken: list[tuple[Point, Point]] = []
         self.links = [edge for edge in flow.edges if len(edge.path) > 1]
         self.loops = {edge.source: edge for edge in flow.edges if len(edge.path) == 1}
         self.twins: dict[tuple[Stop, Stop], list[Edge]] = {}
@@ -108,6 +106,9 @@ class _Layout:
 
     def _paint(self) -> None:
         self.shapes, self.captions, self.corners = [], [], []
+        self.taken = [
+            (center, self._size(stop)) for stop, center in self.centers.items() if isinstance(stop, str)
+        ]
         for edge in self.links:
             self._link(edge)
         for edge in self.loops.values():
@@ -178,8 +179,23 @@ class _Layout:
 
     def _write(self, edge: Edge, center: Point) -> None:
         if edge.label:
+            center = self._clear(center, self._caption_size(edge))
             paint = f'rx="4" fill="{self.palette.paper}"'
             self.captions.append(self._box(center, self._caption_size(edge), paint, _caption(edge), 12))
+
+    def _clear(self, center: Point, size: Point) -> Point:
+        """The nearest place to `center` where a caption covers no box and no other caption."""
+        for steps in count():
+            for right, down in ((0, steps), (0, -steps), (steps, 0), (-steps, 0)):
+                along, across = self._turned((_NUDGE * right, _NUDGE * down))
+                place = center[0] + along, center[1] + across
+                if all(
+                    any(abs(place[axis] - other[axis]) >= (size[axis] + room[axis]) / 2 for axis in (0, 1))
+                    for other, room in self.taken
+                ):
+                    self.taken.append((place, size))
+                    return place
+        raise AssertionError
 
     def _stroke(self, outline: str, *, dashed: bool) -> None:
         dashes = ' stroke-dasharray="4 3"' if dashed else ""

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from typing import NamedTuple
 
 from cuecard.render.charts.colors import COLORS, ON_DARK, ON_LIGHT, Paint
@@ -43,3 +44,20 @@ PAGE = _palette(
     " ".join(f"var(--{name})" for name in ("t1", "t3", "l1", "card", "well", "accent", "ok", "warn", "bad")),
     tuple(f"var(--c{index})" for index in range(COLORS)),
 )
+
+
+def in_colors(svg: str, palette: Palette) -> str:
+    """A drawing that was made for a page, with fixed colours in place of its variables and tints."""
+    fixed = dict(zip(PAGE[:5], palette[:5], strict=True)) | dict(
+        zip(PAGE.series, palette.series, strict=True)
+    )
+    fixed |= {"var(--l2)": palette.line, "var(--accent)": palette.tones["accent"]}
+
+    def tinted(found: re.Match[str]) -> str:
+        share, pairs = int(found[2]) / 100, zip(bytes.fromhex(found[1]), bytes.fromhex(found[3]), strict=True)
+        return '="#' + bytes(round(own * share + paper * (1 - share)) for own, paper in pairs).hex()
+
+    svg = re.sub(
+        r"""(?:(?<==")|(?<=srgb,)|(?<=%,))var\(--\w+\)""", lambda name: fixed.get(name[0], name[0]), svg
+    )
+    return re.sub(r'="color-mix\(in srgb,#(\w{6}) (\d+)%,#(\w{6})\)', tinted, svg)

@@ -23,11 +23,15 @@ def draw_flow(job: Job) -> Drawing:
         flow = layout_flow(edges)
         if lines := _across(flow, job.width) or _Downwards(flow, job.width).draw():
             return lines
+    return edge_lines(edges, job.width)
+
+
+def edge_lines(edges: list[list[str]], width: int) -> list[Line]:
     lines = []
     for source, target, label in edge_list(edges):
         arrow = BLANK if target is None else ink(" → ", "accent") + styled(target)
-        first, *rest = wrap(join([styled(source) + arrow, styled(label, "muted")], GAP), job.width)
-        lines += [first, *(row for line in rest for row in hang(GAP, line, job.width))]
+        first, *rest = wrap(join([styled(source) + arrow, styled(label, "muted")], GAP), width)
+        lines += [first, *(row for line in rest for row in hang(GAP, line, width))]
     return lines
 
 

@@ -98,6 +98,10 @@ def _part(job: Job, part: Part, width: int) -> Block:
             return Lines(wrap(spans, width, _HEADINGS.get(level, "strong") if level else job.tone()))
         case Fence(code, "math"):
             return Lines(formula(code, width, display=True))
+        case Fence(code, "mermaid") if not job.preview:
+            from cuecard.render.terminal.mermaid import diagram_block
+
+            return diagram_block(job, code, width)
         case Fence(code, lang):
             return code_block(job, code, lang, width)
         case Quote(parts, tone):

@@ -35,14 +35,15 @@ _MODULES = {
     "listing": ("listing",),
     "plots": ("chart",),
     "diagram": ("flow",),
+    "mermaid": ("mermaid",),
     "picture": ("image",),
 }
 _MODULE_OF = {kind: module for module, kinds in _MODULES.items() for kind in kinds}
 _DRAWN = "terminal"
 _SHOW_OWN_PRESS = frozenset({"button", "item", "card", "el"})
 # These kinds draw only what is new in them. While the others arrive, only their beginning is drawn.
-_INCREMENTAL = frozenset({"text", "md", "code", "chart", "box", "image"})
-_TALLEST, _ROUND_A_FIGURE = 19, 6
+_INCREMENTAL = frozenset({"text", "md", "code", "chart", "box", "image", "mermaid"})
+_TALLEST, _PICTURE_ROWS, _ROUND_A_FIGURE = 19, 16, 6
 PREVIEW_ITEMS = 60
 PREVIEW_CHARACTERS = 2000
 
@@ -58,6 +59,7 @@ class ViewState(NamedTuple):
     hover: str | None = None
     now: float = 0.0
     omit: frozenset[str] = frozenset()
+    pan: int = 0
 
 
 class Job:
@@ -101,6 +103,12 @@ class Job:
         self.painter.moving.add(self.branch.id)
         return self.painter.state.now
 
+    def pan(self, least: int, most: int) -> int:
+        """The columns by which the viewer has moved what is too wide. This node can move that far."""
+        known = self.painter.wide.get(self.branch.id, (0, 0))
+        self.painter.wide[self.branch.id] = min(least, known[0]), max(most, known[1])
+        return self.painter.state.pan
+
     def kept(self, key: object, make: Callable[[], Kept]) -> Kept:
         """A value that survives changes to the node, for as long as the width and `key` stay the same."""
         memo = memo_of(self.branch)
@@ -119,11 +127,17 @@ def tone_of(props: Props, default: str = "") -> str:
 class Painter:
     """One viewer's drawings of a tree. After patches or a change of state, just draw again."""
 
-    def __init__(self, tree: Tree, theme: Theme | None = None) -> None:
+    def __init__(self, tree: Tree, theme: Theme | None = None, *, operated: bool = False) -> None:
         self.tree = tree
+        self.operated = operated
+        """Whether there are more frames to come, and someone who can scroll."""
+        self.wide: dict[str, tuple[int, int]] = {}
         self.theme = theme or Theme()
         self.rows: int | None = None
         """The most rows that the whole card is given, if there is a limit."""
+        self.full = False
+        """Whether those rows are the whole screen."""
+        self.pictured = False
         self.state = ViewState()
         self.phase = ""
         self.moving: set[str] = set()
@@ -137,11 +151,24 @@ class Painter:
         return bool(self.moving)
 
     @property
+    def pan_range(self) -> tuple[int, int]:
+        spans = [span for id, span in self.wide.items() if id in self.tree.by_id] or [(0, 0)]
+        return min(least for least, _ in spans), max(most for _, most in spans)
+
+    @property
     def tallest(self) -> int:
-        """The rows that a picture or a board may take, beside the frame, a caption and buttons."""
+        """The rows that a board may take, beside the frame, a caption and buttons."""
         if self.rows is None:
             return _TALLEST
         return max(_ROUND_A_FIGURE, min(_TALLEST, self.rows - _ROUND_A_FIGURE))
+
+    @property
+    def picture_rows(self) -> int:
+        """The rows that a picture may take: all that there are in full screen, and else most of them."""
+        if self.rows is None:
+            return _PICTURE_ROWS
+        most = self.rows if self.full else max(_PICTURE_ROWS, self.rows * 3 // 5)
+        return max(_ROUND_A_FIGURE, min(most, self.rows - _ROUND_A_FIGURE))
 
     def draw(self, branch: Branch, width: int, state: ViewState | None = None) -> Block:
         """The drawing of a branch, good until the tree next changes. The root's is the card's body."""
@@ -157,7 +184,9 @@ class Painter:
 
     def _prepare(self, state: ViewState) -> None:
         self.phase = self.tree.root.props.get("phase", "live")
-        if self._setting != (setting := (self.theme, self.phase, self.tallest)):
+        if self._setting != (
+            setting := (self.theme, self.phase, self.tallest, self.pictured and self.picture_rows)
+        ):
             self._setting, self.era = setting, object()
         self._adopt(state)
 
@@ -176,6 +205,7 @@ class Painter:
         key = (self.era, width, column, fill)
         held = branch.cache.get(_DRAWN)
         if held is None or held[0] != key:
+            self.wide.pop(branch.id, None)
             held = branch.cache[_DRAWN] = (key, self.paint(Job(self, branch, width, column, fill)))
         block: Block = held[1]
         return block
@@ -217,6 +247,8 @@ class Painter:
             stale |= {old.focus, state.focus}
         if old.hover != state.hover:
             stale |= {old.hover, state.hover}
+        if old.pan != state.pan:
+            stale |= self.wide.keys()
         if old.now != state.now:
             stale |= self.moving
             self.moving = set()

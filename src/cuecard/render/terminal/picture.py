@@ -18,8 +18,7 @@ from cuecard.render.terminal.lines import Line, Span, hang, ink, styled, wrap
 from cuecard.render.terminal.painter import Drawing, Job
 from cuecard.render.terminal.theme import TRUE_COLOR, Theme, brightness
 
-_MOST_COLUMNS = 96
-_MOST_ROWS = 16
+_MOST_COLUMNS = 240
 _CELL_PIXELS = 12
 _SAMPLES = 4
 # Levels of opacity, out of 255.
@@ -30,6 +29,9 @@ _WAYS = ((0, 1), (1, 0))
 _PLACEHOLDER = "\U0010eeee"
 _PLACE_MARKS = (
     "\u0305\u030d\u030e\u0310\u0312\u033d\u033e\u033f\u0346\u034a\u034b\u034c\u0350\u0351\u0352\u0357"
+    "\u035b\u0363\u0364\u0365\u0366\u0367\u0368\u0369\u036a\u036b\u036c\u036d\u036e\u036f\u0483\u0484"
+    "\u0485\u0486\u0487\u0592\u0593\u0594\u0595\u0597\u0598\u0599\u059c\u059d\u059e\u059f\u05a0\u05a1"
+    "\u05a8\u05a9\u05ab\u05ac\u05af\u05c4\u0610\u0611\u0612\u0613\u0614\u0615\u0616\u0617\u0657\u0658"
 )
 _KITTY_CHUNK = 4096
 
@@ -38,9 +40,10 @@ def draw_image(job: Job) -> Drawing:
     props = job.props
     lines: list[Line] = []
     if (props.get("svg") or props.get("data")) and not job.preview:
-        room = min(job.width, _MOST_COLUMNS), min(job.painter.tallest, _MOST_ROWS)
+        room = min(job.width, _MOST_COLUMNS), min(job.painter.picture_rows, len(_PLACE_MARKS))
         try:
             lines += _picture(props.get("svg"), props.get("data"), room, job.theme)
+            job.painter.pictured = True
         except ValueError:
             lines = []
     if not lines:
@@ -62,7 +65,7 @@ def _picture(svg: str | None, data: str | None, room: tuple[int, int], theme: Th
         )
         labels = drawing.labels
     else:
-        image = read_bitmap(data or "", _MOST_COLUMNS * _CELL_PIXELS)
+        image = read_bitmap(data or "", max(width, 2 * height) * scale)
         columns, rows = _size(image.width / image.height, min(width, image.width), height)
         image = image.resize((columns * scale, 2 * rows * scale), Image.Resampling.LANCZOS)
     if real:

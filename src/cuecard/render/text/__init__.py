@@ -1,4 +1,6 @@
-"""The plain-text renderer, for pipes and screen readers: every fact in reading order, and no drawing."""
+"""The plain-text renderer, for pipes and screen readers: every fact in reading order, and no drawing
+but that of a Mermaid diagram.
+"""
 
 from __future__ import annotations
 

@@ -10,7 +10,6 @@ from cuecard.nodes import Props
 from cuecard.nodes.formats import format_number
 from cuecard.nodes.markdown import Fence, Grid, Items, Paragraph, Part, Quote, parse_markdown
 from cuecard.render.charts import number
-from cuecard.render.flow import edge_list
 from cuecard.render.readings import (
     elapsed_text,
     level_text,
@@ -20,6 +19,7 @@ from cuecard.render.readings import (
     slider_text,
     value_text,
 )
+from cuecard.render.text.diagrams import edge_lines, mermaid_lines
 from cuecard.render.text.setting import aside, behind, columns, entry, fact, joined, paragraph, spaced, words
 
 _TICKS = {"on": "[x] ", "off": "[ ] ", "some": "[-] "}
@@ -52,6 +52,8 @@ def _markdown_part(part: Part, width: int) -> list[str]:
             return paragraph(
                 [span | {"t": f"~~{span['t']}~~"} if "del" in span["s"] else span for span in spans], width
             )
+        case Fence(code, "mermaid"):
+            return mermaid_lines(code, width)
         case Fence(code, _):
             return behind("    ", width, lambda room: paragraph(code, room, by_words=False))
         case Quote(parts, tone):
@@ -171,10 +173,11 @@ def _meter(props: Props, width: int) -> list[str]:
 
 
 def _flow(props: Props, width: int) -> list[str]:
-    edges = edge_list(props.get("edges", []))
-    return _each(
-        [entry(joined([joined([start, end], " → "), aside(label)]), width) for start, end, label in edges]
-    )
+    return edge_lines(props.get("edges", []), width)
+
+
+def _mermaid(props: Props, width: int) -> list[str]:
+    return mermaid_lines(str(props.get("source", "")), width)
 
 
 def _paged(props: Props, rows: list[str], width: int) -> list[str]:
@@ -295,6 +298,7 @@ LEAVES: dict[str, Callable[[Props, int], list[str]]] = {
     "progress": _meter,
     "meter": _meter,
     "flow": _flow,
+    "mermaid": _mermaid,
     "table": _table,
     "listing": _listing,
     "tabs": _tabs,

@@ -34,9 +34,6 @@ def _draw(job: Job, chart: Chart, plan: Plan, width: int) -> Wire | None:
         case Trends(rows=[only]) if not only.name and all(value and value > 0 for value in only.values):
             looks = {name: safe(chart.props.get(name)) for name in ("size", "min", "max")}
             return part("chart", kind="spark", series=[{"value": value} for value in only.values], **looks)
-    if chart.kind == "line" and job.has("slider") and not chart.format:
-        lines = [{"label": one.name, "values": one.values} for one in chart.series]
-        return part("chart", kind="line", series=safe(lines), labels=safe(chart.labels))
     svg = chart_svg(plan, width, DARK if job.hello.dark else LIGHT)
     return picture(job, svg, f"{chart.kind} chart")
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import hashlib
 from collections.abc import Callable
+from functools import partial
 
 from cuecard.contained import contained
 from cuecard.nodes import Branch
@@ -49,6 +50,7 @@ _DRAWERS: dict[str, Callable[[Job], Wire | None]] = {
     "meter": pictures.meter,
     "chart": pictures.chart,
     "flow": pictures.flow,
+    "mermaid": pictures.mermaid,
     "image": pictures.image,
     "table": paged.table,
     "listing": paged.listing,
@@ -91,8 +93,10 @@ def name(node: Wire, id: str, kinds: set[str]) -> Wire:
 class Composer:
     def __init__(self, controller: Controller, hello: Hello) -> None:
         self.hello = hello
-        self.pictures: dict[str, tuple[str, str, bytes]] = {}
-        """For each node that has one: its blob's id, type and bytes."""
+        self.pictures: dict[str, dict[str, tuple[str, bytes]]] = {}
+        """For each node that has any: its blobs' types and bytes, by their ids."""
+        self.unfinished: list[Branch] | None = []
+        """The nodes that wait for something to be drawn. `None` has drawing wait for it instead."""
         self._controller = controller
         self._key = object()
         self._focus: Branch | None = None
@@ -126,6 +130,8 @@ class Composer:
             for branch in controller.tree.root.walk():
                 if branch.kind == "md":  # It is drawn more roughly while it arrives.
                     self._forget(branch)
+        while self.unfinished:
+            self._forget(self.unfinished.pop())
         focus = None if controller.asking else controller.control
         state = (focus, *(self._state_of(focus) if focus else ()))
         if state != self._focus_state:
@@ -163,7 +169,7 @@ class Composer:
 
         def keep(mime: str, data: bytes) -> str:
             digest = hashlib.sha256(data).hexdigest()
-            self.pictures[branch.id] = digest, mime, data
+            self.pictures.setdefault(branch.id, {})[digest] = mime, data
             return digest
 
         focused, id = branch is self._focus, self._wire_id(branch.id)
@@ -175,6 +181,7 @@ class Composer:
             focused,
             lambda: self._children(branch, depth),
             keep,
+            None if self.unfinished is None else partial(self.unfinished.append, branch),
         )
         kinds: set[str] = set()
         try:

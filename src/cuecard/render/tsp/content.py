@@ -14,6 +14,7 @@ from cuecard.render.readings import arguments_of, data_text, sent_text, value_te
 from cuecard.render.symbols import TONE_MARKS
 from cuecard.render.tsp.hello import Wire
 from cuecard.render.tsp.parts import Job, el, heading, optional, part, safe, text, tone_of
+from cuecard.render.tsp.pictures import diagram_part
 
 # With these, Tern's own Markdown fetches pictures, opens files, or offers to run a shell command.
 _REACHES_OUT = re.compile(
@@ -105,36 +106,42 @@ def markdown(job: Job) -> Wire:
 
 def markdown_of(job: Job, written: str) -> Wire:
     source = blocks.prepared(written)
-    if not _REACHES_OUT.search(source) and not _GITHUB_FORMS.search(source):
+    if not _REACHES_OUT.search(source) and not _GITHUB_FORMS.search(source) and "mermaid" not in source:
         return part("md", text=source)
     end = len(source)
-    if end > _MOST_ARRIVING and job.controller.tree.root.props.get("phase") == "preview":
+    if end > _MOST_ARRIVING and _arriving(job):
         # The rest shows as it is written, so that a frame costs the same however much has arrived.
         end = source.rfind("\n", 0, _MOST_ARRIVING) + 1
-    return part("col", [*_blocks(_parsed(source[:end])), optional(source[end:], part="rest")], gap="md")
+    return part("col", [*_blocks(job, _parsed(source[:end])), optional(source[end:], part="rest")], gap="md")
 
 
 _parsed = lru_cache(maxsize=4)(blocks.parse_markdown)
 
 
-def _blocks(found: list[blocks.Part]) -> list[Wire]:
-    return [node for block in found for node in _block(block)]
+def _arriving(job: Job) -> bool:
+    return job.controller.tree.root.props.get("phase") == "preview"
 
 
-def _block(block: blocks.Part) -> list[Wire]:
+def _blocks(job: Job, found: list[blocks.Part]) -> list[Wire]:
+    return [node for block in found for node in _block(job, block)]
+
+
+def _block(job: Job, block: blocks.Part) -> list[Wire]:
     # Nesting shows as a margin, and adds nothing to the depth of the tree.
     match block:
         case blocks.Paragraph(spans, level):
             node = text(spans, "title strong" if level else "")
+        case blocks.Fence(source, "mermaid") if not _arriving(job):
+            node = diagram_part(job, source) or part("code", text=source)
         case blocks.Fence(source, lang):
             node = part("code", text=source, lang=lang or None)
         case blocks.Quote(inside):
-            return [_indented(node, "▎") for node in _blocks(inside)]
+            return [_indented(node, "▎") for node in _blocks(job, inside)]
         case blocks.Items(items):
             return [
                 _indented(node, "" if at else f"{item.label} {_TASK_MARKS[item.done]}".strip() or "•")
                 for item in items
-                for at, node in enumerate(_blocks(item.parts))
+                for at, node in enumerate(_blocks(job, item.parts))
             ]
         case blocks.Grid(rows, aligns):
             node = el(

@@ -20,7 +20,8 @@ _TOKENS = frozenset(SPAN_STYLES)
 
 
 class Job(NamedTuple):
-    """One node to draw. `blob` keeps a picture, by its type and bytes, and gives its id."""
+    """One node to draw. `blob` keeps a picture, by its type and bytes, and gives its id.
+    `later` has the node drawn again soon, unless this drawing is the only one."""
 
     branch: Branch
     props: Props
@@ -29,6 +30,7 @@ class Job(NamedTuple):
     focused: bool
     children: Callable[[], list[Wire]]
     blob: Callable[[str, bytes], str]
+    later: Callable[[], None] | None = None
 
     def has(self, kind: str) -> bool:
         return kind in self.hello.kinds

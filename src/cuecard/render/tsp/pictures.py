@@ -73,15 +73,36 @@ def _token(item: Props, index: int) -> str:
 
 
 def flow(job: Job) -> Wire:
-    from cuecard.render.svg.diagram import flow_svg
+    from cuecard.render.svg import canvas, diagram, palette
 
     edges = job.props.get("edges", [])
     lines = [
         source + (f" → {target}" if target else "") + (f" ({label})" if label else "")
         for source, target, label in edge_list(edges)
     ]
-    svg = flow_svg(edges, job.hello.dark)
+    drawn = diagram.diagram(edges, palette.DARK if job.hello.dark else palette.LIGHT, picture_width(job))
+    svg = drawn and canvas.picture(*drawn)
     return (picture(job, svg, "; ".join(lines)) if svg else None) or text("\n".join(lines))
+
+
+def mermaid(job: Job) -> Wire | None:
+    return diagram_part(job, str(job.props.get("source", "")))
+
+
+def diagram_part(job: Job, source: str) -> Wire | None:
+    """A diagram as a picture, or `None` where a plain terminal's drawing must do."""
+    from cuecard.diagrams import Picture, as_picture
+    from cuecard.render.diagrams import WAITING
+    from cuecard.render.svg.palette import DARK, LIGHT, in_colors
+
+    drawn = as_picture(source, wait=job.later is None)
+    if drawn is None and job.later:
+        job.later()
+        return text(WAITING, "muted")
+    if not isinstance(drawn, Picture):
+        return None
+    svg = in_colors(drawn.svg, DARK if job.hello.dark else LIGHT)
+    return _as_pixels(job, svg, f"Diagram. {source[:2000]}", 2 * max(drawn.width, drawn.height))
 
 
 def image(job: Job) -> Wire:
@@ -105,14 +126,19 @@ def picture(job: Job, svg: str, alt: str, trusted: bool = True) -> Wire | None:
     data = svg.encode(errors="replace")
     if len(data) <= _LARGEST_SVG and _DRAWN_TAGS.issuperset(re.findall(r"<(\w+)", svg)):
         return part("image", blob=job.blob("image/svg+xml", data), alt=safe(alt))
+    return _as_pixels(job, svg, alt, _LONGEST_SIDE)
+
+
+def _as_pixels(job: Job, svg: str, alt: str, longest: float) -> Wire | None:
+    """Two pixels for each of the screen's."""
+    if "blobs" not in job.hello.features:
+        return None
     from cuecard.render.pictures import rasterise, read_drawing
 
-    drawing = read_drawing(svg)
-    width, height = (
-        max(1, round(_LONGEST_SIDE * min(1, side))) for side in (drawing.aspect, 1 / drawing.aspect)
-    )
+    drawing, longest = read_drawing(svg), min(longest, 2 * _LONGEST_SIDE)
+    width, height = (max(1, round(longest * min(1, side))) for side in (drawing.aspect, 1 / drawing.aspect))
     png = io.BytesIO()
-    rasterise(drawing.whole, width, height, with_text=True).save(png, "PNG")
+    rasterise(drawing.whole, width, height, with_text=True).save(png, "PNG", compress_level=1)
     return part(
         "image", blob=job.blob("image/png", png.getvalue()), alt=safe(alt), w=width // 2, h=height // 2
     )

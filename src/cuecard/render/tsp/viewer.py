@@ -29,17 +29,21 @@ _SCROLLS = {
     "home": "start",
     "end": "end",
 }
+_UNFINISHED_SECONDS = 0.1
 
 
 class TspViewer(BaseViewer):
     """A card as a tree of Tern's kinds. `name` tells its sheet from those of others on the same surface."""
 
-    def __init__(self, controller: Controller, hello: Hello, name: str = "card") -> None:
+    def __init__(
+        self, controller: Controller, hello: Hello, name: str = "card", *, once: bool = False
+    ) -> None:
         super().__init__(controller, FULL_SCREEN_KEY)
         self.scrolls: list[str] = []
         """What spare keys asked for, as TSP's `scroll` op says it, until a host takes them."""
         self._name = name
         self._composer = Composer(controller, hello)
+        self._composer.unfinished = None if once else []
         self._sheet = ("", sheet_for("", name))
 
     @property
@@ -61,7 +65,12 @@ class TspViewer(BaseViewer):
     @property
     def blobs(self) -> dict[str, tuple[str, bytes]]:
         """The pictures of the last tree: each one's type and bytes, by its SHA-256."""
-        return {digest: (mime, data) for digest, mime, data in self._composer.pictures.values()}
+        return {digest: blob for own in self._composer.pictures.values() for digest, blob in own.items()}
+
+    @property
+    def interval(self) -> float | None:
+        """Seconds until the tree is worth making again. Tern moves spinners and clocks itself."""
+        return _UNFINISHED_SECONDS if self._composer.unfinished else None
 
     @property
     def caret(self) -> str | None:
@@ -167,7 +176,7 @@ class TspViewer(BaseViewer):
 
 def document(card: Operable, hello: Hello = NEWEST) -> dict[str, Any]:
     """All that Tern would be sent for a card, as plain data."""
-    surface = TspViewer(Controller(card), hello)
+    surface = TspViewer(Controller(card), hello, once=True)
     surface.invite = None
     main = {"id": "main", "k": "col", "c": [surface.tree()]}
     blobs = {

@@ -171,6 +171,14 @@ def figure(parts: Parts) -> Node:
     return parts.node("image", alt=alt)
 
 
+@builder("mermaid", "source", props_of("mermaid"), "")
+def mermaid(parts: Parts) -> Node:
+    from cuecard.diagrams import problems_in
+
+    parts.notes += problems_in([parts.props.get("source", "")])
+    return parts.node("mermaid")
+
+
 @builder("media", "path caption", {"path": "string", "caption": "string", "alt": "string"}, "rev link w h")
 def media(parts: Parts) -> Node:
     path = parts.props.pop("path", "")

@@ -1,0 +1,47 @@
+"""The process in which diagrams are laid out. A request and its answer are a line of JSON each."""
+
+from __future__ import annotations
+
+import json
+import re
+from contextlib import suppress
+from typing import Any
+
+from cuecard.child import end_after, serve
+
+_MEMORY = 1 << 30
+_LOADING_SECONDS = 10.0
+# Labels are plain text here, in which these would show as they are written.
+_EMPHASIS = re.compile(r"</?(?:b|i|u|em|strong|code|small)>")
+
+
+def _answer(request: bytes) -> bytes:
+    form, source, width, seconds = json.loads(request)
+    try:
+        found = _draw(form, _EMPHASIS.sub("", source).encode(errors="replace").decode(), width, seconds)
+    except ValueError as error:
+        found = {"reason": " ".join(str(error).split())[:300].rstrip(".")}
+    except (ImportError, NotImplementedError) as error:
+        found = {"reason": str(error), "unreadable": False}
+    return json.dumps(found).encode()
+
+
+def _draw(form: str, source: str, width: int | None, seconds: float) -> Any:
+    """Each library loads on first use, and that time is not the diagram's."""
+    if form == "picture":
+        from cuecard.diagrams.picture import draw_picture
+
+        end_after(seconds)
+        return draw_picture(source)
+    from cuecard.diagrams.cells import draw_cells
+
+    end_after(seconds)
+    return draw_cells(source, width, ascii=form == "ascii")
+
+
+def main() -> None:
+    with suppress(ImportError, ValueError, OSError):
+        import resource
+
+        resource.setrlimit(resource.RLIMIT_DATA, (_MEMORY, _MEMORY))
+    serve(_answer, _LOADING_SECONDS)

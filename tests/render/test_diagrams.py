@@ -1,0 +1,117 @@
+"""Mermaid on every surface, by the real libraries in their own processes."""
+
+import json
+import re
+import subprocess
+import sys
+import time
+from xml.etree import ElementTree
+
+import pytest
+from rigs.cards import card_of, codes
+from rigs.diagrams import DIAGRAMS, UNREADABLE, graph_source, wide_source
+from rigs.gallery import card, texts
+
+from cuecard import diagrams
+from cuecard.nodes import node
+from cuecard.render.html import export_html
+from cuecard.render.svg.palette import DARK, in_colors
+from cuecard.render.terminal import cell_width
+from cuecard.render.text import plain_text
+from cuecard.render.tsp import NEWEST, check, document
+from cuecard.render.viewer import Viewer
+
+
+def program(source, fenced=False):
+    text = f"Before\n\n```mermaid\n{source}\n```\n\nAfter" if fenced else source
+    return f"root = Surface([{'Markdown' if fenced else 'Mermaid'}({json.dumps(text)})])"
+
+
+def screen(viewer, width=60):
+    return "\n".join(line.text for line in viewer.draw(width, 200, now=time.monotonic()).lines)
+
+
+@pytest.mark.parametrize("fenced", [False, True])
+@pytest.mark.parametrize("kind", DIAGRAMS)
+def test_each_kind_is_a_diagram_on_every_surface(kind, fenced):
+    source, words = DIAGRAMS[kind]
+    shown = card_of(program(source, fenced), 7)
+    assert codes(shown) == []
+    page = export_html(shown.tree())
+    drawn = "".join(ElementTree.fromstring(re.search("<svg.*</svg>", page, re.DOTALL)[0]).itertext())
+    for text in (screen(Viewer(shown)), plain_text(shown.tree(), 80), drawn):
+        assert all(word in text for word in words) and source.split()[0] not in text
+    native = document(shown)
+    assert [blob["mime"] for blob in native["blobs"].values()] == ["image/png"]
+    assert not check(native["main"], NEWEST)
+
+
+@pytest.mark.parametrize("kind", DIAGRAMS)
+def test_a_picture_has_only_the_cards_colours_and_tints_of_others(kind):
+    svg = diagrams.as_picture(DIAGRAMS[kind][0], wait=True).svg
+    fills = set(re.findall(' fill="([^"]*)"', svg)) - {"none", "transparent", "currentColor"}
+    assert fills and all(re.fullmatch(r"var\(--\w+\)|color-mix\(.*,var\(--card\)\)", fill) for fill in fills)
+    assert not re.search(r"var\(|color-mix", in_colors(svg, DARK))
+
+
+@pytest.mark.parametrize("fenced", [False, True])
+@pytest.mark.parametrize("source", UNREADABLE, ids=lambda source: source[:20])
+def test_what_cannot_be_read_shows_its_source_and_is_reported(source, fenced):
+    shown = card_of(program(source, fenced))
+    assert [problem.code for problem in shown.model_problems] == ["bad-diagram"]
+    for text in (
+        "\n".join(texts(*shown.tree().children)),
+        plain_text(shown.tree(), 80),
+        export_html(shown.tree()),
+    ):
+        assert source.split()[0] in text and "This diagram is not drawn" in text
+
+
+def test_a_diagram_can_neither_run_nor_load_nor_link():
+    source = """%%{init: {"securityLevel": "loose", "themeCSS": "a{background:url(/x)}"}}%%
+    flowchart LR
+      a["<img src=/x onerror=alert(1)> \x1b[2J"] --> b
+      click a "javascript:alert(1)"
+      click b href "https://example.com"
+    """
+    shown = card_of(program(source))
+    page = re.search('<div class="cc-diagram.*?(<svg.*</svg>)', export_html(shown.tree()), re.DOTALL)[1]
+    assert not re.search(r"<(img|a|image|script|style|foreignObject)\b| href=|url\([^#]", page)
+    assert "\x1b" not in screen(Viewer(shown)) + plain_text(shown.tree(), 80)
+
+
+def test_a_graph_that_is_too_wide_across_runs_down():
+    chain = node("mermaid", source="flowchart LR\n" + " --> ".join(f"stage{at}" for at in range(9)))
+    assert len(texts(chain, width=200)) == 3
+    assert "".join(texts(chain, width=40)).count("▼") == 8
+
+
+def test_where_nothing_scrolls_a_wide_diagram_is_still_all_there():
+    talk = "sequenceDiagram\n" + "\n".join(f"数据{at}->>数据{at + 1}: call{at}" for at in range(9))
+    for source, word in ((wide_source(9), "leaf"), (talk, "call")):
+        for lines in (
+            texts(node("mermaid", source=source), width=44),
+            plain_text(card(node("mermaid", source=source)), 44).split("\n"),
+        ):
+            assert max(map(cell_width, lines)) <= 44
+            assert all(f"{word}{at}" in "\n".join(lines) for at in range(9))
+
+
+def test_a_diagram_past_the_limit_of_time_is_refused(monkeypatch):
+    monkeypatch.setattr(diagrams, "_QUICK_SECONDS", 1e-4)
+    monkeypatch.setattr(diagrams, "_SLOW_SECONDS", 1e-4)
+    assert "takes too long" in diagrams.as_picture(graph_source(60, 10, 6, seed=3), wait=True).reason
+
+
+def test_a_card_without_a_diagram_loads_nothing_for_one():
+    code = (
+        "import sys, cuecard\n"
+        "card = cuecard.Card()\n"
+        'card.feed(\'root = Surface([Markdown("```py\\\\nx\\\\n```"), Flow([["a", "b"]])])\')\n'
+        "card.close(), card.text()\n"
+        "from cuecard.render.html import export_html\n"
+        "from cuecard.render.terminal import ansi_text\n"
+        "export_html(card.tree()), ansi_text(card.tree(), 80)\n"
+        "assert not {'cuecard.diagrams', 'mmdr', 'termaid'} & set(sys.modules)"
+    )
+    subprocess.run([sys.executable, "-c", code], check=True)
