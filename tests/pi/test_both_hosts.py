@@ -94,6 +94,13 @@ def test_a_reply_waits_for_a_busy_agent_and_is_never_a_command(host, message):
     assert not (host.work / "ran").exists()
 
 
+def test_a_copy_reaches_the_clipboard(host):
+    pane = show(host, card('root = Surface([Button("Take", copy("make café"))])'))
+    focus(pane)
+    pane.see("make café")
+    assert pane.copied("Enter") == "make café"
+
+
 def test_a_reply_attaches_no_file(host):
     (host.work / ".env").write_text("hunter2")
     (host.work / "notes.txt").write_text("hunter2")

@@ -35,6 +35,14 @@ class Pane:
         command = ["tmux", "-u", "-f", "/dev/null", "-L", self.server, *map(str, words)]
         return subprocess.run(command, check=True, capture_output=True, encoding="utf-8").stdout
 
+    def copied(self, key, *, osc_52=True):
+        """What a key puts on the clipboard. Left to itself, tmux ignores OSC 52."""
+        if osc_52:
+            self.tmux("set", "-s", "set-clipboard", "on")
+        self.keys(key)
+        self.until(lambda: self.tmux("list-buffers"))
+        return self.tmux("show-buffer")
+
     def screen(self, *, colours=False, history=False):
         return self.tmux("capture-pane", "-p", *["-e"] * colours, *["-S", "-"] * history)
 

@@ -9,6 +9,7 @@ from contextlib import contextmanager
 
 import pytest
 from rigs.pty import CUECARD, Pty
+from rigs.tmux import Pane
 
 from cuecard.agent.conversation import Conversation
 from cuecard.hosts.common.opening import editor_command
@@ -388,3 +389,13 @@ def test_without_a_terminal_the_demo_is_plain_text(tmp_path):
         cwd=tmp_path,
     )
     assert done.returncode == 0 and "Lake Ashi" in done.stdout and "\x1b" not in done.stdout
+
+
+def test_a_script_s_copy_reaches_the_clipboard(tmp_path):
+    (tmp_path / "a.ts").write_text('ui.mount({describe: () => Button("Take", copy("make café"))})')
+    pane = Pane([*CUECARD, "show", "a.ts"], cwd=tmp_path)
+    try:
+        pane.see("make café")
+        assert pane.copied("Enter", osc_52=False) == "make café"
+    finally:
+        pane.close()

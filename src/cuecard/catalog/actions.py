@@ -15,7 +15,7 @@ from cuecard.language.state import State
 from cuecard.language.types import StateType
 from cuecard.language.values import to_json, to_text
 from cuecard.language.vocabulary import Verb
-from cuecard.nodes import GitAction, Open, Reply
+from cuecard.nodes import Copy, GitAction, Open, Reply
 from cuecard.nodes.text import clean, clean_json, safe_href
 
 Target = Annotated[State, StateType()]
@@ -74,6 +74,11 @@ def _git_action(verb: str, review: State, word: str) -> GitAction:
             verb, refusal=f"{unseen} was {word} while whitespace was hidden; show it and decide again"
         )
     return GitAction(verb, tuple(hunk for hunk, given in entered if given == word))
+
+
+@verb
+def copy(press: Press, text: str) -> None:
+    press.effects.append(Copy(text))
 
 
 def addresses_in(steps: Sequence[Any], graph: Graph) -> Iterator[str]:

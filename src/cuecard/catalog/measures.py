@@ -11,7 +11,7 @@ import math
 import re
 from collections.abc import Callable, Collection, Iterator, Mapping
 from datetime import UTC, datetime
-from functools import partial
+from functools import lru_cache, partial
 
 Measure = Callable[[str], float | None]
 """A cell's text as a number to compare by, or `None` for one of another kind, such as `n/a`."""
@@ -153,14 +153,20 @@ def _date(day_first: bool, text: str) -> float | None:
     if len(text) >= _LONGEST:
         return None
     seconds = 0.0
-    if time := _TIME.search(re.sub(r"(?<=/\d{4}):", " ", text)):
+    if time := _TIME.search(text):
         hours = int(time[1]) % 12 + 12 * (time[4] == "pm") if time[4] else int(time[1])
         zone = int(time[6]) * 60 + int(time[6][0] + time[7]) if time[6] else 0
         seconds = (hours * 60 + int(time[2]) - zone) * 60 + float(time[3] or 0)
         text = f"{text[: time.start()].rstrip('t:, ')} {time[5] or ''} {text[time.end() :]}".strip()
+    midnight = _midnight(text, day_first)
+    return None if midnight is None else midnight + seconds
+
+
+@lru_cache(4096)
+def _midnight(text: str, day_first: bool) -> float | None:
     day = _day(text, day_first)
     try:
-        return day and datetime(*day, tzinfo=UTC).timestamp() + seconds
+        return day and datetime(*day, tzinfo=UTC).timestamp()
     except ValueError:
         return None
 

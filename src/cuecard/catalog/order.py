@@ -14,7 +14,7 @@ import re
 import unicodedata
 from array import array
 from collections.abc import Callable, Iterator, Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import compress, repeat
 from operator import add, is_not
 from typing import Any
@@ -23,7 +23,7 @@ from cuecard.catalog.measures import Measure, is_quantity, measure_of
 from cuecard.language.values import to_text
 from cuecard.lines import plain
 
-_SAMPLE, _BATCH = 200, 20_000
+_SAMPLE, _BATCH, _REMEMBERED = 200, 20_000, 65_536
 _NUMBER = re.compile(r"0*([0-9]+)")
 _DIGITS_AS_ZERO = str.maketrans("123456789", "0" * 9)
 _ACCENT = re.compile("(?<=[a-z\u03b1-\u03c9])[\u0300-\u036f]+")
@@ -96,7 +96,7 @@ class Cells:
         """What each cell counts as."""
         if self.is_numeric:
             return self.values
-        measure = self.measure
+        measure = self.measure and lru_cache(_REMEMBERED)(self.measure)
         read = self.each(lambda texts: list(map(measure, texts))) if measure else [None] * len(self.values)
         if not self._numbers:
             return read

@@ -10,12 +10,12 @@ from cuecard.language.problems import Note
 from cuecard.language.terms import Action, Element
 from cuecard.language.types import BlocksType, BlockType
 from cuecard.language.vocabulary import Component, Param
-from cuecard.nodes import Node, Open
+from cuecard.nodes import Copy, Node, Open
 from cuecard.script.typecheck import as_text
 
 COMPONENTS = BUILT_IN.components
 PARTS = frozenset(name for name, component in COMPONENTS.items() if component.part)
-ACTIONS = ("reply", "open")
+ACTIONS = ("reply", "open", "copy")
 
 # Components take only elements as blocks. `inside` is there for a form, which looks for its fields.
 _NODE = Component("", [Param("inside", BlocksType(BlockType()), False)], lambda args: args["node"])
@@ -42,7 +42,7 @@ def misplaced(part: str) -> str:
 def action(name: str, args: list[Any]) -> Action:
     first, data = [*args, None, None][:2]
     text = "" if first is None else as_text(first)
-    return Action([Open(text) if name == "open" else message(text, data)])
+    return Action([message(text, data) if name == "reply" else (Open if name == "open" else Copy)(text)])
 
 
 def as_block(block: Node | Element | None, fields: list[Element]) -> Element | None:

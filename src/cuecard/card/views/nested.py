@@ -157,6 +157,7 @@ class NestedView(FilteredView):
         rows = list(map(self._row, window.positions))
         return {
             "role": "tree",
+            "terse": (self.is_zoomed and not self.place.static) or None,
             "cols": [{"head": "", "grow": 1}],
             "rows": rows,
             "cursor": self.items[window.cursor].id if rows else None,
@@ -178,7 +179,7 @@ class NestedView(FilteredView):
     def _pane(self, window: Window) -> Pane:
         item = self.items[window.cursor]
         detail = self._detail.get(lambda: Detail(item.id, item.id, _whole(item)), item.id, item.value)
-        return Pane(self, detail, max(3, super().room() - 2))
+        return Pane(self, detail, max(2, super().room() - 2))
 
     def below(self, window: Window) -> list[Node]:
         return [self._pane(window).draw()] if self.is_zoomed else []

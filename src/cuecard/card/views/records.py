@@ -183,7 +183,11 @@ class RecordsView(TickingView):
         key = str(self.rows_at(window.cursor)[0]) + "*" * (field is None)
         detail = self._detail.get(lambda: self._detail_of(record, field, key), record, field, key)
         # Less its heading.
-        return Pane(self, detail, max(_FEWEST_LINES, super().room() - len(window.positions) - 1))
+        return Pane(
+            self,
+            detail,
+            max(2 if self.is_zoomed else _FEWEST_LINES, super().room() - len(window.positions) - 1),
+        )
 
     def _detail_of(self, record: dict[str, Any], field: str | None, key: str) -> Detail:
         names = (cell_text(record.get(name)) for name in ("name", "id", *islice(self.fields, 1)))

@@ -241,6 +241,11 @@ export class Screen {
     this.#repaint();
   }
 
+  /** Ask the terminal to fill its clipboard. */
+  copy({ sequence }) {
+    this.#tui?.terminal.write(sequence);
+  }
+
   /** Lend the terminal to an editor. */
   async edit({ command: [program, ...words], folder }) {
     // `spawn` throws some of its errors, and emits the others.

@@ -78,7 +78,7 @@ class Session:
         opened.resume(calls, parents)
         opened.replies.recover(held)
         self._terminal = Terminal(
-            Placement(opened, self._peer.notify), self._peer.notify, self._open, self._deliver
+            Placement(opened, self._peer.notify), self._peer.notify, self._open, self._copy, self._deliver
         )
         if earlier:
             self._terminal.take_over(earlier)
@@ -127,6 +127,11 @@ class Session:
 
     def _deliver(self) -> None:
         self.conversation.replies.deliver(self._peer.send_reply)
+
+    def _copy(self, text: str) -> None:
+        from cuecard.hosts.common.clipboard import copy
+
+        self._peer.notify("copy", sequence=copy(text))
 
     def _open(self, target: str) -> None:
         from cuecard.hosts.common.opening import open_target

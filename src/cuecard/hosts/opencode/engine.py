@@ -42,6 +42,7 @@ class Engine:
             "run": self.run,
             "leave": self.leave,
             "launch": self.launch,
+            "copy": self.copy,
             **{name: in_session(name) for name in ("text", "locate", "turn", "view", "abandon", "settle")},
         }
 
@@ -101,6 +102,12 @@ class Engine:
     def leave(self, viewer: str) -> None:
         for opened in self._sessions.values():
             opened.leave(viewer)
+
+    def copy(self, text: str) -> None:
+        """For a TUI, on its own machine. It asks its terminal itself."""
+        from cuecard.hosts.common.clipboard import copy
+
+        copy(text)
 
     def launch(self, target: str) -> dict[str, Any]:
         """Open a link or a file, for a TUI. An editor that needs the terminal is left to it, as `command`."""

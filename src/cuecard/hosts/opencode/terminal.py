@@ -95,7 +95,9 @@ class Tui:
 
         self._placement = _Placement(conversation, notify, passed)
         self._placement.screen(**screen)
-        self._terminal = Terminal(self._placement, notify, open_there, deliver)
+        self._terminal = Terminal(
+            self._placement, notify, open_there, lambda text: notify("copy", text=text), deliver
+        )
 
     def take(self, kind: str, given: dict[str, Any]) -> None:
         if kind == "input":

@@ -3,7 +3,7 @@ import { createEffect, on, untrack } from "solid-js";
 import { findCommand } from "../extension/client.mjs";
 import { Fences } from "./fences.mjs";
 import { Link } from "./link.mjs";
-import { open } from "./opener.mjs";
+import { copy, open } from "./opener.mjs";
 import { Painter } from "./painter.mjs";
 
 const DOCK = "dock";
@@ -199,7 +199,9 @@ class Tui {
       const key = at >= 0 && new this.#core.KeyEvent(this.#keys.splice(0, at + 1).at(-1));
       this.#returnKeyboard();
       if (key) renderer.keyInput.emit("keypress", Object.assign(key, { replayed: true }));
-    } else if (method === "open") open(params, this.#python, renderer).catch((error) => this.#warn(error.message));
+    } else if (method === "open" || method === "copy") {
+      ({ open, copy })[method](params, this.#python, renderer).catch((error) => this.#warn(error.message));
+    }
   }
 
   #warn(message) {

@@ -17,7 +17,7 @@ from cuecard.hosts.tty.probe import Probe
 from cuecard.hosts.tty.screen import LineScreen, Screen
 from cuecard.live import LiveCard
 from cuecard.live.clock import earliest
-from cuecard.nodes import Effect, Open, Patch, Reply
+from cuecard.nodes import Copy, Effect, Open, Patch, Reply
 from cuecard.render.input import Input, Key, Mouse, Report
 from cuecard.render.input.base import FULL_SCREEN_KEY
 from cuecard.render.viewer import Viewer
@@ -223,6 +223,10 @@ class Session:
         for effect in effects:
             if isinstance(effect, Open):
                 self._open_target(effect.url)
+            elif isinstance(effect, Copy):
+                from cuecard.hosts.common.clipboard import copy
+
+                self._console.write(copy(effect.text))
         if replies := [effect.text for effect in effects if isinstance(effect, Reply)]:
             raise _End("answered", "\n\n".join(replies))
 

@@ -6,13 +6,14 @@ from collections.abc import Callable
 from typing import Any
 
 from cuecard.hosts.tui.placement import Placement
-from cuecard.nodes import Effect, Open
+from cuecard.nodes import Copy, Effect, Open
 
 
 class Terminal:
     """Passes input to a placement, and tells the extension how things then stand.
 
-    `open_place(target)` opens an address or a file, and `deliver()` hands on the replies that wait.
+    `open_place(target)` opens an address or a file, `copy(text)` fills the clipboard, and `deliver()` hands
+    on the replies that wait.
     """
 
     def __init__(
@@ -20,10 +21,11 @@ class Terminal:
         placement: Placement,
         notify: Callable[..., None],
         open_place: Callable[[str], object],
+        copy: Callable[[str], object],
         deliver: Callable[[], object],
     ) -> None:
         self.placement = placement
-        self._notify, self._open_place, self._deliver = notify, open_place, deliver
+        self._notify, self._open_place, self._copy, self._deliver = notify, open_place, copy, deliver
         self._inputs = 0
         self._told: dict[str, Any] = {}
 
@@ -49,6 +51,8 @@ class Terminal:
         for effect in effects:
             if isinstance(effect, Open):
                 self._open_place(effect.url)
+            elif isinstance(effect, Copy):
+                self._copy(effect.text)
         if effects:
             self._deliver()
 

@@ -203,7 +203,7 @@ class _Table:
         self, row: Props, cells: list[Line], lead: Line, shown: list[int], widths: list[int], here: bool
     ) -> list[Line]:
         job = self.job
-        most = 1 if self.paged else _MOST_LINES if operable(job) else None
+        most = 1 if self.paged or job.props.get("terse") else _MOST_LINES if operable(job) else None
         if self._spans(cells):
             cells, widths, aligns = (
                 [restyle(cells[0], "strong" if "fold" in row else "")],

@@ -96,6 +96,12 @@ def _blocks_backwards(parent: Branch) -> Iterator[Branch]:
             yield child
 
 
+def wrapping_pages(pages: Sequence[Branch]) -> list[Branch]:
+    """The logs among these, and the details below them, whose lines are set to wrap."""
+    below = (node for page in pages if page.parent for node in page.parent.children[-1].children)
+    return [node for node in (*pages, *below) if node.kind == "listing" and node.props.get("wrap")]
+
+
 def smallest_page(pages: Sequence[Branch]) -> int:
     """Rather than cut a hunk that is up for a verdict, or a table of a few rows, the card scrolls."""
 

@@ -17,7 +17,14 @@ from cuecard.render.input.hints import Hint, all_hints, card_hints, control_hint
 from cuecard.render.input.keys import typed
 from cuecard.render.terminal import BLANK, Hit, Line, Painter, Theme, ViewState, crop, hit_at, styled, wrap
 from cuecard.render.viewer import panel
-from cuecard.render.viewer.body import Window, largest_page, last_buttons, new_notice, smallest_page
+from cuecard.render.viewer.body import (
+    Window,
+    largest_page,
+    last_buttons,
+    new_notice,
+    smallest_page,
+    wrapping_pages,
+)
 from cuecard.render.viewer.border import Border
 from cuecard.render.viewer.frame import Frame
 
@@ -326,12 +333,15 @@ class Viewer(BaseViewer):
             return self._painter.draw(root, self._border.inner, self._state(now, buttons)).height
 
         def situation() -> object:
-            return room, self._border.inner, self._is_preview or len(ring.controls), list(ring.pages)
+            # How many wrapped lines fit depends on which they are.
+            wrapped = [page.props["rows"][:1] for page in wrapping_pages(ring.pages)]
+            return room, self._border.inner, self._is_preview or len(ring.controls), list(ring.pages), wrapped
 
         # While nothing else changes, a page only shrinks, so that it does not twitch as the cursor moves.
         if situation() != self._paged_for or (self._pages_fit and height_with(self._page) > room):
-            page, self._pages_fit = largest_page(smallest_page(ring.pages), max(1, room), height_with)
-            height_with(page)
+            smallest = smallest_page(ring.pages)
+            page, self._pages_fit = largest_page(smallest, max(1, room), height_with)
+            height_with(page if self._pages_fit or not wrapping_pages(ring.pages) else smallest)
             self._paged_for = situation()
 
     def _message(self, effects: Sequence[Effect], inside: int | None) -> list[Line]:
