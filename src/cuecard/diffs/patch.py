@@ -114,7 +114,8 @@ def _edit(hunk: str) -> Edit:
     old_count, new_count = int(old_told or 1), int(new_told or 1)
     end, added = rest.index("\n"), rest.count("\n+")
     removed = added + old_count - new_count
-    return Edit(int(old_start), old_count, int(new_start), new_count, rest[3:end], rest[end:], added, removed)
+    fields = (int(old_start), old_count, int(new_start), new_count, rest[3:end], rest[end:], added, removed)
+    return tuple.__new__(Edit, fields)  # Spares the call in Python that `Edit(...)` makes.
 
 
 class _Reader:

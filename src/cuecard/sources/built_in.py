@@ -50,11 +50,11 @@ def review_card(folder: Path, ref: str | None = None, paths: Sequence[str] = ())
     program = _REVIEW.format(
         source=f"gitDiff({', '.join(map(_quoted, arguments))})", buttons=", ".join(buttons)
     )
-    branch = repository.git.word("symbolic-ref", "--quiet", "--short", "HEAD") or "HEAD"
+    branch = repository.branch
     title = f"Review of {branch if span.new == FOLDER else ref}"
     if ref and span.new == FOLDER:
         title += f" against {ref.rstrip('.')}"
-    subject = _quoted(["review", str(repository.top), branch, ref or "HEAD", paths])
+    subject = _quoted(["review", str(repository.top), branch, (ref or "HEAD").removesuffix("..."), paths])
     return BuiltIn(title, program, repository.top, subject)
 
 

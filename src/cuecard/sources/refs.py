@@ -20,6 +20,9 @@ class Repository(NamedTuple):
     git_folder: Path
     index_file: Path
     prefix: str
+    head: str
+    """The last commit, or nothing before the first."""
+    branch: str
 
     def from_top(self) -> Git:
         git = Git(self.top)
@@ -44,21 +47,26 @@ class Span(NamedTuple):
 
 
 def repository_at(folder: Path) -> Repository:
+    if "\n" in str(folder):
+        raise SourceError("the working folder's path has a line break in it")
     git = Git(folder)
     questions = ("--is-inside-work-tree", "--show-cdup", "--git-dir", "--git-path", "index", "--show-prefix")
-    told = git.word("rev-parse", *questions)
+    # Before the first commit, git passes over the last two.
+    told = git.word("rev-parse", *questions, "--revs-only", "HEAD", "--symbolic-full-name", "HEAD")
     if told is None and any(os.path.lexists(up / ".git") for up in (folder, *folder.parents)):
         raise SourceError("git refuses this repository, as when another user owns it; git status says why")
     if told is None or not told.startswith("true\n"):
         raise SourceError("the working folder is not in a git repository")
-    _, up, git_folder, index, prefix = told.split("\n", 4)
-    return Repository(git, Path(os.path.normpath(folder / up)), folder / git_folder, folder / index, prefix)
+    _, up, git_folder, index, prefix, head, branch = (*told.split("\n"), "", "")[:7]
+    top = Path(os.path.normpath(folder / up))
+    branch = branch.removeprefix("refs/heads/") or "HEAD"
+    return Repository(git, top, folder / git_folder, folder / index, prefix, head, branch)
 
 
 def span_of(repository: Repository, ref: str) -> Span:
     git = repository.git
     # Before the first commit, everything is new.
-    head = _commit(git, "HEAD") or _nothing(git)
+    head = repository.head or _nothing(git)
     if ref in ("HEAD", "--staged", "--cached"):
         return Span(head, FOLDER if ref == "HEAD" else INDEX, True)
     if ref.endswith("^!"):
