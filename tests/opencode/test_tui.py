@@ -38,6 +38,16 @@ def test_a_fence_streams_inline_and_is_operated_by_mouse(opencode):
     assert {"genui_render", "ui"} <= set(model.tools())
 
 
+def test_a_copied_cell_reaches_the_clipboard(opencode):
+    terminal = opencode.start()
+    opencode.model.script(Say(fence('root = Surface([Data([{a: "café"}, {a: "tea"}])])')))
+    opencode.ask("Show me")
+    terminal.see("to operate")
+    terminal.keys("M-g")
+    terminal.see("sort")
+    assert terminal.copied("c", opencode.home) == "café"
+
+
 def test_a_tools_card_is_docked_keeps_its_state_after_resume_and_resends_nothing(opencode):
     model, terminal = opencode.model, opencode.start()
     model.script(Call("skill", {"id": "genui"}), render(APPROVALS), Say("Shown."))

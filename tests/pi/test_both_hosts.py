@@ -98,7 +98,7 @@ def test_a_copy_reaches_the_clipboard(host):
     pane = show(host, card('root = Surface([Button("Take", copy("make café"))])'))
     focus(pane)
     pane.see("make café")
-    assert pane.copied("Enter") == "make café"
+    assert pane.copied("Enter", host.home) == "make café"
 
 
 def test_a_reply_attaches_no_file(host):

@@ -1,6 +1,8 @@
 """A real terminal for a program under test: one tmux pane on a server of its own."""
 
+import base64
 import os
+import re
 import shlex
 import subprocess
 import time
@@ -35,13 +37,14 @@ class Pane:
         command = ["tmux", "-u", "-f", "/dev/null", "-L", self.server, *map(str, words)]
         return subprocess.run(command, check=True, capture_output=True, encoding="utf-8").stdout
 
-    def copied(self, key, *, osc_52=True):
-        """What a key puts on the clipboard. Left to itself, tmux ignores OSC 52."""
-        if osc_52:
-            self.tmux("set", "-s", "set-clipboard", "on")
+    def copied(self, key, folder):
+        """What a key has the program ask of the terminal's clipboard, by OSC 52."""
+        output = folder / "output"
+        output.touch()
+        self.tmux("pipe-pane", f"cat > {shlex.quote(str(output))}")
         self.keys(key)
-        self.until(lambda: self.tmux("list-buffers"))
-        return self.tmux("show-buffer")
+        asked = self.until(lambda: re.search(rb"\x1b]52;c;([^\x07\x1b]*)[\x07\x1b]", output.read_bytes()))
+        return base64.b64decode(asked[1]).decode()
 
     def screen(self, *, colours=False, history=False):
         return self.tmux("capture-pane", "-p", *["-e"] * colours, *["-S", "-"] * history)

@@ -396,6 +396,6 @@ def test_a_script_s_copy_reaches_the_clipboard(tmp_path):
     pane = Pane([*CUECARD, "show", "a.ts"], cwd=tmp_path)
     try:
         pane.see("make café")
-        assert pane.copied("Enter", osc_52=False) == "make café"
+        assert pane.copied("Enter", tmp_path) == pane.tmux("show-buffer") == "make café"
     finally:
         pane.close()
