@@ -52,7 +52,7 @@ def test_a_comment_on_a_diff_names_its_file_and_side(repository):
     assert "Use digits" in person.keys("enter")
     person.press("Send")
     assert person.answer[1]["comments"] == [
-        {"file": "a.py", "side": "new", "lines": "4-5", "quote": "line four", "text": "Use digits"},
+        {"file": "a.py", "side": "new", "lines": "4-5", "quote": "line four\nline 5", "text": "Use digits"},
         {"file": "a.py", "side": "old", "lines": "4", "quote": "line 4", "text": "Why?"},
     ]
 
@@ -78,11 +78,12 @@ def test_comments_survive_a_resume_and_can_be_reopened_or_emptied(tmp_path):
     saved, manifest = json.loads(json.dumps([person.card.save(), files.manifest()]))
     person = Operator(Card.restore(saved, reader=Files(tmp_path, store, manifest=manifest)))
     assert "Too many" in person.screen
-    person.keys("up", "c")
+    person.keys("e")
     person.type(" steps")
     person.keys("enter", "home", "c", *["backspace"] * 4, "enter")
     person.press("Send")
-    comment = {"lines": "7-9", "quote": "1. Give every charge an idempotency key.", "text": "Too many steps"}
+    steps = "\n".join((tmp_path / "PLAN.md").read_text().split("\n")[6:9])
+    comment = {"lines": "7-9", "quote": steps, "text": "Too many steps"}
     assert person.answer == ("Revise PLAN.md", [comment])
 
 

@@ -255,7 +255,7 @@ def test_verdicts_can_be_cleared_set_and_clicked():
     person.keys("N", "u")
     assert person.card.state["v"]["rejected"] == ["f.py:9-9"]
     person.apply(person.card.set("v", {"accepted": ["f.py:9-9"]}).patches)
-    person.click("Reject")
+    person.click("n Reject")
     review = {"accepted": ["f.py:9-9"], "rejected": ["f.py:1-2"], "undecided": [], "comments": []}
     assert person.card.state["v"] == review
 
@@ -269,10 +269,12 @@ def test_paging_passes_over_no_line_of_a_diff_with_comments(keys):
     assert all(f"added {number}." in seen for number in range(60))
 
 
-def test_escape_gives_up_an_edit_to_a_comment():
+def test_escape_keeps_what_was_typed_and_discarding_gives_it_up():
     person = Operator.of(surface('Code("a\\nb", name="c")'))
     person.type("cKeep")
-    person.keys("enter", "c", "backspace", "x", "escape")
+    assert "Keep" in person.keys("escape")
+    person.keys("c", "backspace", "x")
+    person.card.handle(Event(person.viewer.controller.focus, "discard"))
     assert person.card.state["c"] == [{"lines": "1", "quote": "a", "text": "Keep"}]
 
 

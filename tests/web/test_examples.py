@@ -125,10 +125,8 @@ def _(person):
     person.tab.keys("Enter")
     person.sees("Say how often")
     person.press("Send")
-    assert person.sent() == (
-        "Revise PLAN.md",
-        [{"lines": "3-4", "quote": "## Goal", "text": "Say how often"}],
-    )
+    quote = "## Goal\nA payment that fails for a passing reason is tried again without the buyer noticing."
+    assert person.sent() == ("Revise PLAN.md", [{"lines": "3-4", "quote": quote, "text": "Say how often"}])
 
 
 @way("explain.genui")
@@ -182,8 +180,9 @@ def _(person):
 @way("hunks.genui")
 @way("review.genui")
 def _(person):
-    person.in_rows(person.tab.button("Accept").first, "y")
-    person.in_rows(person.tab.button("Reject").first, "n")
+    headings = person.page.locator(".cc-row-hunk")
+    person.in_rows(headings.get_by_role("button", name="Accept").first, "y")
+    person.in_rows(headings.get_by_role("button", name="Reject").first, "n")
     person.press("Send")
     _, review = person.sent()
     assert (len(review["accepted"]), len(review["rejected"]), review["comments"]) == (1, 1, [])

@@ -7,6 +7,7 @@ from typing import Any
 
 from cuecard.card.answers import Answers
 from cuecard.card.git_actions import carry_out, changes_files, planned, reverts
+from cuecard.card.marks import Rounds
 from cuecard.card.mounted import Mounted
 from cuecard.card.phase import Phase
 from cuecard.card.reconciler import Reconciler
@@ -15,6 +16,7 @@ from cuecard.card.shared_fields import fitted
 from cuecard.card.view import Reader, View, Wanted
 from cuecard.card.view_binding import READER, ViewBinding
 from cuecard.catalog.actions import message
+from cuecard.catalog.marks import Marks
 from cuecard.catalog.script_controls import MARK
 from cuecard.language import limits
 from cuecard.language.problems import Problem
@@ -37,6 +39,7 @@ class BaseCard:
         """What the person has set, by field or state name."""
         self.answers = Answers()
         self.sent = Sent()
+        self.rounds = Rounds(self)
         self._memory: dict[str, dict[str, Any]] = {}
         self._compared: dict[str, Action] = {}
         """The buttons whose message has been compared with the one sent, since anything last changed."""
@@ -363,6 +366,14 @@ class BaseCard:
     def track(self, id: str, status: Status) -> list[Patch]:
         """Show how far a button's message has got. One that is `unconfirmed` can be sent again."""
         self.sent.track(id, status)
+        button = self.reconciler.by_id.get(id)
+        if (
+            self.phase.acts
+            and self.rounds.track(id, status != "unconfirmed")
+            and button
+            and status != "unconfirmed"
+        ):
+            self._rest(button)
         if id in self.reconciler.by_id:
             self.reconciler.by_id[id].changed()
         return self.flush()
@@ -379,18 +390,21 @@ class BaseCard:
         """The card as plain data, which later changes to the card leave alone."""
         from copy import deepcopy
 
-        return {
-            "title": self.reconciler.root.props.get("head", ""),
-            "values": dict(self.values),
-            "views": {key: deepcopy(memory) for key, memory in self._memory.items() if memory},
-            "sent": dict(self.sent.messages),
-        } | self.answers.save()
+        return (
+            {
+                "title": self.reconciler.root.props.get("head", ""),
+                "views": {key: deepcopy(memory) for key, memory in self._memory.items() if memory},
+                "sent": dict(self.sent.messages),
+            }
+            | self.answers.save()
+            | self.rounds.save()
+        )
 
     def recall(self, saved: dict[str, Any]) -> None:
         """Take back what `save` gave, before anything is drawn."""
         from copy import deepcopy
 
-        self.values.update(saved["values"])
+        self.rounds.recall(saved)
         self._memory.update(deepcopy(saved["views"]))
         self.answers.recall(saved)
         self.sent.messages.update(saved["sent"])
@@ -449,7 +463,25 @@ class BaseCard:
         self._effects += finished
         if messages_in(effects):
             self.sent.add(button.id, effects)
+            self.note_sent(button, messages_in(effects))
             button.changed()
+
+    def note_sent(self, button: Mounted, messages: list[str]) -> None:
+        """Tell the marks that a button's messages were made from."""
+        names = [name for name in self.marked() if self.reads(button, name)]
+        repeats = any(map(self.rounds.has_comments, names)) and self._repeats(button)
+        self.rounds.sent(button.id, "\n".join(messages), names)
+        if repeats:
+            self._rest(button)
+
+    def _rest(self, button: Mounted) -> None:
+        """Its message has lost the comments that it sent, which is no reason to send it again."""
+        if button.action is not None:
+            self.sent.messages[button.id] = messages_in(self._planned(button))
+
+    def marked(self) -> list[str]:
+        """The fields that hold ticks, verdicts or comments."""
+        return [name for name in self.values if isinstance(self.values[name], Marks)]
 
     def _allowed(self, effects: list[Effect], tell: bool = False) -> list[Effect]:
         """With `tell`, the card says why a file stays closed, until the next event."""

@@ -7,6 +7,7 @@ from typing import Any, Self
 
 from cuecard.card.base import BaseCard
 from cuecard.card.dry_run import StandIns
+from cuecard.card.marks import as_answered
 from cuecard.card.mounted import Mounted
 from cuecard.card.phase import Phase
 from cuecard.card.shared_fields import correction, limiting
@@ -266,7 +267,11 @@ class ProgrammedCard(BaseCard):
     def state(self) -> dict[str, Any]:
         """The value of each `$name`, by name."""
         states = self._program.scope.states
-        return {name: to_data(state.current()) for name, state in states.items() if state.value is not FAULT}
+        return {
+            name: to_data(as_answered(state.current()))
+            for name, state in states.items()
+            if state.value is not FAULT
+        }
 
     def held(self, name: str) -> Any:
         state = self._program.scope.states.get(name)
@@ -301,6 +306,10 @@ class ProgrammedCard(BaseCard):
         return [
             block for block in blocks if block.spec.binding and "name" in block.args and not block.lacking
         ]
+
+    def marked(self) -> list[str]:
+        states = self._program.scope.states
+        return [name for name, state in states.items() if state.binding and state.binding.follows]
 
     def limits_on(self, name: str) -> list[Element]:
         return limiting(self.fields(), name) if name in self._shared else []
@@ -358,16 +367,16 @@ class ProgrammedCard(BaseCard):
         return press.effects
 
     def finish_effects(self, button: Mounted, effects: list[Effect]) -> list[Effect]:
-        """A reply about files changed since they were read says so, to the person and to the model."""
-        graph = self._program.graph
-        changed = [
-            path
-            for cell in self._loaded
-            if self.reader
-            and not cell.args.get("watch")
-            and self._depends_on(button, graph.downstream([cell]))
-            for path in self.reader.changed(cell.function, cell.args)
+        """A reply says which of the card's files have changed since they were read, whatever it is made from.
+
+        A bare "I approve" is about the plan above it.
+        """
+        drawn = (mounted.source for mounted in self.reconciler.root.walk())
+        pictures = [{"path": one.props["source"]} for one in drawn if one and one.kind == "picture"]
+        sources = [(cell.function, cell.args) for cell in self._loaded] + [
+            ("picture", one) for one in pictures
         ]
+        changed = [path for source in sources if self.reader for path in self.reader.changed(*source)]
         if not changed:
             return effects
         caution = clean(f"Changed since this card was made: {', '.join(dict.fromkeys(changed))}")
@@ -395,6 +404,11 @@ class ProgrammedCard(BaseCard):
         card._start(saved["statements"])
         card._rereads = False
         card.close()
+        # The first format of the store did not say which comments had been sent.
+        for id, messages in saved["sent"].items() if "marks" not in saved else ():
+            if button := card.reconciler.by_id.get(id):
+                card.note_sent(button, messages)
+                card.flush()
         return card
 
 

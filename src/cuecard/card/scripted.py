@@ -254,6 +254,9 @@ class ScriptedCard(BaseCard):
         if post and confirmed:
             self._confirmed = post.button
             self.perform(post.reply)
+            self.rounds.sent(post.button, post.reply.text, self.marked())
+            # That is no edit for the script to hear of now, which would let the button send again.
+            self._edited = None
             if post.button:
                 self.sent.add(post.button, [post.reply])
                 self._mark([*self._resting, post.button])

@@ -20,6 +20,7 @@ from cuecard.nodes import Node
 for _module in ("content", "facts", "charts", "controls", "data", "figure"):
     import_module(f"cuecard.catalog.components.{_module}")
 import_module("cuecard.catalog.functions")
+import_module("cuecard.catalog.marks.feedback")
 
 
 class _ChildrenOnly(BlocksType):

@@ -7,6 +7,7 @@ from typing import Any
 from cuecard.language.elements import LiveElement
 from cuecard.language.graph import Cell, Graph
 from cuecard.language.limits import MANY_READERS
+from cuecard.language.origins import Origins
 from cuecard.language.problems import WARNING
 from cuecard.language.state import Field, State
 from cuecard.language.values import PENDING
@@ -75,6 +76,7 @@ class Scope:
         self.graph = graph
         self.held = held
         self.refused = False
+        self._version = object()
         self.may_have_cycles = False
         """Not while every statement reads only those before it."""
         self.names: dict[str, Name] = {}
@@ -98,8 +100,17 @@ class Scope:
     def state(self, name: str) -> State:
         state = self.states.get(name)
         if state is None:
-            state = self.states[name] = State(self.graph, name, self.held, self.touched)
+            state = self.states[name] = State(self.graph, name, self.held, self.touched, self.origins)
         return state
+
+    def origins(self, field: State) -> Origins:
+        """What a field's data is made from: statements that no state affects, and lists that state holds."""
+        graph, states = self.graph, [state for state in self.states.values() if state is not field]
+        chosen = graph.downstream(states)
+        named = (cell for name, cell in sorted(self.names.items()) if name[0] != "$" and cell not in chosen)
+        data: list[Cell] = [cell for cell in named if isinstance(cell.value, list | dict | str)]
+        data += [state for state in states if state.binding is None and isinstance(state.value, list)]
+        return Origins(self._version, tuple(cell.value for cell in data if field in graph.downstream([cell])))
 
     def use(self, name: str, at: int, at_press: bool = False) -> Name | State:
         cell: Name | State

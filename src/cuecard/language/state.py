@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from typing import Any, NamedTuple
 
 from cuecard.language.graph import Cell, Computed, Graph
+from cuecard.language.origins import ORIGINS, Following, Origins
 from cuecard.language.problems import ERROR, WARNING, Note, quoting
 from cuecard.language.types import UNFIT, Remarks
 from cuecard.language.values import FAULT, PENDING, Marker, equal
@@ -27,10 +29,17 @@ class State(Computed):
 
     __slots__ = (
         *("_args", "_cells", "_fixed", "_held", "_inputs", "_maker", "_touched", "_unfit", "assigned"),
-        *("at", "binding", "declared", "fields", "holds", "name", "uses"),
+        *("at", "binding", "declared", "fields", "holds", "_origins", "name", "uses"),
     )
 
-    def __init__(self, graph: Graph, name: str, held: dict[str, Any], touched: set[str]) -> None:
+    def __init__(
+        self,
+        graph: Graph,
+        name: str,
+        held: dict[str, Any],
+        touched: set[str],
+        origins: Callable[[State], Origins],
+    ) -> None:
         super().__init__(graph)
         self.name = "$" + name
         self.missing = 1  # A statement or a field.
@@ -43,6 +52,7 @@ class State(Computed):
         self.uses = self.assigned = 0
         self._held = held
         self._touched = touched
+        self._origins = origins
         self._fixed: dict[Param, Any] = {}
         self._cells: dict[Param, Cell] = {}
         self._inputs: list[Cell] = []
@@ -176,8 +186,11 @@ class State(Computed):
 
     def compute(self) -> Any:
         name = self.name[1:]
-        if name not in self._held:
+        follows = self.binding is not None and self.binding.follows
+        if name not in self._held or (isinstance(self._held[name], Following) and not follows):
             self.holds = self._start()
+        elif follows:
+            self.holds = self._followed(name)
         elif self.binding is None or (self._args is not None and self._held[name] is not self._unfit):
             self.holds = self._held[name]
         else:
@@ -191,6 +204,16 @@ class State(Computed):
             self.holds = None
             return FAULT
         return self._read() if self.readers else _UNREAD
+
+    def _followed(self, name: str) -> Any:
+        try:
+            held = self.accept(self._held[name])
+        except ValueError:
+            return self._start()
+        # Data that could not be read must not cost the marks on it.
+        if self.binding and self.binding.needs[0] in self.arguments():
+            self._held[name] = held
+        return held
 
     def _read(self) -> Any:
         if self.binding is None or self.binding.read is None:
@@ -228,6 +251,8 @@ class State(Computed):
                     value = param.type.convert(value, Remarks())
                     if value is not UNFIT:
                         self._args[param.key] = value
+            if self.binding and self.binding.follows:
+                self._args[ORIGINS] = self._origins(self)
             if self._has_rivals():
                 self._args.pop("options", None)
         return self._args

@@ -68,6 +68,8 @@ class Binding(NamedTuple):
     """For a value from outside the card: raises `ValueError` where `accept` would make do."""
     gives: str = ""
     """What `$name` is, if other fields give the same and so may share the name."""
+    follows: bool = False
+    """Whether what it holds is tied to its data. `accept` then moves that onto new data, for good."""
 
 
 Check = Callable[[Arguments], Iterable[tuple[str, str, str]]]

@@ -265,17 +265,25 @@ KINDS: dict[str, Kind] = {
         "A page of lines of code, a diff or a log. `old` and `new` are line numbers, `words` the changed "
         "ranges of `text`, and `lang` a language or a path. A `hunk` row carries its `verdict`; rows of the "
         "hunk or range in hand are `current` or `selected`. A row's `keys` are [key, label] buttons, which "
-        "send `select` and then `key`. `shown` counts the rows that are no comment or pinned heading.",
+        "send `select` and then `key`. `shown` counts the rows that are no comment or `pinned` heading, and "
+        "`at` is the position that a row has or hangs from. A `prose` row is a block of Markdown, at a "
+        "list's `depth`, after a `gap`, and `added` since the last round. An outdated comment has the lines "
+        "that it was about as its `quote`. One that `fits` its rows to a terminal wants its `width`, and "
+        "then takes `height` lines, whichever rows it has.",
         {
             **_PAGED,
-            "rows": '{id: string, type: "line" | "add" | "del" | "file" | "hunk" | "comment" | "note", '
-            "text: string, old?: number, new?: number, words?: [number, number][], lang?: string, "
+            "rows": '{id: string, type: "line" | "add" | "del" | "file" | "hunk" | "comment" | "note" '
+            '| "prose", text: string, old?: number, new?: number, words?: [number, number][], lang?: string, '
             'verdict?: "accepted" | "rejected" | "undecided", current?: boolean, selected?: boolean, '
-            "detail?: string, tone?: Tone, keys?: [string, string][]}[]",
+            "detail?: string, tone?: Tone, keys?: [string, string][], at?: number, pinned?: boolean, "
+            "quote?: string, depth?: number, gap?: boolean, added?: boolean}[]",
             "mode": '"unified" | "split" | "auto"',
             "shown": "number",
+            "height": "number",
+            "fits": "boolean",
+            "commentable": "boolean",
         },
-        _PAGED_EVENTS,
+        _PAGED_EVENTS + ", range([first row id, last row id]), width(cells)",
     ),
     "tabs": Kind(
         "A strip of tabs. The panel is a sibling.",
@@ -291,7 +299,8 @@ KINDS: dict[str, Kind] = {
     "input": Kind(
         "A text field. In one line, Enter moves on, or with `submits` gives `send`; with `escapable`, Esc "
         "gives `cancel`. `error` says what is wrong with the text, and `display` is its formatted value. "
-        "With the role `other` it follows a choice's options, among which `digit` leads to it.",
+        "With the role `other` it follows a choice's options, among which `digit` leads to it. "
+        "If it `discards`, Esc keeps the text, and only `discard` gives it up.",
         {
             **_FIELD,
             "text": "string",
@@ -300,11 +309,12 @@ KINDS: dict[str, Kind] = {
             "numeric": "boolean",
             "submits": "boolean",
             "escapable": "boolean",
+            "discards": "boolean",
             "error": "string",
             "display": "string",
             "digit": "string",
         },
-        "change(text), send(text), cancel",
+        "change(text), send(text), cancel, discard",
     ),
     "checkbox": Kind(
         "On or off.",

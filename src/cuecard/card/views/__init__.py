@@ -23,6 +23,7 @@ VIEWS = {
     "nested": "nested:NestedView",
     "hunks": "hunks:HunksView",
     "excerpt": "excerpt:ExcerptView",
+    "prose": "prose:ProseView",
     "log": "log:LogView",
     "picture": "picture:PictureView",
 }

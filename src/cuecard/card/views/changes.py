@@ -1,119 +1,28 @@
-"""A list of hunks as one run of lines. Only the hunks that are looked at are split."""
+"""How the lines of a hunk are shown: paired with what they replace, and with the change made plain."""
 
 from __future__ import annotations
 
 import re
-from bisect import bisect_right
 from collections import Counter
+from collections.abc import Sequence
 from functools import lru_cache
 from itertools import groupby
-from typing import NamedTuple
 
-from cuecard.diffs import HEADER, Hunk
+from cuecard.catalog.hunks import Line
 
 Ranges = list[list[int]]
 
-_TYPES = {"+": "add", "-": "del", "\\": "note"}
-_HEADER_LINE = re.compile(r"^@@.*\n?", re.MULTILINE)
 _TOKEN = re.compile(r"\d+\.\d+|\w+|\s+|.")
 # Matching takes cubic time if tokens repeat, as in a row of zeros. Past this many tokens, or pairs of equal
 # ones, all between the first and last change is marked.
 _MOST_TOKENS, _MOST_PAIRS = 500, 2000
-_KEPT_HUNKS = 200
+# Long enough for a paragraph of prose, since a person approves what they see.
+_LONG_LINE, _LONGEST_LINE = 2000, 20_000
+_KEPT_AROUND = 80
+_EDGE_SPACES = re.compile(r"^[ \t]+|[ \t]+$")
 
 
-class Line(NamedTuple):
-    """`partner` is the text of the line that this one replaces, or is replaced by."""
-
-    type: str
-    text: str
-    old: int | None
-    new: int | None
-    partner: str | None = None
-
-
-class File(NamedTuple):
-    hunks: range
-    added: int
-    removed: int
-
-
-class Parts(NamedTuple):
-    """A hunk's text: notes on its file, its `@@` line, and where its own lines start."""
-
-    notes: str
-    header: str
-    start: int
-
-
-def parts_of(text: str) -> Parts:
-    if header := _HEADER_LINE.search(text):
-        return Parts(" · ".join(text[: header.start()].splitlines()), header[0].strip(), header.end())
-    if re.search(r"^[-+]", text, re.MULTILINE):
-        return Parts("", "", 0)
-    return Parts(" · ".join(text.splitlines()), "", len(text))
-
-
-class Changes:
-    """Each file takes a line, then each of its hunks a line for its heading, and its own."""
-
-    def __init__(self, hunks: list[Hunk]) -> None:
-        self.hunks = hunks
-        self.starts: list[int] = []
-        self.headings: list[int] = []
-        self.files: list[File] = []
-        """For each hunk, its file."""
-        self.total = 0
-        self._lines: dict[int, list[Line]] = {}
-        for _, run in groupby(hunks, lambda hunk: hunk["file"]):
-            first, added, removed = len(self.starts), 0, 0
-            for hunk in run:
-                body = "\n" + hunk["text"][parts_of(hunk["text"]).start :]
-                self.starts.append(self.total)
-                self.headings.append(self.total + (len(self.headings) == first))
-                self.total = self.headings[-1] + 1 + body.removesuffix("\n").count("\n")
-                added, removed = added + body.count("\n+"), removed + body.count("\n-")
-            file = File(range(first, len(self.starts)), added, removed)
-            self.files += [file] * len(file.hunks)
-
-    def hunk_at(self, position: int) -> int:
-        return bisect_right(self.starts, position) - 1
-
-    def lines(self, hunk: int) -> list[Line]:
-        if hunk not in self._lines:
-            if len(self._lines) >= _KEPT_HUNKS:
-                self._lines.clear()
-            self._lines[hunk] = _paired(_numbered(self.hunks[hunk]["text"]))
-        return self._lines[hunk]
-
-    def line_at(self, position: int) -> Line | None:
-        """`None` for the line of a file or of a heading."""
-        hunk = self.hunk_at(position)
-        index = position - self.headings[hunk] - 1
-        return self.lines(hunk)[index] if index >= 0 else None
-
-
-def _numbered(text: str) -> list[Line]:
-    _, header, start = parts_of(text)
-    numbers = HEADER.match(header)
-    old, new = (int(numbers[1]), int(numbers[2])) if numbers else (1, 1)
-    written = ("\n" + text[start:]).removesuffix("\n").split("\n")[1:]
-    # A carriage return is shown only where it tells lines apart.
-    endings = {line.endswith("\r") for line in written if not line.startswith("\\")}
-    is_mixed = len(endings) > 1 and "\n\\" not in text
-    lines = []
-    for line in written:
-        type = _TYPES.get(line[:1], "line")
-        content = line[1:] if line[:1] in "+- \\" else line
-        if content.endswith("\r"):
-            content = content[:-1] + "␍" * is_mixed
-        in_old, in_new = type in ("line", "del"), type in ("line", "add")
-        lines.append(Line(type, content, old if in_old else None, new if in_new else None))
-        old, new = old + in_old, new + in_new
-    return lines
-
-
-def _paired(lines: list[Line]) -> list[Line]:
+def paired(lines: list[Line]) -> list[Line]:
     """Within each run of changes, the first line removed goes with the first added, and so on."""
     for is_change, run in groupby(range(len(lines)), lambda at: lines[at].type != "line"):
         changed = list(run) if is_change else []
@@ -122,6 +31,101 @@ def _paired(lines: list[Line]) -> list[Line]:
             lines[old] = lines[old]._replace(partner=lines[new].text)
             lines[new] = lines[new]._replace(partner=lines[old].text)
     return lines
+
+
+def without_spacing(lines: list[Line]) -> list[Line]:
+    """A line that differs only in whitespace from one that it replaces counts as unchanged."""
+    kept: list[Line] = []
+    for is_change, grouped in groupby(lines, lambda line: line.type in ("del", "add")):
+        run = list(grouped)
+        removed, added = ([line for line in run if line.type == type] for type in ("del", "add"))
+        old, new = (
+            ["".join(line.text.removesuffix("␍").split()) for line in side] for side in (removed, added)
+        )
+        if not is_change or set(old).isdisjoint(new):
+            kept += run
+            continue
+        for step, old_start, old_stop, start, stop in _steps(old, new):
+            if step == "equal":
+                pairs = zip(removed[old_start:old_stop], added[start:stop], strict=True)
+                kept += [Line("line", now.text, was.old, now.new) for was, now in pairs]
+            else:
+                kept += removed[old_start:old_stop] + added[start:stop]
+    return kept
+
+
+def against(earlier: list[Line], lines: list[Line]) -> list[Line]:
+    """A hunk's new lines against those of an earlier version of it, in place of the old file's."""
+    numbers = {line.old for line in earlier if line.old}
+    # Where the earlier hunk did not reach, it left the old file's lines as they were.
+    outside = [line for line in lines if line.old and line.old not in numbers]
+    least = min(numbers, default=0)
+    before = [line for line in outside if (line.old or 0) < least]
+    was = [*before, *(line for line in earlier if line.new), *outside[len(before) :]]
+    own = {line.old for line in lines if line.old}
+    was = [line for line in was if not line.old or line.old in own]
+    now, shown = [line for line in lines if line.new], list[Line]()
+    for step, old_start, old_stop, start, stop in _steps([a.text for a in was], [b.text for b in now]):
+        if step != "equal":
+            shown += [Line("del", line.text, None, None) for line in was[old_start:old_stop]]
+        shown += [
+            Line("line" if step == "equal" else "add", line.text, None, line.new) for line in now[start:stop]
+        ]
+    return shown
+
+
+def _steps(old: list[str], new: list[str]) -> list[tuple[str, int, int, int, int]]:
+    from difflib import SequenceMatcher
+
+    if old == new:
+        return [("equal", 0, len(old), 0, len(new))]
+    return [*SequenceMatcher(None, old, new, autojunk=len(new) > 1000).get_opcodes()]
+
+
+def as_shown(line: Line) -> tuple[str, Ranges]:
+    """A line's text, and the ranges of it that have changed."""
+    if line.partner is None:
+        return _cut(line.text), []
+    old, new = (line.text, line.partner) if line.type == "del" else (line.partner, line.text)
+    if max(len(old), len(new)) > _LONG_LINE:
+        old, new = _around_the_change(old, new)
+    if _differ_unseen(old, new):
+        old, new = _spelled_out(old), _spelled_out(new)
+    side = line.type == "add"
+    return (old, new)[side], changed_words(old, new)[side]
+
+
+def _cut(text: str) -> str:
+    half = _LONGEST_LINE // 2 - 50
+    return (
+        text
+        if len(text) <= _LONGEST_LINE
+        else f"{text[:half]}{_left_out(len(text) - 2 * half)}{text[-half:]}"
+    )
+
+
+def _left_out(count: int) -> str:
+    return f" ⋯ {count:,} characters ⋯ "
+
+
+def _around_the_change(old: str, new: str) -> tuple[str, str]:
+    head = _shared(old, new)
+    tail = _shared(old[head:][::-1], new[head:][::-1])
+    head, tail = (same - _KEPT_AROUND if same > 4 * _KEPT_AROUND else 0 for same in (head, tail))
+    before, after = (_left_out(same) if same else "" for same in (head, tail))
+    old, new = (_cut(before.lstrip() + text[head : len(text) - tail] + after.rstrip()) for text in (old, new))
+    return old, new
+
+
+def _differ_unseen(old: str, new: str) -> bool:
+    """Whether tabs, trailing spaces or odd spaces are part of the change."""
+    spaces = [{char for char in text if char.isspace()} - {" "} for text in (old, new)]
+    return spaces[0] != spaces[1] or (old != new and old.expandtabs(4).rstrip() == new.expandtabs(4).rstrip())
+
+
+def _spelled_out(text: str) -> str:
+    text = _EDGE_SPACES.sub(lambda run: run[0].replace(" ", "·"), text).replace("\t", "→   ")
+    return "".join("⍽" if char.isspace() and char != " " else char for char in text)
 
 
 @lru_cache(maxsize=512)
@@ -137,7 +141,7 @@ def changed_words(old: str, new: str) -> tuple[Ranges, Ranges]:
     return (in_old, in_new) if same * 3 >= min(len(old.strip()), len(new.strip())) else ([], [])
 
 
-def _shared(before: list[str], after: list[str]) -> int:
+def _shared(before: Sequence[str], after: Sequence[str]) -> int:
     differing = (at for at, (one, other) in enumerate(zip(before, after, strict=False)) if one != other)
     return next(differing, min(len(before), len(after)))
 

@@ -35,9 +35,6 @@ class ChecklistView(TickingView):
     def digits(self) -> list[str]:
         return digits_for(self.place, self.options, bool(self.props.get("other"))) or []
 
-    def keys(self) -> list[str]:
-        return self.options.keys
-
     def prepare(self) -> int:
         self.count = len(self.options)
         return self.arrange()

@@ -2,21 +2,19 @@
 
 from __future__ import annotations
 
-from cuecard.card.view import Place
-from cuecard.card.views.comments import CommentedView, Spot, written_range
-from cuecard.card.views.log import LONGEST_LINE, split_lines
-from cuecard.card.views.paged import Kept, Row, Window, shortened
-from cuecard.catalog.reviews import Comment, line_range
-from cuecard.nodes import Node, Props, node
+from collections.abc import Sequence
+
+from cuecard.card.views.documents import DocumentView
+from cuecard.card.views.paged import Row, shortened
+from cuecard.catalog.hunks import line_range
+from cuecard.catalog.marks.documents import lines_of
+from cuecard.nodes import Node, node
+
+_LONGEST_LINE = 2000
 
 
-class ExcerptView(CommentedView):
-    def __init__(self, place: Place) -> None:
-        super().__init__(place)
-        self.first = 1
-        self.lines: list[str] = []
-        self.language: str | None = None
-        self._lines = Kept[list[str]]()
+class ExcerptView(DocumentView):
+    """Code, where each line is a block."""
 
     def draw(self, source: Node) -> Node:
         if source.props.get("plain"):
@@ -29,30 +27,22 @@ class ExcerptView(CommentedView):
         return reader.origin(text) if reader and text else None
 
     def prepare(self) -> int:
-        text = self.props.get("text") or ""
-        first, last = line_range(self.props.get("lines") or "") or (1, len(text))
-        self.first = max(first, 1)
-        self.lines = self._lines.get(lambda: split_lines(text)[self.first - 1 : last], text, first, last)
-        self.language = self.props.get("lang") or self._path_of(text)
-        return len(self.lines)
+        self.language = self.props.get("lang") or self._path_of(self.props.get("text") or "")
+        return super().prepare()
 
-    def line(self, position: int, window: Window) -> Row:
-        text = shortened(self.lines[position], LONGEST_LINE)
-        row = {"type": "line", "text": text, "new": self.first + position}
+    def split(self, text: str) -> Sequence[str]:
+        return lines_of(text)
+
+    def within(self, count: int) -> range:
+        first, last = line_range(self.props.get("lines") or "") or (1, count)
+        return range(max(first, 1) - 1, min(last, count))
+
+    def lines_at(self, index: int) -> tuple[int, int]:
+        return index + 1, index + 1
+
+    def index_at(self, line: int) -> int:
+        return line - 1
+
+    def block(self, index: int) -> Row:
+        row = {"type": "line", "text": shortened(self.blocks[index], _LONGEST_LINE), "new": index + 1}
         return row | {"lang": self.language} if self.language else row
-
-    def page(self, window: Window) -> Props:
-        return super().page(window) | {"empty": "No lines"}
-
-    def spots(self, position: int) -> list[Spot]:
-        return [("", "new", self.first + position)]
-
-    def anchor(self, first: int, last: int) -> Comment:
-        quote = shortened(self.lines[first], LONGEST_LINE)
-        return {"lines": written_range(self.first + first, self.first + last), "quote": quote}
-
-    def comments(self) -> list[Comment]:
-        return ("name" in self.props and self.place.held(self.props["name"])) or []
-
-    def keep(self, comments: list[Comment]) -> None:
-        self.place.hold(self.props["name"], comments)

@@ -2,211 +2,339 @@
 
 from __future__ import annotations
 
+from bisect import bisect_left, bisect_right
 from collections import Counter
-from collections.abc import Sequence
-from itertools import chain
-from typing import Any
+from collections.abc import Callable, Sequence
+from functools import partial
 
 from cuecard.card.view import Place
-from cuecard.card.views.changes import Changes, changed_words, parts_of
-from cuecard.card.views.comments import CommentedView, Spot, written_range
-from cuecard.card.views.paged import Hints, Kept, Row, Window, shortened
-from cuecard.catalog.reviews import NO_REVIEW, Comment, hunks_in, verdict_on, with_verdict
-from cuecard.nodes import Props
+from cuecard.card.views.diff import DiffView
+from cuecard.card.views.jumps import Entry
+from cuecard.card.views.layout import WHOLE_FILE, File
+from cuecard.card.views.listing import Search, onwards
+from cuecard.card.views.paged import Kept, Key, Row, Window, counted
+from cuecard.catalog.hunks import Hunk, parts_of, spans_of
 from cuecard.nodes.text import Span
 
-_VERDICT_KEYS = {"y": "accepted", "n": "rejected", "u": "undecided"}
-# Long enough for a paragraph of prose, since a person approves what they see.
-_LONGEST_LINE = 20_000
-_LONGEST_QUOTE = 2000
-_BUTTONS = [["y", "Accept"], ["n", "Reject"]]
-_STEPS = {"right": 1, "l": 1, "J": 1, "left": -1, "h": -1, "K": -1}
+_MORE_CONTEXT = {0: 10, 10: 50}
+_STYLES = {"accepted": "success", "rejected": "error"}
 
 
-class HunksView(CommentedView):
-    subjects = ("hunks",)
+class HunksView(DiffView):
+    """What the keys do to a diff: verdicts, ways of getting about, and ways of seeing it."""
 
     def __init__(self, place: Place) -> None:
         super().__init__(place)
-        self.changes = Changes([])
-        self._changes = Kept[Changes]()
-        self._tally = Kept[Counter[str]]()
+        self._matches = Kept[int]()
+        self._outline = Kept[list[Row]]()
 
-    def prepare(self) -> int:
-        hunks, path = self.props.get("hunks"), self.props.get("path")
-        self.changes = self._changes.get(lambda: Changes(hunks_in(hunks, path) or []), hunks, path)
-        return self.changes.total
+    def entered(self) -> list[tuple[Hunk, str]]:
+        """The verdicts that the person gave. No value that a program gives the field is among them."""
+        return self.marks.entered()
 
-    # What the field holds
-
-    @property
-    def review(self) -> dict[str, Any]:
-        held = self.place.held(self.props["name"]) if "name" in self.props else None
-        # A field of another kind may have the same name.
-        return held if isinstance(held, dict) and held else NO_REVIEW
-
-    def comments(self) -> list[Comment]:
-        comments: list[Comment] = self.review["comments"]
-        return comments
-
-    def keep(self, comments: list[Comment]) -> None:
-        self.place.hold(self.props["name"], self.review | {"comments": comments})
-
-    def _verdict(self, hunk: int) -> str:
-        return verdict_on(self.changes.hunks[hunk], self.review["verdicts"])
-
-    def tally(self) -> Counter[str]:
-        hunks, verdicts = self.changes.hunks, self.review["verdicts"]
-        return self._tally.get(lambda: Counter(verdict_on(hunk, verdicts) for hunk in hunks), hunks, verdicts)
-
-    def _decide(self, hunks: Sequence[int], verdict: str) -> None:
-        tally = self.tally().copy()
-        tally.subtract(map(self._verdict, hunks))
-        tally[verdict] += len(hunks)
-        verdicts = with_verdict(self.review["verdicts"], [self.changes.hunks[at] for at in hunks], verdict)
-        self._tally.put(tally, self.changes.hunks, verdicts)
-        self.place.hold(self.props["name"], self.review | {"verdicts": verdicts})
-
-    # Drawing
-
-    def line(self, position: int, window: Window) -> Row:
-        changes = self.changes
-        index, line = changes.hunk_at(position), changes.line_at(position)
-        path, file = changes.hunks[index]["file"], changes.files[index]
-        if position < changes.headings[index]:
-            _, header, _ = parts = parts_of(changes.hunks[index]["text"])
-            counts = [f"+{file.added:,}"] * bool(file.added) + [f"−{file.removed:,}"] * bool(file.removed)
-            detail = " · ".join(filter(None, (" ".join(counts), parts.notes if header else "")))
-            return {"type": "file", "text": path, "detail": detail}
-        if line is None:
-            return self._heading(index, window)
-        text = shortened(line.text, _LONGEST_LINE)
-        row: Row = {"type": line.type, "text": text.strip() if line.type == "note" else text}
-        row |= {"old": line.old, "new": line.new, "lang": self.props.get("lang") or path}
-        if line.partner is not None:
-            pair = [text, shortened(line.partner, _LONGEST_LINE)]
-            row["words"] = changed_words(*pair)[0] if line.type == "del" else changed_words(*pair[::-1])[1]
-        row["current"] = self._is_current(index, window)
-        return {name: value for name, value in row.items() if value or name == "text"}
-
-    def _is_current(self, hunk: int, window: Window) -> bool:
-        return "name" in self.props and not self.place.static and hunk == self.changes.hunk_at(window.cursor)
-
-    def _heading(self, index: int, window: Window) -> Row:
-        changes = self.changes
-        hunk = changes.hunks[index]
-        notes, header, _ = parts_of(hunk["text"])
-        lines = self.anchor(changes.headings[index], changes.headings[index])["lines"]
-        text = f"{'lines' if '-' in lines else 'line'} {lines}" if lines else notes
-        if changes.starts[changes.files[index].hunks[0]] < window.top:
-            # The file's own line has scrolled away.
-            text = f"{hunk['file']}, {text}"
-        row: Row = {"type": "hunk", "text": text, "detail": header[2:].partition("@@")[2].strip()}
-        if "name" in self.props:
-            row |= {"verdict": self._verdict(index), "current": self._is_current(index, window)}
-            if not self.place.static:
-                row["keys"] = _BUTTONS if row["verdict"] == "undecided" else [["u", "Undo"]]
-        return row
-
-    def pinned(self, position: int, window: Window) -> Row | None:
-        index = self.changes.hunk_at(position)
-        heading = self.changes.headings[index]
-        if position <= heading:
-            return None
-        return self._heading(index, window._replace(top=position)) | {"id": str(heading)}
-
-    def page(self, window: Window) -> Props:
-        empty = "No changes" if isinstance(self.props.get("hunks"), str | list) else "Nothing to show"
-        return super().page(window) | {"mode": self.props.get("mode"), "empty": empty}
-
-    def hints(self, window: Window) -> Hints:
-        commenting, moving = super().hints(window), [["←→", "hunk"]]
-        if "name" not in self.props:
-            return commenting + moving
-        if "range" in self.place.memory:
-            return commenting
-        deciding = [["y", "accept"], ["n", "reject"]]
-        rest = [["Y/N", "file"], ["u", "undo"], ["enter", "next undecided"], ["o", "open"]]
-        return deciding + commenting[:1] + moving + rest[:2] + commenting[1:] + rest[2:]
+    # Status
 
     def notes(self, window: Window) -> list[Span]:
-        count = len(self.changes.hunks)
-        notes: list[Span] = []
-        if count > 1 and not self.place.static:
-            notes.append({"t": f"hunk {self.changes.hunk_at(window.cursor) + 1:,} of {count:,}"})
-        if "name" in self.props and window.total:
-            unseen = self.reach(window.cursor, window).stop - self.fitted(window)[0].stop
+        review, count, static = self.marks, len(self.changes.hunks), self.place.static
+        notes = self.search_notes()
+        if count > 1 and window.total and not static:
+            notes.append({"t": f"hunk {self.hunk_at(window.cursor) + 1:,} of {count:,}"})
+        if self.is_named:
+            unseen = self.reach(window.cursor, window).stop - window.positions.stop if window.total else 0
             notes += [{"t": f"↓ {unseen:,} more in this hunk", "s": "warning"}] * (unseen > 0)
-        if "name" in self.props:
-            tally, styles = self.tally(), {"accepted": "success", "rejected": "error", "undecided": "muted"}
-            notes += [{"t": f"{tally[name]:,} {name}", "s": styles[name]} for name in styles if tally[name]]
-        return notes + super().notes(window)
-
-    # Comments
-
-    def spots(self, position: int) -> list[Spot]:
-        index, line = self.changes.hunk_at(position), self.changes.line_at(position)
-        path = self.changes.hunks[index]["file"]
-        if line is None:
-            is_bare = position == self.changes.headings[index] and not self.changes.lines(index)
-            return [(path, "new", 0)] if is_bare else []
-        sides = (("new", line.new), ("old", line.old))
-        return [(path, side, number) for side, number in sides if number is not None]
-
-    def reach(self, position: int, window: Window) -> range:
-        index = self.changes.hunk_at(position)
-        heading = self.changes.headings[index]
-        return range(self.changes.starts[index], heading + 1 + len(self.changes.lines(index)))
-
-    def anchor(self, first: int, last: int) -> Comment:
-        """On the new side, unless only removed lines are meant. A heading stands for its whole hunk."""
-        index = self.changes.hunk_at(first)
-        lines, start = self.changes.lines(index), self.changes.headings[index] + 1
-        meant = lines[max(0, first - start) : max(0, last - start + 1)]
-        if not any(line.type != "note" for line in meant):
-            meant = lines
-        anchor = {"file": self.changes.hunks[index]["file"], "side": "new", "lines": "", "quote": ""}
-        for side in ("new", "old"):
-            head, tail = (
-                next((line for line in run if getattr(line, side)), None) for run in (meant, reversed(meant))
+            tally = review.tally
+            notes += [
+                {"t": f"{tally[word]:,} {word}", "s": style} for word, style in _STYLES.items() if tally[word]
+            ]
+            if undecided := count - len(review.verdicts) + tally["hidden"]:
+                notes.append({"t": f"{undecided:,} undecided", "s": "muted"})
+            notes += [{"t": f"{tally['hidden']:,} of them not shown here", "s": "warning"}] * bool(
+                tally["hidden"]
             )
-            if head and tail:
-                span = written_range(getattr(head, side), getattr(tail, side))
-                quote = shortened(head.text.removesuffix("␍"), _LONGEST_QUOTE)
-                return anchor | {"side": side, "lines": span, "quote": quote}
-        return anchor
+            if outdated := sum(one.word != "undecided" and not one.sent for one in review.outdated):
+                notes.append({"t": f"{counted(outdated, 'verdict')} outdated", "s": "warning"})
+        notes += self.comment_notes()
+        notes += [{"t": f"{self.layout.hidden:,} hidden", "s": "info"}] * bool(self.layout.hidden)
+        return notes + [{"t": "whitespace ignored", "s": "info"}] * self.layout.look.ignores_spacing
+
+    # Files
+
+    def _progress(self) -> tuple[Counter[str], Counter[str]]:
+        """How many verdicts and comments each file has."""
+        review = self.marks
+        decided = Counter(
+            one.hunk["file"] for one in review.verdicts.values() if id(one.hunk) in review.diff.ids
+        )
+        return decided, Counter(one.file for one in review.comments.values() if one.text.strip())
+
+    def outline(self, window: Window) -> list[Row]:
+        def listed() -> list[Row]:
+            decided, comments = self._progress()
+            starts = self.layout.starts
+            return [
+                {"id": str(start), "at": start, "text": file.path, "detail": file.fold or file.counts}
+                | (
+                    {"done": decided[file.path], "of": len(file.hunks), "comments": comments[file.path]}
+                    if self.is_named
+                    else {}
+                )
+                for file, start, stop in zip(self.changes.files, starts, starts[1:], strict=False)
+                if stop > start
+            ]
+
+        return self._outline.get(listed, self.layout_key(), self.marks.verdicts, self.marks.comments)
+
+    def entries(self, about: str) -> list[Entry]:
+        if about != "files":
+            return super().entries(about)
+        (decided, comments), window = self._progress(), self.window()
+        current = self.layout.at(window.cursor).file if window.total else 0
+        entries: list[Entry] = []
+        opened: list[str] = []
+        for at, file in enumerate(self.changes.files):
+            *folders, name = file.path.removesuffix("/").split("/")
+            shared = next(
+                (n for n, pair in enumerate(zip(folders, opened, strict=False)) if pair[0] != pair[1]),
+                min(len(folders), len(opened)),
+            )
+            entries += [Entry("", f"{folders[n]}/", n, [], None) for n in range(shared, len(folders))]
+            details = self._details(file, decided[file.path], comments[file.path])
+            entries.append(
+                Entry(file.path, name, len(folders), details, partial(self._go_to_file, at), at == current)
+            )
+            opened = folders
+        return entries
+
+    def _details(self, file: File, decided: int, comments: int) -> list[list[Span]]:
+        details: list[list[Span]] = [[{"t": file.fold or file.counts, "s": "muted"}]]
+        if self.is_named:
+            is_done = decided >= len(file.hunks)
+            progress = {
+                "t": "✓ " * is_done + f"{decided:,}/{len(file.hunks):,}",
+                "s": "success" if is_done else "",
+            }
+            details = [
+                [{"t": counted(comments, "comment") if comments else "", "s": "accent"}],
+                *details,
+                [progress],
+            ]
+        return details
+
+    def _go_to_file(self, file: int) -> None:
+        window, layout = self.window(), self.layout
+        if layout.starts[file] == layout.starts[file + 1]:
+            window = self.reveal_hunk(self.changes.files[file].indexes[0])
+        start = self.layout.starts[file]
+        self.place.memory.pop("range", None)
+        self.move(window._replace(top=start, cursor=start + bool(self.layout.shown_in(file))))
 
     # Keys
 
-    def on_key(self, key: str, window: Window) -> None:
+    def bindings(self, window: Window) -> list[Key]:
+        memory, review, is_named = self.place.memory, self.marks, self.is_named
+        commenting, more_commenting = self.comment_keys(window)
+        hiding = [Key("d", "show decided" if self.layout.hidden else "hide decided", self._toggle_decided)]
         if not window.total:
-            return
-        index, count = self.changes.hunk_at(window.cursor), len(self.changes.hunks)
-        file = self.changes.files[index].hunks
-        if key.lower() in _VERDICT_KEYS and "name" in self.props:
-            hunks = range(index, index + 1) if key.islower() else file
-            self._decide(hunks, _VERDICT_KEYS[key.lower()])
-            if key.lower() != "u" and hunks.stop < count:
-                self._go_to(hunks.stop, window)
-        elif key in _STEPS:
-            self._go_to(max(0, min(index + _STEPS[key], count - 1)), window)
-        elif key == "]" and file.stop < count:
-            self._go_to(file.stop, window)
-        elif key == "[":
-            self._go_to(self.changes.files[max(0, file.start - 1)].hunks.start, window)
-        elif key == "enter" and self.tally()["undecided"]:
-            onwards = chain(range(index + 1, count), range(index + 1))
-            self._go_to(next(at for at in onwards if self._verdict(at) == "undecided"), window)
-        elif key == "o":
-            anchor = self.anchor(window.cursor, window.cursor)
-            line = anchor["lines"].partition("-")[0]
-            self.open_file(f"{anchor['file']}:{line}" if line else anchor["file"])
-        else:
-            super().on_key(key, window)
+            return [*hiding * bool(self.layout.hidden), *commenting, *more_commenting]
+
+        def deciding(*keys: tuple[str, str, str]) -> list[Key]:
+            acts = (
+                (key, does, partial(self._decide, word, key.isupper(), window)) for key, does, word in keys
+            )
+            return [Key(*act) for act in acts] if is_named else []
+
+        index, hunk = self.layout.at(window.cursor).file, self.changes.hunks[self.hunk_at(window.cursor)]
+        is_folded = self.layout.look.is_folded(self.changes.files[index])
+        fold = [Key("f", "show file" if is_folded else "fold file", lambda: self._toggle_fold(index, window))]
+        searching = self.leading_keys(window)
+        since = Key(
+            "i", "all changes" if memory.get("since") else "since your review", self._toggler("since")
+        )
+        return [
+            *searching,
+            *commenting * ("range" in memory),
+            *deciding(("y", "accept", "accepted"), ("n", "reject", "rejected")),
+            *commenting * ("range" not in memory),
+            *fold * is_folded,
+            *[since] * bool(review.outdated and (memory.get("since") or self.earlier(hunk))),
+            *hiding * bool(self.layout.hidden),
+            self.picker_key("t", "files"),
+            self.search_key(),
+            Key("right l J", "next hunk", lambda: self._step(1, window)),
+            Key("left h K", "previous hunk", lambda: self._step(-1, window)),
+            Key("]", "next file", lambda: self._step_file(1, window)),
+            Key("[", "previous file", lambda: self._step_file(-1, window)),
+            Key("+ =", "more context", lambda: self._widen(window)),
+            *[Key("-", "less context", lambda: self._narrow(window))]
+            * (hunk["id"] in memory.get("context", ())),
+            *deciding(
+                ("u", "undo", "undecided"), ("Y", "accept file", "accepted"), ("N", "reject file", "rejected")
+            ),
+            *deciding(("U", "undo file", "undecided")),
+            *[Key("enter", "next undecided", lambda: self._next_undecided(window))]
+            * (is_named and not searching),
+            *more_commenting,
+            *hiding * (is_named and not self.layout.hidden),
+            *fold * (not is_folded),
+            Key(
+                "w",
+                "show whitespace" if memory.get("spacing") else "ignore whitespace",
+                self._toggler("spacing"),
+            ),
+            Key("s", "one column" if self._seems_side_by_side else "side by side", self._toggle_sides),
+            Key("o", "open", lambda: self._open(window)),
+        ]
+
+    # Verdicts
+
+    def _decide(self, word: str, whole_file: bool, window: Window) -> None:
+        """Hunks that are hidden as decided stay as they are."""
+        layout, hunk = self.layout, self.hunk_at(window.cursor)
+        index, is_hidden = self.changes.file_of(hunk), layout.look.is_hidden
+        file, hunks = self.changes.files[index], self.changes.hunks
+        chosen = [hunk]
+        if whole_file or not layout.shows(hunk):
+            chosen = [at for at in file.indexes if not (is_hidden and is_hidden(hunks[at]))]
+        review = self.marks.decided([hunks[at] for at in chosen], word)
+        if layout.look.ignores_spacing:
+            review = review.decided([hunks[at] for at in chosen if layout.hides_part_of(at)], word, "unseen")
+        self.keep(review)
+        self.relayout(index)
+        onward = self._neighbour(chosen[-1], 1)
+        if word != "undecided" and onward is not None:
+            self._go_to(onward, self.window())
+
+    def _next_undecided(self, window: Window) -> None:
+        hunks, verdicts = self.changes.hunks, self.marks.verdicts
+        later = onwards(len(hunks), self.hunk_at(window.cursor), 1)
+        if (hunk := next((at for at in later if hunks[at]["id"] not in verdicts), None)) is not None:
+            self._go_to(hunk, window)
+
+    # Getting about
+
+    def _neighbour(self, hunk: int, step: int) -> int | None:
+        """The nearest hunk that way which is not hidden. A folded file counts as one."""
+        changes, layout = self.changes, self.layout
+        own = changes.file_of(hunk)
+        for file in range(own, len(changes.files) if step > 0 else -1, step):
+            shown: Sequence[int] = layout.shown_in(file)
+            if not shown and file != own and layout.starts[file + 1] > layout.starts[file]:
+                shown = changes.files[file].indexes[:1]
+            at = bisect_right(shown, hunk) if step > 0 else bisect_left(shown, hunk) - 1
+            if 0 <= at < len(shown):
+                return shown[at]
+        return None
+
+    def _step(self, step: int, window: Window) -> None:
+        own = self.hunk_at(window.cursor)
+        other = self._neighbour(own, step)
+        self._go_to(own if other is None else other, window)
+
+    def _step_file(self, step: int, window: Window) -> None:
+        indexes = self.changes.files[self.layout.at(window.cursor).file].indexes
+        other = self._neighbour(indexes[-1] if step > 0 else indexes[0], step)
+        if other is not None or step < 0:
+            self._go_to_file(self.changes.file_of(indexes[0] if other is None else other))
 
     def _go_to(self, hunk: int, window: Window) -> None:
         """A hunk that is not wholly on the page is brought to its top."""
         self.place.memory.pop("range", None)
-        lines = self.reach(self.changes.starts[hunk], window)
-        is_shown = lines.start >= window.top and lines.stop < window.top + window.size
-        self.move(window.at(self.changes.headings[hunk], window.top if is_shown else lines.start))
+        heading = self.layout.heading(hunk)
+        lines = self.reach(heading, window)
+        is_shown = lines.start >= window.top and lines.stop <= window.positions.stop
+        self.move(window._replace(top=window.top if is_shown else lines.start, cursor=heading))
+
+    def _open(self, window: Window) -> None:
+        hunk, line = self.changes.hunks[self.hunk_at(window.cursor)], self.line_at(window.cursor)
+        number = (line and line.new) or (
+            spans_of(hunk["text"])[1].start if parts_of(hunk["text"]).header else 0
+        )
+        self.open_file(f"{hunk['file']}:{number}" if number else hunk["file"])
+
+    # Searching
+
+    def count_matches(self, search: Search) -> int:
+        def count() -> int:
+            parts = (part for file in self.changes.files for part in (file.path, *file.bodies))
+            return search.count_in("\n".join(parts))
+
+        return self._matches.get(count, search, self.changes)
+
+    def go_to_match(self, search: Search, step: int, window: Window) -> None:
+        """What is folded or hidden is searched too, and comes out if it has the match."""
+        changes, start, ahead = self.changes, self.hunk_at(window.cursor), step or 1
+
+        def is_onward(at: int) -> bool:
+            return (at - window.cursor) * ahead >= abs(step)
+
+        for turn, hunk in enumerate(
+            [*((start + ahead * at) % len(changes.hunks) for at in range(len(changes.hunks))), start]
+        ):
+            index = changes.file_of(hunk)
+            file = changes.files[index]
+            in_path = hunk == file.indexes[0] and search.count_in(file.path)
+            has_context = changes.hunks[hunk]["id"] in self.layout.look.context
+            if not (in_path or has_context or search.count_in(file.bodies[hunk - file.indexes.start])):
+                continue
+            revealed = window if self.layout.shows(hunk) else self.reveal_hunk(hunk)
+            lines = enumerate(self.layout.lines(hunk), self.layout.heading(hunk) + 1)
+            found = [self.layout.starts[index]] * bool(in_path) + [
+                at for at, line in lines if search.count_in(line.text)
+            ]
+            if found := [at for at in found[::ahead] if turn or is_onward(at)]:
+                return self.show(found[0], revealed)
+        return None
+
+    # Ways of seeing it
+
+    def _toggler(self, name: str) -> Callable[[], None]:
+        def toggle() -> None:
+            memory = self.place.memory
+            memory.pop("range", None)
+            memory[name] = not memory.get(name)
+
+        return toggle
+
+    def _toggle_decided(self) -> None:
+        self.place.memory.pop("range", None)
+        self.place.memory["decided"] = ["show" if self.layout.hidden else "hide", self.marks.settled]
+
+    def _toggle_fold(self, file: int, window: Window) -> None:
+        memory, start = self.place.memory, self.layout.starts[file]
+        self.move(window._replace(top=min(window.top, start), cursor=start))
+        memory.pop("range", None)
+        memory["folds"] = sorted({*memory.get("folds", ())} ^ {self.changes.files[file].path})
+
+    @property
+    def _seems_side_by_side(self) -> bool:
+        """A browser tells no width, and mostly has the room."""
+        return self.is_side_by_side if self.width else self.mode != "unified"
+
+    def _toggle_sides(self) -> None:
+        self.place.memory["mode"] = "unified" if self._seems_side_by_side else "split"
+
+    def _widen(self, window: Window) -> None:
+        hunk = self.changes.hunks[self.hunk_at(window.cursor)]
+        if self._whole(hunk) is None or not parts_of(hunk["text"]).header:
+            self.place.memory["refusal"] = "The rest of this file is not at hand"
+            return
+        context = self.place.memory.get("context", {})
+        lines = _MORE_CONTEXT.get(context.get(hunk["id"], 0), WHOLE_FILE)
+        hunks = self.marks.diff.by_file[hunk["file"]] if lines == WHOLE_FILE else [hunk]
+        self._set_context(context | {each["id"]: lines for each in hunks}, window)
+
+    def _narrow(self, window: Window) -> None:
+        own = {hunk["id"] for hunk in self.changes.files[self.layout.at(window.cursor).file].hunks}
+        self._set_context({id: n for id, n in self.place.memory["context"].items() if id not in own}, window)
+
+    def _set_context(self, context: dict[str, int], window: Window) -> None:
+        """The cursor keeps its line, or goes from a heading to the first change, in mid page."""
+        hunk = self.hunk_at(window.cursor)
+        lines, own = self.layout.lines(hunk), self.line_at(window.cursor)
+        change = next((line for line in lines if line.type != "line"), None)
+        self.place.memory["context"] = context
+        window = self.reveal_hunk(hunk)
+        lines = self.layout.lines(hunk)
+        at = next((lines.index(line) for line in (own, change) if line in lines), -1)
+        cursor = self.layout.heading(hunk) + 1 + at
+        self.move(window._replace(top=cursor - self.room() // 2, cursor=cursor))

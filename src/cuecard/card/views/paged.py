@@ -246,7 +246,7 @@ class PagedView(View):
         props = {"offset": window.top, "shown": len(window.positions), **self.page(window)}
         for name in ("focusable", "escapable", "cursor"):
             props.pop(name, None)
-        return props | {"share": min(1.0, own.size / self.place.page), "outline": self.outline(own)}
+        return props | {"share": min(1.0, self.room() / self.place.page), "outline": self.outline(own)}
 
     def handle(self, source: Node, key: str, event: Event) -> None:
         self.props = source.props

@@ -12,8 +12,8 @@ from cuecard.card.views.nested import glimpse
 from cuecard.card.views.paged import Hints, Kept, Key, Row, Window, counted, shortened
 from cuecard.card.views.query import Sheet, cell_text
 from cuecard.card.views.sheets import LOOK, heading
-from cuecard.card.views.ticks import TickingView
-from cuecard.catalog.selections import Records, keys_of, records_in
+from cuecard.card.views.ticks import RecordTicksView
+from cuecard.catalog.selections import Records, records_in
 from cuecard.language.values import Opaque, is_number, to_json
 from cuecard.lines import ColouredRecord
 from cuecard.nodes import Node, Props, node
@@ -38,7 +38,7 @@ class Group(NamedTuple):
     rows: list[int]
 
 
-class RecordsView(TickingView):
+class RecordsView(RecordTicksView):
     """`lines` is what the table lists: rows of the source by position, under their groups if any."""
 
     def __init__(self, place: Place) -> None:
@@ -49,7 +49,6 @@ class RecordsView(TickingView):
         self._records = Kept[Records | None]()
         self._layout = Kept[tuple[list[str], list[dict[str, Any]]]]()
         self._sheet = Kept[Sheet]()
-        self._keys = Kept[list[str]]()
         self._groups = Kept[list[Group]]()
         self._lines = Kept[list[int | Group]]()
         self._detail = Kept[Detail]()
@@ -106,9 +105,6 @@ class RecordsView(TickingView):
             groups.setdefault(names[row], []).append(row)
         return list(map(Group, groups, groups.values()))
 
-    def keys(self) -> list[str]:
-        return self._keys.get(lambda: keys_of(self.records), self.records, self.count)
-
     def rows_at(self, position: int) -> Sequence[int]:
         line = self.lines[position]
         return line.rows if isinstance(line, Group) else (line,)
@@ -124,7 +120,7 @@ class RecordsView(TickingView):
             row = {"id": f"group:{line.name}", "cells": [label], "fold": "open" if is_open else "closed"}
         else:
             cells = [self._cell(self.records[line], at) for at in columns]
-            row = {"id": f"row:{self.keys()[line] if named else line}", "cells": cells}
+            row = {"id": self.row_id(line, self.records[line]), "cells": cells}
             if "group" in self.props:
                 row["depth"] = 1
         if named:

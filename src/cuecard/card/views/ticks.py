@@ -1,4 +1,4 @@
-"""Rows that can be ticked, and the simplest view of them, the Checklist."""
+"""Rows that can be ticked, and the ticks of Data, which follow their records and not their rows."""
 
 from __future__ import annotations
 
@@ -6,12 +6,16 @@ from collections.abc import Sequence
 from typing import Any
 
 from cuecard.card.view import Place
-from cuecard.card.views.paged import Kept, Key, Row, Window
-from cuecard.card.views.query import Sheet
+from cuecard.card.views.paged import Kept, Key, Window, shortened
 from cuecard.card.views.sheets import SheetView
-from cuecard.catalog.selections import ticked
-from cuecard.nodes import Node, Props, node
+from cuecard.catalog.marks import checksum
+from cuecard.catalog.marks.ticks import Ticks
+from cuecard.language.values import to_text
+from cuecard.nodes import Props
 from cuecard.nodes.text import Span
+
+_NONE = Ticks()
+_MOST_NAMED = 2
 
 
 class TickingView(SheetView):
@@ -19,12 +23,7 @@ class TickingView(SheetView):
 
     def __init__(self, place: Place) -> None:
         super().__init__(place)
-        self._ticked = Kept[frozenset[int]]()
         self._hidden = Kept[int]()
-
-    def keys(self) -> list[str]:
-        """What each row of the source is remembered by. The same list, while the source is the same."""
-        raise NotImplementedError
 
     def rows_at(self, position: int) -> Sequence[int]:
         """The rows of the source that a line of the page stands for."""
@@ -32,8 +31,8 @@ class TickingView(SheetView):
 
     @property
     def ticked(self) -> frozenset[int]:
-        held, keys = self.place.held(self.props["name"]), self.keys()
-        return self._ticked.get(lambda: frozenset(ticked(list(range(len(keys))), keys, held)), held, keys)
+        """By their positions in the source."""
+        raise NotImplementedError
 
     def tick_of(self, rows: Sequence[int]) -> str:
         ticks = self.ticked
@@ -68,42 +67,73 @@ class TickingView(SheetView):
             super().on_click(type, value, window)
 
     def _toggle(self, rows: Sequence[int]) -> None:
-        if "name" not in self.props:
-            return
-        before, keys = self.ticked, self.keys()
-        after = before.difference(rows) if before.issuperset(rows) else before.union(rows)
-        held = [keys[row] for row in sorted(after)]
-        self._ticked.put(after, held, keys)
-        self.place.hold(self.props["name"], held)
+        raise NotImplementedError
 
 
-class TicksView(TickingView):
+class RecordTicksView(TickingView):
+    """The status line names the ticks that have no row, and `x` drops them."""
+
     def __init__(self, place: Place) -> None:
         super().__init__(place)
-        self.cols = [{"head": "", "grow": 1}]
-        self._keys = Kept[list[str]]()
-        self._sheet = Kept[Sheet]()
+        self._marks = Kept[Ticks]()
 
-    def keys(self) -> list[str]:
-        options = self.props.get("options") or ()
-        return self._keys.get(lambda: list(dict.fromkeys(options)), options, len(options))
+    @property
+    def marks(self) -> Ticks:
+        held, rows = (
+            self.place.held(self.props["name"]) if "name" in self.props else None,
+            self.props.get("rows"),
+        )
+        # A field of another kind may have the same name.
+        ticks = held if isinstance(held, Ticks) else _NONE
+        return self._marks.get(lambda: ticks.follow(rows), ticks, rows, self.count)
 
-    def prepare(self) -> int:
-        self.count = len(self.keys())
-        return self.arrange()
+    @property
+    def ticked(self) -> frozenset[int]:
+        return self.marks.rows
 
-    def sheet(self) -> Sheet:
-        options = self.keys()
-        return self._sheet.get(lambda: Sheet(len(options), [""], lambda _: options, [0]), options)
+    def _toggle(self, rows: Sequence[int]) -> None:
+        if "name" in self.props:
+            self.place.hold(self.props["name"], self.marks.toggled(rows))
 
-    def row(self, position: int, columns: range) -> Row:
-        option = self.keys()[self.order[position]]
-        return {"id": option, "cells": [option], "tick": self.tick_of(self.rows_at(position))}
+    def row_id(self, row: int, record: dict[str, Any]) -> str:
+        """A click that was meant for another record, which has since moved, must find no row."""
+        return f"row:{row}:{checksum(_name_of(record)):x}" if "name" in self.props else f"row:{row}"
+
+    @property
+    def _has_strays(self) -> bool:
+        marks = self.marks if "name" in self.props else _NONE
+        return bool(marks.hidden or marks.outdated or marks.lost)
 
     def page(self, window: Window) -> Props:
-        own = {"role": "checklist", "label": self.props.get("label"), "sortable": None}
-        return {"empty": "Nothing to choose from"} | super().page(window) | own
+        return super().page(window) | ({"focusable": True} if self._has_strays else {})
 
-    def below(self, window: Window) -> list[Node]:
-        hint = self.props.get("hint")
-        return [node("text", key="hint", spans=[{"t": hint, "s": "muted"}])] if hint else []
+    def bindings(self, window: Window) -> list[Key]:
+        keys = super().bindings(window)
+        if not self._has_strays:
+            return keys
+        marks = self.marks
+        is_outdated = bool(marks.outdated or marks.lost)
+        left = marks.replace(outdated=(), lost=0) if is_outdated else marks.replace(hidden=())
+        does = "drop outdated ticks" if is_outdated else "drop hidden ticks"
+        return [*keys[:2], Key("x", does, lambda: self.place.hold(self.props["name"], left)), *keys[2:]]
+
+    def notes(self, window: Window) -> list[Span]:
+        notes = super().notes(window)
+        if self._has_strays:
+            marks = self.marks
+            if marks.hidden:
+                notes.append(
+                    {"t": f"{len(marks.hidden):,} more ticked, hidden{_names(marks.hidden)}", "s": "warning"}
+                )
+            if count := len(marks.outdated) + marks.lost:
+                notes.append({"t": f"{count:,} outdated, not sent{_names(marks.outdated)}", "s": "warning"})
+        return notes
+
+
+def _name_of(record: dict[str, Any]) -> str:
+    return to_text(record.get("id", next(iter(record.values()), None)))
+
+
+def _names(records: Sequence[dict[str, Any]]) -> str:
+    names = [shortened(" ".join(_name_of(record).split()), 24) for record in records[:_MOST_NAMED]]
+    return f": {', '.join(names)}{', …' * (len(records) > _MOST_NAMED)}" if names else ""

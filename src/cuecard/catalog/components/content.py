@@ -5,6 +5,7 @@ from typing import Annotated, Any
 from cuecard.catalog.declare import Blocks, Name, Prose, blocks_of, builtin
 from cuecard.catalog.diagrams import readable_fences
 from cuecard.catalog.fields import CHOSEN_TAB
+from cuecard.catalog.marks.bindings import PROSE_COMMENTS
 from cuecard.catalog.terms import Tone, tone_of
 from cuecard.nodes import Node, node
 
@@ -37,8 +38,11 @@ def Text(text: Prose, muted: bool = False) -> Node:
     return Node("text", {"text": text, "tone": "muted"} if muted else {"text": text})
 
 
-@builtin(check=readable_fences)
-def Markdown(text: Prose) -> Node:
+@builtin(binding=PROSE_COMMENTS, check=readable_fences)
+def Markdown(text: Prose, name: Name | None = None) -> Node:
+    """$name is the user's comments"""
+    if name is not None and type(text) is str:
+        return Node("prose", {"text": text, "name": name})
     return Node("md", {"text": text})
 
 

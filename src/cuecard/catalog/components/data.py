@@ -2,15 +2,17 @@
 
 from collections.abc import Iterator
 from itertools import chain
-from typing import Annotated, Any, get_args
+from typing import Annotated, Any, TypedDict, get_args
 
-from cuecard.catalog import reviews, selections
+from cuecard.catalog import selections
 from cuecard.catalog.declare import STREAMS, Name, Prose, builtin
+from cuecard.catalog.hunks import hunks_in, line_range
+from cuecard.catalog.marks.bindings import CODE_COMMENTS, REVIEW, TICKS
 from cuecard.catalog.terms import Format
 from cuecard.language.problems import ERROR, WARNING, no_such_field
 from cuecard.language.types import UNFIT, Remarks, Type
 from cuecard.language.values import noun
-from cuecard.language.vocabulary import Arguments, Binding
+from cuecard.language.vocabulary import Arguments
 from cuecard.nodes import Node, node
 
 _FORMAT: Type = get_args(Format)[1]
@@ -35,24 +37,6 @@ class _Formats(Type):
         return {field: kind for field, kind in formats.items() if kind is not UNFIT}
 
 
-def _records(args: Arguments) -> selections.Records:
-    return selections.records_in(args.get("rows")) or []
-
-
-def _ticked_records(ticks: Any, args: Arguments) -> list[Any]:
-    records = _records(args) if ticks else []
-    return records if ticks is True else selections.ticked(records, selections.keys_of(records), ticks)
-
-
-def _record_ticks(value: Any, args: Arguments) -> selections.Ticks:
-    return selections.as_ticks(value, _records(args) if isinstance(value, list | dict) else [])
-
-
-def _verify_records(value: Any, args: Arguments) -> None:
-    if isinstance(ticks := _record_ticks(value, args), list):
-        selections.verify_known(ticks, selections.keys_of(_records(args)), "record with the id or position")
-
-
 def _fields_exist(args: Arguments) -> Faults:
     records = selections.records_in(args.get("rows"))
     if records is None and args.keys() - {"rows"}:
@@ -67,16 +51,7 @@ def _fields_exist(args: Arguments) -> Faults:
             yield ERROR, "no-such-field", no_such_field(field, fields)
 
 
-@builtin(
-    binding=Binding(
-        ("rows", "value"),
-        lambda args: _record_ticks(args.get("value"), args),
-        _record_ticks,
-        _ticked_records,
-        verify=_verify_records,
-    ),
-    check=_fields_exist,
-)
+@builtin(binding=TICKS, check=_fields_exist)
 def Data(
     rows: Any,
     columns: list[str] | None = None,
@@ -93,39 +68,27 @@ def Data(
     return node("records", rows=rows, columns=columns, name=name, detail=detail, group=group, formats=formats)
 
 
-def _hunks(args: Arguments) -> list[dict[str, Any]]:
-    return reviews.hunks_in(args.get("hunks")) or []
-
-
-def _verify_hunks(value: Any, args: Arguments) -> None:
-    reviews.verify_review(value, _hunks(args))
-
-
 def _is_a_diff(args: Arguments) -> Faults:
-    if reviews.hunks_in(args.get("hunks")) is None:
+    if hunks_in(args.get("hunks")) is None:
         message = f"Diff got {noun(args['hunks'])} that is no diff."
         yield ERROR, "wrong-type", f"{message} Give it gitDiff(), read of a .patch, or unified diff text."
 
 
-@builtin(
-    binding=Binding(
-        ("hunks",),
-        lambda args: reviews.NO_REVIEW,
-        lambda value, args: reviews.as_review(value, _hunks(args)),
-        lambda held, args: reviews.review_of(held, _hunks(args)),
-        verify=_verify_hunks,
-    ),
-    check=_is_a_diff,
-)
-def Diff(hunks: Any, name: Name | None = None) -> Node:
-    """hunks or diff text; $name is {accepted, rejected, undecided, comments}, the first three hunk ids"""
-    return node("hunks", hunks=hunks, name=name)
+class _Note(TypedDict):
+    at: str
+    text: str
+
+
+@builtin(binding=REVIEW, check=_is_a_diff)
+def Diff(hunks: Any, name: Name | None = None, notes: list[_Note] | None = None) -> Node:
+    """hunks or diff text; $name is {accepted, rejected, undecided, comments}; at is "path:line" """
+    return node("hunks", hunks=hunks, name=name, notes=notes)
 
 
 def _lines_exist(args: Arguments) -> Faults:
     if "lines" not in args:
         return
-    lines, code = reviews.line_range(args["lines"]), str(args["code"])
+    lines, code = line_range(args["lines"]), str(args["code"])
     if lines is None:
         yield WARNING, "bad-range", 'lines is no range, so all are shown. Write it as "40-46".'
     elif code and lines[0] > (count := code.count("\n") + (not code.endswith("\n"))):
@@ -136,11 +99,7 @@ def _lines_exist(args: Arguments) -> Faults:
         )
 
 
-@builtin(
-    # Comments depend on their code, so that a reply with them names a file that has changed since.
-    binding=Binding(("code",), lambda args: [], lambda value, args: reviews.as_comments(value)),
-    check=_lines_exist,
-)
+@builtin(binding=CODE_COMMENTS, check=_lines_exist)
 def Code(
     code: Prose, language: str | None = None, lines: str | None = None, name: Name | None = None
 ) -> Node:

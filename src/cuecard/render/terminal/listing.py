@@ -242,7 +242,8 @@ class _Listing:
         title = styled(text, tone_of(row, "strong" if kind == "file" else "info"))
         right = join([keys, verdict], GAP)
         wanted = title.width + (detail.width + 2 if kind == "file" else 0)
-        if right.width + wanted + 2 > width:
+        is_idle = kind == "file" and not verdict.width and row.get("id") != job.props.get("cursor")
+        if is_idle or right.width + wanted + 2 > width:
             right = verdict if verdict.width + 10 <= width else crop(verdict, 1, "")
         if title.width > (room := width - right.width - 1) > 1:
             # A path's end says most.

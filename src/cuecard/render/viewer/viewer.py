@@ -15,7 +15,19 @@ from cuecard.render.input.base import FULL_SCREEN_KEY, BaseViewer
 from cuecard.render.input.consent import DWELL, Clock, Pointer
 from cuecard.render.input.hints import Hint, all_hints, card_hints, control_hints, takes_arrows
 from cuecard.render.input.keys import typed
-from cuecard.render.terminal import BLANK, Hit, Line, Painter, Theme, ViewState, crop, hit_at, styled, wrap
+from cuecard.render.terminal import (
+    BLANK,
+    Hit,
+    Line,
+    Painter,
+    Theme,
+    ViewState,
+    crop,
+    hit_at,
+    pad,
+    styled,
+    wrap,
+)
 from cuecard.render.viewer import panel
 from cuecard.render.viewer.body import (
     Window,
@@ -218,7 +230,7 @@ class Viewer(BaseViewer):
         lines = self._compose(fill, now, repage)
         self._note_frame()
         if width < _NARROWEST:
-            lines = [crop(line, max(0, width), "") for line in lines]
+            lines = [pad(crop(line, max(0, width), ""), width) for line in lines]
         self._lines = lines[:rows]
         return Frame(self._lines, self.theme, _ANIMATION_SECONDS if self._painter.animating else None)
 
@@ -339,6 +351,8 @@ class Viewer(BaseViewer):
 
         # While nothing else changes, a page only shrinks, so that it does not twitch as the cursor moves.
         if situation() != self._paged_for or (self._pages_fit and height_with(self._page) > room):
+            for listing in [page for page in ring.pages if page.props.get("fits")]:
+                self.controller.send(Event(listing.id, "width", self._border.inner))
             smallest = smallest_page(ring.pages)
             page, self._pages_fit = largest_page(smallest, max(1, room), height_with)
             height_with(page if self._pages_fit or not wrapping_pages(ring.pages) else smallest)

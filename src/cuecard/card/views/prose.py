@@ -1,0 +1,148 @@
+"""Markdown that takes comments: drawn a block at a time, and tied to the lines of its source."""
+
+from __future__ import annotations
+
+from bisect import bisect_right
+from collections.abc import Iterator, Sequence
+from functools import lru_cache, partial
+from textwrap import dedent
+from typing import NamedTuple
+
+from cuecard.card.views.documents import DocumentView
+from cuecard.card.views.jumps import Entry
+from cuecard.card.views.paged import Key, Row, Window, shortened
+from cuecard.catalog.marks.comments import Comment
+from cuecard.catalog.marks.documents import lines_of
+from cuecard.nodes.markdown import Fence, Grid, Items, Passage, passages
+
+_TABLE_ROWS = 6
+_DRAWN_FENCES = ("math", "mermaid")
+
+
+class Block(NamedTuple):
+    """What the cursor stops at. `row` is how it is drawn, with `spare` lines beside its words."""
+
+    first: int
+    last: int
+    words: str
+    row: Row
+    level: int = 0
+    spare: int = 0
+
+
+class ProseView(DocumentView):
+    """A list is split into its items at every depth, code into its lines, and a long table into pieces."""
+
+    @property
+    def all(self) -> list[Block]:
+        return _blocks(self.props.get("text") or "")
+
+    def split(self, text: str) -> Sequence[str]:
+        return [block.words for block in _blocks(text)]
+
+    def lines_at(self, index: int) -> tuple[int, int]:
+        return self.all[index][:2]
+
+    def index_at(self, line: int) -> int:
+        return max(0, bisect_right(self.all, line, key=lambda block: block.first) - 1)
+
+    def block(self, index: int) -> Row:
+        return dict(self.all[index].row)
+
+    def height(self, row: Row) -> int:
+        if row["type"] != "prose":
+            return super().height(row) + bool(row.get("gap"))
+        block = self.all[self.index_at(row["new"])]
+        return self.wrapped(block.words, 10 + 2 * row.get("depth", 0)) + block.spare + bool(row.get("gap"))
+
+    def hangs_at_its_line(self, comment: Comment) -> bool:
+        return self.index_at(comment.first) == self.index_at(comment.last)
+
+    def _headings(self, window: Window) -> list[tuple[int, Block, bool]]:
+        """Each with its index, and whether the cursor is under it."""
+        found = [(index, block) for index, block in enumerate(self.all) if block.level]
+        cursor = next((at for at in self.versions.order[window.cursor :] if at >= 0), 0)
+        current = max((index for index, _ in found if index <= cursor), default=-1)
+        return [(index, block, index == current) for index, block in found]
+
+    def outline(self, window: Window) -> list[Row]:
+        headings = [(self.position_at(index), block) for index, block, _ in self._headings(window)]
+        least = min((block.level for _, block in headings), default=0)
+        return [
+            {"id": str(at), "at": at, "text": one.words, "depth": one.level - least} for at, one in headings
+        ]
+
+    def entries(self, about: str) -> list[Entry]:
+        if about != "headings":
+            return super().entries(about)
+        headings = self._headings(self.window())
+        least = min((block.level for _, block, _ in headings), default=0)
+        return [
+            Entry(
+                block.words,
+                block.words,
+                block.level - least,
+                [],
+                partial(self._go_to_heading, index),
+                is_current,
+            )
+            for index, block, is_current in headings
+        ]
+
+    def _go_to_heading(self, index: int) -> None:
+        window, position = self.window(), self.position_at(index)
+        self.move(window._replace(top=position, cursor=position))
+
+    def own_keys(self) -> list[Key]:
+        return [self.picker_key("t", "headings")]
+
+
+@lru_cache(maxsize=4)
+def _blocks(text: str) -> list[Block]:
+    lines, blocks = lines_of(text), list[Block]()
+    before: Passage | None = None
+    for passage in passages(text):
+        own = [*_split(passage, lines)]
+        is_same_list = before and isinstance(before.part, Items) and isinstance(passage.part, Items)
+        if own and before and not before.level and not is_same_list:
+            own[0].row["gap"] = True
+        blocks += own
+        before = passage
+    return blocks
+
+
+def _prose(first: int, last: int, words: str, source: str, depth: int = 0) -> Block:
+    row: Row = {"type": "prose", "text": source, "new": first}
+    return Block(first, last, words, row | {"depth": depth} if depth else row)
+
+
+def _split(passage: Passage, lines: list[str], depth: int = 0, offset: int = 0) -> Iterator[Block]:
+    """`lines` are those that the passage was read from, which start after `offset` lines of the whole."""
+    first, last, level, words, source, part = passage
+    whole = _prose(offset + first, offset + last, words, source, depth)._replace(level=level)
+    nested = (
+        (each for each in part.items[0].parts if isinstance(each, Items | Fence))
+        if isinstance(part, Items)
+        else iter(())
+    )
+    if (inner := next(nested, None)) and inner.lines[0] > first:
+        cut = inner.lines[0] - 1
+        head = "\n".join([*source.split("\n")[: cut - first + 1], *source.split("\n")[last - first + 1 :]])
+        yield _prose(offset + first, offset + cut, passages(head)[0].words, head, depth)
+        rest = dedent("\n".join(lines[cut:last]))
+        for each in passages(rest):
+            yield from _split(each, rest.split("\n"), depth + 1, offset + cut)
+    elif isinstance(part, Fence) and part.lang not in _DRAWN_FENCES and part.code:
+        code = part.code.split("\n")
+        start = offset + first + (last - first + 1 > len(code))
+        for number, line in enumerate(code, start):
+            row = {"type": "line", "text": shortened(line, 2000), "new": number, "lang": part.lang}
+            yield Block(number, number, line, row)
+    elif isinstance(part, Grid):
+        heading, starts = lines[first - 1 : first + 1], part.row_lines[1::_TABLE_ROWS] or [last + 1]
+        for start, stop in zip(starts, [*starts[1:], last + 1], strict=True):
+            piece = "\n".join([*heading, *lines[start - 1 : stop - 1]])
+            top = first if start == starts[0] else start
+            yield _prose(offset + top, offset + stop - 1, piece, piece, depth)
+    else:
+        yield whole._replace(spare=source.count("\n\n") if not isinstance(part, Fence) else 2)
