@@ -70,7 +70,3 @@ def no_such_field(field: str, fields: Iterable[str]) -> str:
     listed = [name[:40] if name.isprintable() else ascii(name[:40]) for name in names[:_MOST_FIELDS]]
     more = ", …" * (len(listed) < len(names))
     return f"No record has the field {field}. Use one of: {', '.join(listed)}{more}."
-
-
-def quoting(before: str, quote: str, after: str) -> str:
-    return before + quote + after

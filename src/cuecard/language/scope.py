@@ -44,7 +44,7 @@ class Name(Cell):
 
 
 class Statement:
-    """`uses` holds each name that it reads, where, and whether only at a press."""
+    """One `name = value`. `uses` holds each name that it reads, where, and whether only at a press."""
 
     __slots__ = ("abandoned", "at", "cell", "end", "held_back", "uses")
 
@@ -61,6 +61,8 @@ class Statement:
 
 
 class SourceCell(Cell):
+    """A call such as `read(…)`, whose value the card supplies."""
+
     __slots__ = ("args", "at", "function", "statement")
 
     def __init__(self, function: str, args: Arguments, statement: Statement, at: int) -> None:
@@ -72,6 +74,8 @@ class SourceCell(Cell):
 
 
 class Scope:
+    """A program's statements, names, state and sources."""
+
     def __init__(self, graph: Graph, held: dict[str, Any]) -> None:
         self.graph = graph
         self.held = held

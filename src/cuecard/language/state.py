@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from cuecard.language.graph import Cell, Computed, Graph
 from cuecard.language.origins import ORIGINS, Following, Origins
-from cuecard.language.problems import ERROR, WARNING, Note, quoting
+from cuecard.language.problems import ERROR, WARNING, Note
 from cuecard.language.types import UNFIT, Remarks
 from cuecard.language.values import FAULT, PENDING, Marker, equal
 from cuecard.language.vocabulary import Arguments, Binding, Component, Param
@@ -25,7 +25,10 @@ class Field(NamedTuple):
 
 
 class State(Computed):
-    """`held` is shared with the card, and keeps what the person set from one version to the next."""
+    """A `$name`.
+
+    `held` is shared with the card, and keeps what the person set from one version to the next.
+    """
 
     __slots__ = (
         *("_args", "_cells", "_fixed", "_held", "_inputs", "_maker", "_touched", "_unfit", "assigned"),
@@ -240,7 +243,7 @@ class State(Computed):
             return FAULT
 
     def _about(self, fault: str) -> str:
-        return quoting("The field ", self.name[1:], f" {fault}")
+        return f"The field {self.name[1:]} {fault}"
 
     def arguments(self) -> Arguments:
         """Those of the field that binds it."""

@@ -77,7 +77,7 @@ Check = Callable[[Arguments], Iterable[tuple[str, str, str]]]
 
 
 class Component(Callee):
-    """A part, such as a series, means nothing outside its parent."""
+    """A kind of block. A part, such as a series, means nothing outside its parent."""
 
     def __init__(
         self,
@@ -115,7 +115,7 @@ class Component(Callee):
 
 
 class Function(Callee):
-    """`call` gets the evaluation in progress and then the arguments. `spread` takes several as one list."""
+    """A pure function. `call` gets the evaluation and then the arguments; `spread` takes them as one list."""
 
     def __init__(
         self, name: str, params: Sequence[Param], call: Callable[..., Any], about: str, spread: bool = False
@@ -134,7 +134,9 @@ class Source(Callee):
 
 
 class Vocabulary:
-    """`spellings` maps other languages' names to ours. `root` is the component that a program starts with,
+    """All that a program can call.
+
+    `spellings` maps other languages' names to ours. `root` is the component that a program starts with,
     `prose` stands for text found among blocks, and `unknown` keeps the children of an unknown component.
     """
 
