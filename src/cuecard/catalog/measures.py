@@ -13,6 +13,8 @@ from collections.abc import Callable, Collection, Iterator, Mapping
 from datetime import UTC, datetime
 from functools import lru_cache, partial
 
+from cuecard.catalog.typed import TIMES
+
 Measure = Callable[[str], float | None]
 """A cell's text as a number to compare by, or `None` for one of another kind, such as `n/a`."""
 
@@ -28,17 +30,8 @@ _SIZES = {"": 1.0, "b": 1.0, "byte": 1.0, "bytes": 1.0} | {
     for power, prefix in enumerate("kmgtpe", 1)
     for ending in ("", "b", "i", "ib")
 }
-_DURATIONS = _named(
-    (1e-6, "ns"),
-    (1e-3, "us μs"),
-    (1, "ms"),
-    (1e3, "s sec secs second seconds"),
-    (6e4, "m min mins minute minutes"),
-    (36e5, "h hr hrs hour hours"),
-    (864e5, "d day days"),
-    (6048e5, "w wk week weeks"),
-    (26298e5, "mo month months"),
-    (315576e5, "y yr year years"),
+_DURATIONS = {name: float(ms) for name, ms in TIMES.items()} | _named(
+    (6048e5, "w wk week weeks"), (26298e5, "mo month months"), (315576e5, "y yr year years")
 )
 _PREFIXES = {"": 1.0, "m": 1e-3, "c": 1e-2, "k": 1e3, "g": 1e9}
 _DIGITS = r"((?>\d{1,3}(?:,\d{3})+(?:\.\d*)?|\d+,\d\d?(?!\d)|\d+(?:\.\d*)?(?:e[-+]?\d+)?|\.\d+))"
@@ -72,12 +65,6 @@ def measure_of(sample: Collection[str], column: Callable[[], Iterator[str]]) -> 
         if most == len(sample):
             break
     return best
-
-
-def amount(text: str) -> float | None:
-    """For text that stands alone, as a filter's does, or among numbers."""
-    readings = (_quantity(units, text) for units in (_AMOUNTS, _SIZES, _DURATIONS))
-    return next((number for number in readings if number is not None), None)
 
 
 def is_quantity(measure: Measure | None) -> bool:

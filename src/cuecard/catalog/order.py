@@ -17,20 +17,23 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property, lru_cache
 from itertools import compress, repeat
 from operator import add, is_not
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from cuecard.catalog.measures import Measure, is_quantity, measure_of
 from cuecard.language.values import to_text
 from cuecard.lines import plain
 
+if TYPE_CHECKING:
+    from cuecard.catalog.measures import Measure
+
 _SAMPLE, _BATCH, _REMEMBERED = 200, 20_000, 65_536
-_NUMBER = re.compile(r"0*([0-9]+)")
+# Compiled on first use, since every table loads this module, and few are sorted.
+_NUMBER = r"0*([0-9]+)"
 _DIGITS_AS_ZERO = str.maketrans("123456789", "0" * 9)
-_ACCENT = re.compile("(?<=[a-z\u03b1-\u03c9])[\u0300-\u036f]+")
+_ACCENT = "(?<=[a-z\u03b1-\u03c9])[\u0300-\u036f]+"
 _LETTERS = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "ð": "d", "\u0131": "i", "æ": "ae", "œ": "oe"})
-_VERSION = re.compile(r"v?\d+(?:\.\d+)+(?:[-+.]?[a-z].*)?")
-_PRERELEASE = re.compile(r"(?<=\d)[-.]?(?:(dev)|(?=(?:a|alpha|b|beta|rc|pre|snapshot|canary|next)(?![a-z])))")
-_HASH = re.compile(r"[0-9a-f-]{7,}")
+_VERSION = r"v?\d+(?:\.\d+)+(?:[-+.]?[a-z].*)?"
+_PRERELEASE = r"(?<=\d)[-.]?(?:(dev)|(?=(?:a|alpha|b|beta|rc|pre|snapshot|canary|next)(?![a-z])))"
+_HASH = r"[0-9a-f-]{7,}"
 # Between the texts of a batch. In a key, a version's end stands above its prereleases and below its parts.
 _BETWEEN, _PRE, _END = "\0", "\1", "\2"
 
@@ -71,7 +74,7 @@ class Cells:
     @cached_property
     def _is_versions(self) -> bool:
         """`1.5` and `1.25` are numbers, unless `1.2.3`, `v1.2` or `1.10` beside `1.9` says otherwise."""
-        found = [text for text in self._sample if _VERSION.fullmatch(text)]
+        found = [text for text in self._sample if re.fullmatch(_VERSION, text)]
         if self._numbers or 2 * len(found) <= len(self._sample):
             return False
         tens = {text.partition(".")[0] for text in found if re.fullmatch(r"\d+\.[1-9]0", text)}
@@ -89,6 +92,8 @@ class Cells:
         """How its text counts as numbers, if it does."""
         if self.is_numeric or self._is_versions:
             return None
+        from cuecard.catalog.measures import measure_of
+
         return measure_of(self._sample, lambda: (text for b in self._batches() for text in self.folded(b)))
 
     @cached_property
@@ -106,14 +111,14 @@ class Cells:
         """Folded texts as strings that compare as those should. An empty one stays empty."""
         whole = _BETWEEN.join(texts)
         if not whole.isascii():
-            whole = _ACCENT.sub("", unicodedata.normalize("NFKD", whole)).translate(_LETTERS)
+            whole = re.sub(_ACCENT, "", unicodedata.normalize("NFKD", whole)).translate(_LETTERS)
             whole = unicodedata.normalize("NFC", whole)
         if self._is_versions:
             whole = _BETWEEN.join(text and text.removeprefix("v") + _END for text in whole.split(_BETWEEN))
-            whole = _PRERELEASE.sub(lambda found: _PRE * (1 + bool(found[1])), whole)
+            whole = re.sub(_PRERELEASE, lambda found: _PRE * (1 + bool(found[1])), whole)
         if not even:
             # A number goes after its length, and that after a digit, which keeps it before the letters.
-            parts = _NUMBER.split(whole)
+            parts = re.split(_NUMBER, whole)
             lengths = map(add, repeat("0"), map(chr, map(min, map(len, parts[1::2]), repeat(255))))
             parts[1::2] = map(add, lengths, parts[1::2])
             whole = "".join(parts)
@@ -124,7 +129,9 @@ class Cells:
         """Whether its digits are in order as they stand: in hashes, timestamps and other fixed forms."""
         if len({*map(len, self._sample)}) != 1:
             return False
-        if all(map(_HASH.fullmatch, self._sample)) and any(re.search("[a-f]", t) for t in self._sample):
+        if all(re.fullmatch(_HASH, t) for t in self._sample) and any(
+            re.search("[a-f]", t) for t in self._sample
+        ):
             return True
         forms = {""}
         for batch in self._batches():
@@ -169,6 +176,10 @@ class Cells:
     @property
     def are_quantities(self) -> bool:
         """Whether every cell counts as a number, as dates do not."""
-        return bool(self.values) and (
-            self.is_numeric or (is_quantity(self.measure) and None not in self.numbers)
-        )
+        if self.is_numeric:
+            return bool(self.values)
+        if any(type(cell) is str and cell[:1].isalpha() for cell in self.values):
+            return False
+        from cuecard.catalog.measures import is_quantity
+
+        return is_quantity(self.measure) and None not in self.numbers

@@ -25,7 +25,7 @@ _GROUPED = r"([1-9][0-9]{0,2}([,'’_ ]|\.(?=[0-9]{3}[.,]))(?:[0-9]{2,3}\2)*[0-9
 _TIME = r"([0-9]{1,2})(?:[:.]([0-5][0-9])(?::([0-5][0-9]))?)? ?([ap]m)?"
 
 _SCALES = {"": 1, "k": 10**3, "K": 10**3, "M": 10**6, "B": 10**9, "G": 10**9, "T": 10**12, "x": 1, "×": 1}
-_TIMES = {
+TIMES = {
     name: Decimal(ms)
     for names, ms in {
         "ns": "1e-6",
@@ -90,7 +90,7 @@ def _signed(text: str, format: str | None) -> Decimal | None:
     for amount in amounts:
         digits, unit = _digits(amount[1]), _unit(amount[3], format)
         # Only a duration has several parts, each with a smaller unit than the last.
-        is_part = format == "duration" and amount[3].lower() in _TIMES
+        is_part = format == "duration" and amount[3].lower() in TIMES
         if (
             digits is None
             or unit is None
@@ -123,5 +123,5 @@ def _unit(name: str, format: str | None) -> Decimal | int | None:
     if format == "bytes" and name:
         return _SIZES.get(name.lower())
     if format == "duration" and name:
-        return _TIMES.get(name.lower())
+        return TIMES.get(name.lower())
     return _SCALES.get(name)

@@ -211,45 +211,14 @@ _QUANTITY = (
     r"([eE][-+]?\d+)?\s*([^\d\s]{0,3})\s*"
 )
 _SCALES = {"": 1.0, "%": 1.0, "€": 1.0, "x": 1.0, "×": 1.0, "k": 1e3, "K": 1e3, "M": 1e6}
-_UNITS = {
-    **_SCALES,
-    "ns": 1e-6,
-    "µs": 1e-3,
-    "us": 1e-3,
-    "ms": 1.0,
-    "s": 1e3,
-    "sec": 1e3,
-    "min": 6e4,
-    "h": 36e5,
-    "d": 864e5,
-    "B": 1.0,
-    "kB": 1e3,
-    "KB": 1e3,
-    "MB": 1e6,
-    "GB": 1e9,
-    "TB": 1e12,
-    "KiB": 2.0**10,
-    "MiB": 2.0**20,
-    "GiB": 2.0**30,
-    "TiB": 2.0**40,
-}
 
 
 def read_number(text: str) -> float | None:
     """The number in `94%`, `$1,200` or `1.2k`. A percentage stays on its scale of 0 to 100."""
-    return _read(text, _SCALES)
-
-
-def read_quantity(text: str) -> float | None:
-    """As `read_number`, and also times as milliseconds and sizes as bytes, for comparing them."""
-    return _read(text, _UNITS)
-
-
-def _read(text: str, units: dict[str, float]) -> float | None:
     found = re.fullmatch(_QUANTITY, text) if len(text) < 64 else None
-    if found is None or found[4] not in units:
+    if found is None or found[4] not in _SCALES:
         return None
-    number = without_noise(float(found[2].replace(",", "") + (found[3] or "")) * units[found[4]])
+    number = without_noise(float(found[2].replace(",", "") + (found[3] or "")) * _SCALES[found[4]])
     if not math.isfinite(number):
         return None
     return -number if found[1] in ("-", "−") else number

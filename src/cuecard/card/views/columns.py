@@ -19,7 +19,7 @@ from cuecard.nodes import Props
 from cuecard.nodes.formats import format_number
 from cuecard.nodes.text import Span
 
-_BAR = 12
+_BAR = 10
 _EIGHTHS = ("", "▏", "▎", "▍", "▌", "▋", "▊", "▉")
 _LONGEST_VALUE = 200
 

@@ -9,13 +9,13 @@ from __future__ import annotations
 import operator
 import re
 from collections.abc import Callable, Collection, Iterable, Sequence
+from contextlib import suppress
 from functools import cached_property
 from itertools import accumulate, chain, filterfalse, repeat
 from typing import Any, NamedTuple
 
-from cuecard.catalog.measures import amount
 from cuecard.catalog.order import Cells
-from cuecard.language.values import read_quantity, to_text
+from cuecard.language.values import to_text
 from cuecard.lines import plain
 
 _COMPARISONS: dict[str, Callable[[Any, Any], bool]] = {
@@ -135,11 +135,13 @@ class Column(Cells):
     def _number(self, text: str) -> float | None:
         if self.measure and (number := self.measure(text)) is not None:
             return number
-        if not self.has_numbers:
-            return None
-        # The filter was case-folded, and sizes are known by their capitals.
-        readings = (read_quantity(text), read_quantity(text.upper()), amount(text))
-        return next((number for number in readings if number is not None), None)
+        from cuecard.catalog.typed import read_typed
+
+        # The filter was case-folded, and M is a million by its capital.
+        for format in (None, "bytes", "duration") if self.has_numbers else ():
+            with suppress(ValueError):
+                return read_typed(text if format else text.upper(), format)
+        return None
 
     def _spells(self, text: str) -> bool:
         """Whether `=` means this spelling: `1.10` is not `1.1` where a cell says so, and `007` is never 7."""

@@ -32,6 +32,7 @@ from cuecard.render.terminal.painter import PREVIEW_CHARACTERS, Drawing, Job, to
 
 _LEAST_TEXT = 10
 _LEAST_SCROLLING = 14
+_LEAST_STAMP = 11
 _WIDEST_NUMBER = 20
 _MOST_LINES = 6
 _STAMP = re.compile(r"[0-9a-f-]{20}|\d{4}-\d\d-\d\d[T ]\d|\w{3},? \w{1,3} +\w{1,3} [\d:]{4}")
@@ -170,6 +171,7 @@ class _Table:
             sizes = [_longest_line(cell) + lead for cell, lead in column]
             wanted.append(min(self.room, max([1, head.width + (0 if index else self.indent), *sizes])))
             text = _LEAST_SCROLLING if self.paged else _LEAST_TEXT
+            text = min(text, _LEAST_STAMP) if self._is_stamps(index) else text
             low = _least_width([cell for cell, _ in column], wanted[-1], self.aligns[index], text)
             least.append(min(wanted[-1], max(low + before, min(head.width, text))))
         if self.paged:
@@ -179,10 +181,13 @@ class _Table:
         return wanted, least
 
     def _need(self, index: int, wanted: int) -> float:
-        """Long text needs more than short, if not in proportion. A hash or a timestamp needs its start."""
-        texts = [cells[index].text for cells in self.cells if index < len(cells) and not self._spans(cells)]
-        is_stamp = bool(texts) and all(_STAMP.match(text) for text in texts)
-        return math.sqrt(wanted) / (2 if is_stamp else 1)
+        """Long text needs more than short, if not in proportion."""
+        return math.sqrt(wanted) / (3 if self._is_stamps(index) else 1)
+
+    def _is_stamps(self, index: int) -> bool:
+        """Whether a column is hashes or timestamps, of which the start will do."""
+        column = [cells[index] for cells in self.cells[:3] if index < len(cells) and not self._spans(cells)]
+        return bool(column) and all(cell.width > _LEAST_STAMP and _STAMP.match(cell.text) for cell in column)
 
     def _heading(self, shown: list[int], widths: list[int], span: int) -> list[Line]:
         job = self.job
