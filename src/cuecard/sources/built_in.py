@@ -13,13 +13,14 @@ _REVIEW = """\
 changes = {source}
 root = Surface([Diff(changes, "review"), Actions([{buttons}])])
 """
-_SEND = 'Button("Send", reply("My review", $review), "primary")'
-_REVERT = 'Button("Revert rejected", [revert($review), reply("My review", $review)])'
-_STAGE = 'Button("Stage accepted", [stage($review), reply("My review", $review)])'
+_SEND = 'Button("Send", reply(feedback($review)), "primary")'
+_REVERT = 'Button("Revert rejected", [revert($review), reply(feedback($review))])'
+_STAGE = 'Button("Stage accepted", [stage($review), reply(feedback($review))])'
 _ANNOTATE = """\
 document = read({path}, "text")
-send = Button("Send", reply({commented}, $comments), "primary")
-approve = Button("Approve", reply({approved}, $comments))
+send = Button("Send", reply({commented} + feedback($comments)), "primary")
+rest = count($comments) ? "\\n\\n" + feedback($comments) : ""
+approve = Button("Approve", reply({approved} + rest))
 root = Surface([{view}, Actions([send, approve])])
 """
 _PROSE = ("", ".md", ".markdown", ".mdx", ".mdc")
@@ -70,9 +71,7 @@ def annotate_card(folder: Path, path: str, name: str | None = None) -> BuiltIn:
     language = _quoted(file.suffix[1:] or file.name)
     program = _ANNOTATE.format(
         path=_quoted(path),
-        view='Code(document, "md", name="comments")'
-        if is_prose
-        else f'Code(document, {language}, name="comments")',
+        view='Markdown(document, "comments")' if is_prose else f'Code(document, {language}, name="comments")',
         commented=_quoted(f"On {name or path}:\n\n"),
         approved=_quoted(f"I approve {name or path}."),
     )
