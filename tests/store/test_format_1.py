@@ -28,3 +28,37 @@ def test_a_store_of_format_1_opens_with_all_that_it_held(tmp_path):
     assert chat.take_notes() == "A note for the next turn."
     assert store.trouble is None
     chat.close()
+
+
+def test_marks_that_were_saved_by_position_open_whole_and_then_follow_their_things(tmp_path, monkeypatch):
+    """`format-1-marks/` has ticks on rows without ids, a filtered review, and a half-typed comment."""
+    store = Store(shutil.copytree(Path(__file__).with_name("format-1-marks"), tmp_path / "home"))
+    (tmp_path / "project").mkdir()
+    monkeypatch.chdir(tmp_path)
+    chat = Conversation(store, "chat", tmp_path)
+    branches, review, plan = chat.sync()
+
+    assert [row["branch"] for row in branches.card.state["p"]] == ["old-spike", "release"]
+    assert review.card.bound("v") == {
+        "accepted": ["a.py:1-7", "b.py:6-12"],
+        "rejected": ["a.py:27-33"],
+        "undecided": [],
+        "comments": [
+            {"file": "a.py", "side": "old", "lines": "50", "quote": "line 50", "text": "Why remove it?"}
+        ],
+    }
+    review.card.set("f", "a.py")
+    assert "Sent already (lines 30-31 · sent)" in plain_text(review.card.tree(static=True), 80)
+    assert plan.card.state["c"] == [
+        {"lines": "3-4", "quote": "Add an index.\nDrop the cache.", "text": "Half typ"}
+    ]
+
+    (tmp_path / "branches.csv").write_text("branch,version\nmain,3.1\nrelease,4\n")
+    arguments = {
+        "title": "Branches",
+        "surfaceID": "ui_branches",
+        "code": "".join(branches.card.save()["statements"]),
+    }
+    chat.run("again", "genui_render", arguments)
+    assert [row["branch"] for row in chat.cards["again"].card.state["p"]] == ["release"]
+    chat.close()

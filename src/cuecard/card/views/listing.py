@@ -268,6 +268,8 @@ class ListingView(PagedView):
             self.width = value if isinstance(value, int) and 0 < value < 10_000 else 0
         elif self._is_picking():
             self._picker.handle(source, key, event)
+        elif type == "range" and value is None:
+            self.place.memory.pop("range", None)
         elif type == "range" and isinstance(value, list) and len(value) == 2:
             window = self.window()
             first, last = (self.position_of(str(id), window) for id in value)
