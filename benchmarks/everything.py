@@ -13,6 +13,7 @@ TOPICS = (
     "tsp",
     "data",
     "changes",
+    "diagrams",
     "script",
     "web",
     "hosts",

@@ -1,4 +1,4 @@
-"""Takes the gallery's pictures in Chromium: python docs/images/remake.py"""
+"""Takes the gallery's pictures in Chromium: python docs/images/remake.py [NAME...]"""
 
 import io
 import os
@@ -17,6 +17,7 @@ from rigs.browser import Host, Visit, chromium  # noqa: E402
 PICTURES = {
     "dashboard": (HERE / "dashboard.genui", "This week", "light", 900, ["Tab"]),
     "catalog": (HERE / "catalog.genui", "", "dark", 900, []),
+    "charts": (HERE / "charts.genui", "", "light", 900, []),
     "review": ("review.genui", "Retry failed payments", "light", 1100, ["Tab", "y", "ArrowLeft"]),
     "findings": ("findings.genui", "Review of db.py", "dark", 760, ["Tab", "ArrowDown", "Space"]),
     "savings": ("savings.ts", "Savings", "light", 360, []),
@@ -30,6 +31,7 @@ def take(browser, host, name, source, title, scheme, width, keys):
     host.call(board.show, name, card)
     context = browser.new_context(viewport={"width": width, "height": 860}, color_scheme=scheme)
     tab = Visit(context, host.origin + board.path)
+    tab.page.wait_for_timeout(300)  # Charts are planned again once the page has said how wide they are.
     tab.keys(*keys)
     boxes = [each.bounding_box() for each in tab.page.locator(".sf-root, .cc-panel:not(:empty)").all()]
     height = max(box["y"] + box["height"] for box in boxes) + boxes[0]["y"]
@@ -43,4 +45,5 @@ if __name__ == "__main__":
     os.chdir(HERE.parents[1] / "examples")
     with Host() as host, chromium() as browser:
         for name, how in PICTURES.items():
-            take(browser, host, name, *how)
+            if name in (sys.argv[1:] or PICTURES):
+                take(browser, host, name, *how)

@@ -11,6 +11,7 @@ import pytest
 from rigs.cards import card_of, codes
 from rigs.diagrams import DIAGRAMS, UNREADABLE, graph_source, wide_source
 from rigs.gallery import card, texts
+from rigs.pace import unhurried
 
 from cuecard import diagrams
 from cuecard.nodes import node
@@ -18,7 +19,7 @@ from cuecard.render.html import export_html
 from cuecard.render.svg.palette import DARK, in_colors
 from cuecard.render.terminal import cell_width
 from cuecard.render.text import plain_text
-from cuecard.render.tsp import NEWEST, check, document
+from cuecard.render.tsp import NEWEST, TspViewer, check, document
 from cuecard.render.viewer import Viewer
 
 
@@ -39,7 +40,7 @@ def test_each_kind_is_a_diagram_on_every_surface(kind, fenced):
     assert codes(shown) == []
     page = export_html(shown.tree())
     drawn = "".join(ElementTree.fromstring(re.search("<svg.*</svg>", page, re.DOTALL)[0]).itertext())
-    for text in (screen(Viewer(shown)), plain_text(shown.tree(), 80), drawn):
+    for text in (screen(Viewer(shown), 100), plain_text(shown.tree(), 80), drawn):
         assert all(word in text for word in words) and source.split()[0] not in text
     native = document(shown)
     assert [blob["mime"] for blob in native["blobs"].values()] == ["image/png"]
@@ -86,6 +87,21 @@ def test_a_graph_that_is_too_wide_across_runs_down():
     assert "".join(texts(chain, width=40)).count("▼") == 8
 
 
+def test_a_wide_diagram_scrolls_sideways():
+    assert diagrams.as_cells(wide_source(12), 56, wait=True).width > 56
+    viewer = Viewer(card_of(program(wide_source(12), fenced=True)), clock=unhurried())
+    assert "to scroll" in screen(viewer)
+    viewer.enter()
+    seen = set()
+    for key in ["shift+left"] * 8 + ["shift+right"] * 14:
+        seen.update(re.findall(r"leaf\d+\b", screen(viewer)))
+        viewer.key(key)
+    assert seen >= {f"leaf{at}" for at in range(12)}
+    assert "shift+←→" in screen(viewer) and "more →" not in screen(viewer)
+    viewer.key("shift+left")
+    assert "more →" in screen(viewer)
+
+
 def test_where_nothing_scrolls_a_wide_diagram_is_still_all_there():
     talk = "sequenceDiagram\n" + "\n".join(f"数据{at}->>数据{at + 1}: call{at}" for at in range(9))
     for source, word in ((wide_source(9), "leaf"), (talk, "call")):
@@ -95,6 +111,22 @@ def test_where_nothing_scrolls_a_wide_diagram_is_still_all_there():
         ):
             assert max(map(cell_width, lines)) <= 44
             assert all(f"{word}{at}" in "\n".join(lines) for at in range(9))
+
+
+def test_a_slow_diagram_holds_up_neither_its_card_nor_another(monkeypatch):
+    with diagrams._slow.lock:  # Until this is let go, what was too slow for a quick answer cannot finish.
+        with monkeypatch.context() as patch:
+            patch.setattr(diagrams, "_QUICK_SECONDS", 1e-4)
+            slow = card_of(program(source := graph_source(60, 10, 6, seed=2)))
+        viewer, native = Viewer(slow), TspViewer(Viewer(slow).controller, NEWEST)
+        assert "Drawing the diagram" in screen(viewer) and viewer.draw(60).interval
+        assert "Drawing the diagram" in str(native.tree()) and native.interval
+        assert "quick" in screen(Viewer(card_of(program("flowchart LR\n quick --> one"))))
+    assert "Step 59" in plain_text(slow.tree(), 56)
+    assert diagrams.as_cells(source, 56, wait=True).lines
+    assert "Step" in screen(viewer) and not viewer.draw(60).interval
+    assert document(slow)["blobs"]
+    assert "image" in str(native.tree()) and not native.interval
 
 
 def test_a_diagram_past_the_limit_of_time_is_refused(monkeypatch):

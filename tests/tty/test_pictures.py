@@ -3,8 +3,29 @@
 import sys
 
 import pytest
+from PIL import Image
+from rigs.cards import card_of
 
 from cuecard.hosts.common import opening
+from cuecard.render.terminal import Theme, cell_width
+from cuecard.render.viewer import Viewer
+from cuecard.sources.files import Files
+
+
+@pytest.mark.parametrize(("graphics", "mark"), [(None, "▀"), ("kitty", "\U0010eeee")])
+def test_a_screenshot_fills_the_full_screen(tmp_path, graphics, mark):
+    Image.new("RGB", (1440, 900), "teal").save(tmp_path / "shot.png")
+    card = card_of('root = Surface([Figure("shot.png", "Shot")])', reader=Files(tmp_path))
+    viewer = Viewer(card, Theme("dark", graphics=graphics))
+    viewer.enter()
+
+    def size(**room):
+        lines = [line.text for line in viewer.draw(200, 60, **room).lines]
+        assert set(map(cell_width, lines)) == {200} and ("full screen" in lines[-1])
+        rows = [line.count(mark) for line in lines if mark in line]
+        return rows[0], len(rows)
+
+    assert (size(), size(fill=True)) == ((115, 36), (173, 54))
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="Windows starts the viewer by itself")

@@ -8,7 +8,9 @@ cards to serve gets `None` for it meanwhile, and asks again; one that draws only
 from __future__ import annotations
 
 import json
+import re
 import threading
+import time
 from collections.abc import Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from typing import Any, NamedTuple
@@ -16,12 +18,22 @@ from typing import Any, NamedTuple
 from cuecard.child import Child, ChildError, OverdueError
 
 SOURCE_LIMIT = 50_000
-_QUICK_SECONDS, _SLOW_SECONDS = 0.25, 3.0
-_REMEMBERED = 128
+_QUICK_SECONDS, _SLOW_SECONDS, _FITTING_SECONDS = 0.25, 3.0, 0.05
+_REMEMBERED = 256
+_ACROSS = re.compile(r"^(\s*(?:flowchart|graph|direction)\s+)(?:LR|RL)\b", re.MULTILINE)
+_SPACINGS = (
+    {"gap": 3, "padding_x": 2},
+    {"gap": 1, "padding_x": 2},
+    {"gap": 1, "padding_x": 2, "max_label_width": 18},
+    {"gap": 1, "padding_x": 0, "max_label_width": 10},
+)
+
+_Request = tuple[str, tuple[tuple[str, int], ...] | None]
+"""A source, and the options for its cells, or none for its picture."""
 
 _quick, _slow = Child("cuecard.diagrams.worker"), Child("cuecard.diagrams.worker")
 _background = ThreadPoolExecutor(1, "cuecard-diagrams")
-_answers: dict[tuple[str, str, int | None], Future[Any]] = {}
+_answers: dict[_Request, Future[Any]] = {}
 _lock = threading.Lock()
 
 
@@ -34,7 +46,7 @@ class Picture(NamedTuple):
 
 
 class Cells(NamedTuple):
-    """Lines of text and its role. A graph that is too wide even so has its `edges`: from, to and label."""
+    """Lines of text and its role. A graph also has its `edges`: from, to and label."""
 
     lines: list[list[tuple[str, str]]]
     width: int
@@ -49,20 +61,37 @@ class Refusal(NamedTuple):
 
 
 def as_picture(source: str, *, wait: bool = False) -> Picture | Refusal | None:
-    found = _ask("picture", source, None, wait)
+    found = _ask((source, None), wait)
     return Picture(*found) if isinstance(found, list) else found
 
 
 def as_cells(source: str, width: int, *, wait: bool = False, ascii: bool = False) -> Cells | Refusal | None:
-    """The diagram within `width`, or as near to that as it comes."""
+    """The diagram within `width`, if smaller gaps, running down the page or wrapped labels bring it there.
+
+    No drawing depends on the width, so a terminal that is resized finds them made.
+    """
     # The library for cells draws something for any text, so the other one judges the source.
     if isinstance(verdict := as_picture(source), Refusal) and verdict.unreadable:
         return verdict
-    form = "ascii" if ascii else "cells"
-    found = _ask(form, source, None, wait)
-    if isinstance(found, list) and Cells(*found).width > width:
-        found = _ask(form, source, width, wait)
-    return Cells(*found) if isinstance(found, list) else found
+    downwards = _ACROSS.sub(r"\1TB", source)
+    tried: list[Cells] = []
+    began = 0.0
+    for text, spacing in (
+        (source, _SPACINGS[0]),
+        (source, _SPACINGS[1]),
+        *((downwards, one) for one in _SPACINGS),
+    ):
+        found = _ask((text, (*spacing.items(), ("use_ascii", ascii))), wait)
+        if not isinstance(found, list):
+            return found
+        began = began or time.monotonic()
+        tried.append(Cells(*found))
+        if tried[-1].width <= width:
+            return tried[-1]
+        if not wait and time.monotonic() - began > _FITTING_SECONDS:
+            return None  # The next call finds these made, and goes on.
+    # It will have to scroll, so it need not be crushed as well.
+    return min(tried[:-1], key=lambda cells: cells.width)
 
 
 def problems_in(sources: Iterable[str]) -> Iterator[str]:
@@ -79,10 +108,9 @@ def fences_in(markdown: str) -> list[str]:
     return [code for code, lang, _ in fences if lang == "mermaid"]
 
 
-def _ask(form: str, source: str, width: int | None, wait: bool) -> list[Any] | Refusal | None:
-    if len(source) > SOURCE_LIMIT:
+def _ask(key: _Request, wait: bool) -> list[Any] | Refusal | None:
+    if len(key[0]) > SOURCE_LIMIT:
         return Refusal(f"it is past the limit of {SOURCE_LIMIT:,} characters")
-    key = form, source, width
     with _lock:
         answer = _answers[key] = _answers.pop(key) if key in _answers else _begin(key)
         if len(_answers) > _REMEMBERED:
@@ -91,10 +119,10 @@ def _ask(form: str, source: str, width: int | None, wait: bool) -> list[Any] | R
     return found
 
 
-def _begin(key: tuple[str, str, int | None]) -> Future[Any]:
+def _begin(key: _Request) -> Future[Any]:
     # A diagram that is slow in one form is slow in all, and a card may hold many such.
-    slow = [source for (_, source, _), answer in _answers.items() if not answer.done()]
-    if key[1] not in slow and len(set(slow)) < 2 and (found := _exchange(_quick, key, _QUICK_SECONDS)):
+    slow = [source for (source, _), answer in _answers.items() if not answer.done()]
+    if key[0] not in slow and len(set(slow)) < 2 and (found := _exchange(_quick, key, _QUICK_SECONDS)):
         answer: Future[Any] = Future()
         answer.set_result(found)
         return answer
@@ -103,7 +131,7 @@ def _begin(key: tuple[str, str, int | None]) -> Future[Any]:
     )
 
 
-def _exchange(child: Child, key: tuple[str, str, int | None], seconds: float) -> list[Any] | Refusal | None:
+def _exchange(child: Child, key: _Request, seconds: float) -> list[Any] | Refusal | None:
     try:
         with child.lock:
             if not child.running():

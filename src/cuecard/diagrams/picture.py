@@ -9,6 +9,7 @@ from __future__ import annotations
 
 import colorsys
 import json
+import re
 from typing import Any
 from xml.etree import ElementTree
 from xml.etree.ElementTree import Element
@@ -18,7 +19,8 @@ from tinycss2.color3 import RGBA, parse_color  # type: ignore[import-untyped]
 
 from cuecard.nodes.sanitise.svg import clean_svg
 
-# Mermaid measures text as if it were in this face.
+# The library measures text without a font, and takes it for narrower than even this one. So it is shrunk.
+_SHRUNK, _SMALLEST_SHRUNK = 0.85, 14
 _FONT = "Arial, Helvetica, Liberation Sans, sans-serif"
 _INK, _MUTED, _LINE, _PAPER, _WELL, _BOX = "#1b1c21", "#62656f", "#e3e4e9", "#fffffe", "#f4f5f8", "#e9eefe"
 _ACCENT, _DONE, _NOTE, _CRITICAL = "#3d6ffe", "#d0d1d2", "#f5a525", "#e5484e"
@@ -44,12 +46,11 @@ _USES = {
 _THEME: dict[str, Any] = {name: color for color, names in _USES.items() for name in names.split()}
 _THEME |= {f"pie{at + 1}": color for at, color in enumerate(_SERIES)}
 _THEME |= {f"git{at}": color for at, color in enumerate(_SERIES)}
-_THEME |= {"xyChart": {"plotColorPalette": ",".join(_SERIES)}, "fontSize": "14px", "fontFamily": "Arial"}
+_THEME |= {"xyChart": {"plotColorPalette": ",".join(_SERIES)}, "fontSize": "16px", "fontFamily": "Arial"}
 _SPACING = {"nodeSpacing": 24, "rankSpacing": 36, "padding": 10, "minNodeWidth": 0, "wrappingWidth": 180}
 _SETTINGS = {
     "theme": "base",
     "look": "classic",
-    "htmlLabels": False,
     "themeVariables": _THEME,
     "flowchart": _SPACING,
     "state": _SPACING,
@@ -81,6 +82,9 @@ def draw_picture(source: str) -> list[Any]:
         element.tag = element.tag.rpartition("}")[2]
         element.attrib.pop("font-family", None)
         _recolor(element)
+        size = re.fullmatch(r"([\d.]+)(?:px)?", element.get("font-size", ""))
+        if size and float(size[1]) >= _SMALLEST_SHRUNK:
+            element.set("font-size", f"{float(size[1]) * _SHRUNK:.1f}px")
     _, _, width, height = map(float, root.attrib["viewBox"].split())
     root.attrib |= {"xmlns": "http://www.w3.org/2000/svg", "font-family": _FONT}
     root.attrib |= {"width": f"{width:.0f}", "height": f"{height:.0f}"}

@@ -16,9 +16,9 @@ _EMPHASIS = re.compile(r"</?(?:b|i|u|em|strong|code|small)>")
 
 
 def _answer(request: bytes) -> bytes:
-    form, source, width, seconds = json.loads(request)
+    source, options, seconds = json.loads(request)
     try:
-        found = _draw(form, _EMPHASIS.sub("", source).encode(errors="replace").decode(), width, seconds)
+        found = _draw(_EMPHASIS.sub("", source).encode(errors="replace").decode(), options, seconds)
     except ValueError as error:
         found = {"reason": " ".join(str(error).split())[:300].rstrip(".")}
     except (ImportError, NotImplementedError) as error:
@@ -26,9 +26,9 @@ def _answer(request: bytes) -> bytes:
     return json.dumps(found).encode()
 
 
-def _draw(form: str, source: str, width: int | None, seconds: float) -> Any:
+def _draw(source: str, options: Any, seconds: float) -> Any:
     """Each library loads on first use, and that time is not the diagram's."""
-    if form == "picture":
+    if options is None:
         from cuecard.diagrams.picture import draw_picture
 
         end_after(seconds)
@@ -36,7 +36,7 @@ def _draw(form: str, source: str, width: int | None, seconds: float) -> Any:
     from cuecard.diagrams.cells import draw_cells
 
     end_after(seconds)
-    return draw_cells(source, width, ascii=form == "ascii")
+    return draw_cells(source, dict(options))
 
 
 def main() -> None:

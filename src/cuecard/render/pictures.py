@@ -66,9 +66,13 @@ def read_drawing(svg: str) -> Drawing:
 
 
 def rasterise(svg: str, width: int, height: int, with_text: bool) -> Image:
-    """A sanitised SVG's `viewBox` at exactly that size. Raises `ValueError` if it cannot be drawn."""
     from PIL import Image
 
+    return Image.open(io.BytesIO(png_of(svg, width, height, with_text))).convert("RGBA")
+
+
+def png_of(svg: str, width: int, height: int, with_text: bool = True) -> bytes:
+    """A sanitised SVG's `viewBox` at exactly that size. Raises `ValueError` if it cannot be drawn."""
     # resvg would round the SVG's own size to whole units, and keep its shape where the viewBox has another.
     tag, _, rest = svg.partition(">")
     size = f' width="{width}" height="{height}" preserveAspectRatio="none" '
@@ -84,7 +88,7 @@ def rasterise(svg: str, width: int, height: int, with_text: bool) -> Image:
                 _UNDRAWABLE.add(hash(svg))
     if not png:
         raise ValueError("the SVG cannot be drawn")
-    return Image.open(io.BytesIO(png)).convert("RGBA")
+    return png
 
 
 @lru_cache(maxsize=4)

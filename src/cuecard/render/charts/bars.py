@@ -10,9 +10,7 @@ from cuecard.render.charts.room import Room, one_line
 from cuecard.render.charts.scales import Scale
 from cuecard.render.charts.values import number
 
-MOST_NAMES = 200
-
-_MOST_ROWS = 1200
+_MOST_NAMES, _MOST_ROWS, _MOST_ARRIVING = 200, 1200, 60
 _LONGEST_CELLS = 80
 _MOST_LINES = 3
 
@@ -64,7 +62,8 @@ def total_text(chart: Chart, pieces: list[Piece]) -> str:
 def can_lie(chart: Chart) -> bool:
     """Whether the bars are few enough for a row each."""
     abreast = 1 if chart.stacked or chart.kind == "combo" else len(chart.series)
-    return chart.count <= MOST_NAMES and chart.count * abreast <= _MOST_ROWS
+    most = _MOST_ARRIVING if chart.arriving else _MOST_ROWS
+    return chart.count <= _MOST_NAMES and chart.count * abreast <= most
 
 
 def plan_bars(chart: Chart, room: Room) -> Bars:

@@ -6,7 +6,7 @@ import math
 from bisect import bisect_left
 from collections.abc import Iterator
 from functools import cached_property
-from itertools import pairwise
+from itertools import islice, pairwise
 from typing import Any, NamedTuple
 
 from cuecard.nodes import Branch, Node, Props
@@ -173,7 +173,7 @@ class Chart:
             *self.cells,
             [number(one.get("value")) for one in self.items],
         ]
-        known = [value for row in rows for value in row if value is not None]
+        known = list(islice((value for row in rows for value in row if value is not None), _ARRIVING_POINTS))
         few = 1 < len(known) <= _MOST_KEPT_APART
         extra = digits_apart(known, self.format) if few else 0
         return extra if extra <= _MOST_EXTRA else 0, all(value % 1 == 0 for value in known)
@@ -211,8 +211,11 @@ class Chart:
 
     def scale(self, count: int) -> Scale:
         """The scale of the values, with room for their stacks and the reference marks."""
-        own = self.spans[:1] if self.kind == "combo" else self.spans
-        values = [span[1] for spans in own for span in spans if span]
+        own = self.series[:1] if self.kind == "combo" else self.series
+        if self.stacked:
+            values = [span[1] for spans in self.spans[: len(own)] for span in spans if span]
+        else:
+            values = [value for one in own for value in one.values if value is not None]
         values += [mark.value for mark in self.marks]
         low, high = number(self.props.get("min")), number(self.props.get("max"))
         if self.kind == "radar":

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
+from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -19,7 +20,8 @@ _CALENDAR = {
     for length in (3, 4, None)
 }
 _TOKEN = re.compile(r"\d+|[A-Za-z]+")
-_JUDGED = 40
+_NUMBER = re.compile(r"(?i)[-−+]?#(?:[.,]#)*|\s?[ap]m\b|(?<=#)(?:st|nd|rd|th)")
+_JUDGED = 24
 _MOST_LINES = 3
 _WIDEST_LETTERS = 24
 _ALL_LOOKED_AT = 1000
@@ -51,33 +53,45 @@ class Ruler(NamedTuple):
     def all(self, wrapped: bool = True) -> list[Label] | None:
         """Every label whole, if there is room for that."""
         room = self.room
-        if self.length > 1 and self.pitch < 2 * room.letter and any(map(self.name, range(self.length)[:2])):
+        if self.length > _ALL_LOOKED_AT or (self.length > 1 and self.pitch < 2 * room.letter and self._dense):
             return None
-        names = [self.name(index) for index in range(min(self.length, _ALL_LOOKED_AT))]
+        names = list(map(self.name, range(self.length)))
         for texts in (names, list(map(_abbreviated, names))) if in_sequence(names) else (names,):
             if (placed := self._placed({at: (text,) for at, text in enumerate(texts)}, 1)) is not None:
                 return placed
         width = room.snap(min(self.pitch, self.high - self.low) - room.letter)
-        lines = [room.wrap(name, width, _MOST_LINES) for name in names] if wrapped else [None]
-        if None in lines:
-            return None
-        return self._placed({at: text for at, text in enumerate(lines) if text}, 1)
+        lines = {}
+        for at, name in enumerate(names):
+            if not wrapped or (text := room.wrap(name, width, _MOST_LINES)) is None:
+                return None
+            lines[at] = text
+        return self._placed(lines, 1)
+
+    @property
+    def _dense(self) -> bool:
+        """Whether each thing has a label, as far as the first few show."""
+        return all(map(self.name, range(self.length)[:3]))
 
     def some(self, cut: bool = True) -> list[Label]:
         """Evenly chosen labels, as many as stand apart."""
         room = self.room
         width = room.snap(min(_WIDEST_LETTERS * room.letter, (self.high - self.low) / 2 - 2 * room.letter))
         named: Sequence[int] = range(self.length)
-        if self.length <= _ALL_LOOKED_AT:
+        if self.length <= _ALL_LOOKED_AT and not self._dense:
             named = [index for index in named if self.name(index)]
+        follows = in_sequence(list(map(self.name, named[:_JUDGED])))
+
+        def text(index: int) -> tuple[str]:
+            name = _abbreviated(self.name(index)) if follows else self.name(index)
+            return (room.cut(name, max(width, 6 * room.letter)) if cut else name,)
+
+        # A stride that leaves no room between labels like the middle one need not be tried.
+        usual = room.widest(text(named[len(named) // 2])) + 2 * room.letter if named else 0
         for stride in _strides():
             chosen = named[::stride]
-            if len(chosen) * 3 * room.letter > self.high - self.low and len(chosen) > 1:
+            if len(chosen) > 1 and (chosen[1] - chosen[0]) * self.pitch < usual - 1e-6:
                 continue
-            texts = [self.name(index) for index in chosen]
-            texts = list(map(_abbreviated, texts)) if in_sequence(texts) else texts
-            texts = [room.cut(text, max(width, 6 * room.letter)) for text in texts] if cut else texts
-            placed = self._placed({at: (text,) for at, text in zip(chosen, texts, strict=True)}, 2)
+            placed = self._placed({index: text(index) for index in chosen}, 2)
             if placed is not None or len(chosen) <= 1:
                 return placed or []
         raise AssertionError
@@ -117,6 +131,7 @@ def _strides() -> Iterator[int]:
         power *= 10
 
 
+@lru_cache(maxsize=1024)
 def _abbreviated(name: str) -> str:
     return _TOKEN.sub(lambda word: word[0][:3] if word[0].lower() in _CALENDAR else word[0], name)
 
@@ -127,21 +142,13 @@ def in_sequence(names: Sequence[str]) -> bool:
     They must be alike but for their numbers, which go in even steps, or are dates or versions in order.
     Status codes and ticket numbers are names.
     """
-    shapes, numbers = set(), []
-    for name in names[:_JUDGED]:
-        found: list[int] = []
+    return _in_sequence(tuple(names[:_JUDGED]))
 
-        def counted(token: re.Match[str], found: list[int] = found) -> str:
-            place = int(token[0]) if token[0].isdigit() else _CALENDAR.get(token[0].lower())
-            if place is None:
-                return token[0]
-            found.append(place)
-            return "#"
 
-        shapes.add(
-            re.sub(r"(?i)[-−+]?#(?:[.,]#)*|\s?[ap]m\b|(?<=#)(?:st|nd|rd|th)", "", _TOKEN.sub(counted, name))
-        )
-        numbers.append(found)
+@lru_cache(maxsize=64)
+def _in_sequence(names: tuple[str, ...]) -> bool:
+    read = list(map(_numbers_in, names))
+    shapes, numbers = {shape for shape, _ in read}, [found for _, found in read]
     if len(shapes) > 1 or not all(numbers) or len(numbers) < 2:
         return False
     steps = Counter(
@@ -151,3 +158,18 @@ def in_sequence(names: Sequence[str]) -> bool:
     if 2 * steps.most_common(1)[0][1] >= len(numbers) - 1:
         return True
     return max(map(len, numbers)) > 1 and sorted(numbers) in (numbers, numbers[::-1])
+
+
+@lru_cache(maxsize=1024)
+def _numbers_in(name: str) -> tuple[str, list[int]]:
+    """What is left of a name without its numbers, months and days, and those as numbers."""
+    found = []
+
+    def counted(token: re.Match[str]) -> str:
+        place = int(token[0]) if token[0].isdigit() else _CALENDAR.get(token[0].lower())
+        if place is None:
+            return token[0]
+        found.append(place)
+        return "#"
+
+    return _NUMBER.sub("", _TOKEN.sub(counted, name)), found

@@ -76,7 +76,7 @@ def plan_parts(chart: Chart, room: Room) -> Parts:
     parts = _told_apart(chart)
     ring = _RING_ROWS.get(chart.props.get("size", ""), 8) * room.row * room.aspect
     ring = ring if chart.kind == "donut" and ring <= room.width else 0
-    words, hole = chart.text("center"), room.snap(ring * HOLE * 0.88)
+    words, hole = chart.text("center"), room.snap(ring * HOLE * (0.88 if room.cells else 1))
     center = room.wrap(words, hole / (1 if room.cells else 1.15), 2) if words and ring else None
     caption = room.fold(words, room.width / 1.15, 2) if words and not center else ()
     large = not room.cells and room.measure(words) * LARGE * 1.15 <= hole

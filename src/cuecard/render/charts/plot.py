@@ -6,13 +6,12 @@ Places are in the room's units from the top left corner of the plot, which is th
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
 from itertools import groupby
 from typing import NamedTuple
 
-from cuecard.render.charts.bars import MOST_NAMES, Bars, Piece, bars_at, can_lie, plan_bars, total_text
+from cuecard.render.charts.bars import Bars, Piece, bars_at, can_lie, plan_bars, total_text
 from cuecard.render.charts.colors import Paint
-from cuecard.render.charts.data import Chart, Key, Mark, Point
+from cuecard.render.charts.data import Chart, Key, Point
 from cuecard.render.charts.labels import Label, Ruler, in_sequence
 from cuecard.render.charts.room import Room
 from cuecard.render.charts.scales import Scale, nice_scale, tick_labels, with_ticks
@@ -23,6 +22,7 @@ _WIDEST_CELLS = 120
 _WIDEST_BAR = 8
 _MOST_POINTS, _MOST_NAMED, _MOST_MARKED = 2000, 40, 24
 _MOST_READ = 24
+_LONGEST_SEQUENCE = 30  # Past this, crowded bars over time read better as lines than as rows.
 _BUCKETS = 250
 
 
@@ -68,25 +68,29 @@ class Dot(NamedTuple):
     name_y: float = 0
 
 
-@dataclass
 class Plot:
     """`left` and `right` are the margins that hold the ticks' labels; `second` is a scale on the right."""
 
-    axis: Axis
-    second: Axis | None
-    left: float
-    right: float
-    width: float
-    height: float
-    marks: list[Mark]
-    x_title: str
-    y_title: str
-    ruler: Ruler | None = None
-    labels: list[Label] = field(default_factory=list)
-    bars: list[Bar] = field(default_factory=list)
-    curves: list[Curve] = field(default_factory=list)
-    dots: list[Dot] = field(default_factory=list)
-    legend: list[Key] = field(default_factory=list)
+    def __init__(self, chart: Chart, room: Room, axis: Axis, second: Axis | None = None) -> None:
+        self.axis, self.second, self.marks = axis, second, chart.marks
+        self.left = room.widest(axis.labels) + (2 if room.cells else 1.5 * room.letter)
+        right = room.widest(second.labels) + 1.2 * room.letter if second else 0 if room.cells else room.letter
+        self.right = room.snap(right)
+        self.width = max(1, room.width - self.left - self.right)
+        self.height = _ROWS.get(chart.props.get("size", ""), 8) * room.row
+        if room.cells:
+            # Each tick gets a row of its own, and they are evenly spaced.
+            steps = max(1, len(axis.labels) - 1)
+            self.height = steps * max(1, round(self.height / steps))
+            self.width = min(self.width, _WIDEST_CELLS)
+        self.x_title = room.cut(chart.text("xLabel"), room.width - 2 * room.letter)
+        self.y_title = room.cut(chart.text("yLabel"), room.width - 2 * room.letter)
+        self.ruler: Ruler | None = None
+        self.labels: list[Label] = []
+        self.bars: list[Bar] = []
+        self.curves: list[Curve] = []
+        self.dots: list[Dot] = []
+        self.legend: list[Key] = []
 
     def depth(self, value: float, scale: Scale | None = None) -> float:
         """How far below the top a value lies."""
@@ -101,26 +105,13 @@ def _axis(scale: Scale, format: str | None) -> Axis:
     return Axis(scale, tick_labels(scale.ticks, format))
 
 
-def _frame(chart: Chart, room: Room, axis: Axis, second: Axis | None = None) -> Plot:
-    height = _ROWS.get(chart.props.get("size", ""), 8) * room.row
-    left = room.widest(axis.labels) + (2 if room.cells else 1.5 * room.letter)
-    right = room.widest(second.labels) + 1.2 * room.letter if second else 0 if room.cells else room.letter
-    width = max(1, room.width - left - room.snap(right))
-    if room.cells:
-        # Each tick gets a row of its own, and they are evenly spaced.
-        steps = max(1, len(axis.labels) - 1)
-        height, width = steps * max(1, round(height / steps)), min(width, _WIDEST_CELLS)
-    across, up = (room.cut(chart.text(name), room.width - 2 * room.letter) for name in ("xLabel", "yLabel"))
-    return Plot(axis, second, left, room.snap(right), width, height, chart.marks, across, up)
-
-
 def _ruler(chart: Chart, room: Room, plot: Plot, first: float, pitch: float) -> Ruler:
     return Ruler(room, chart.count, chart.label, first, pitch, -plot.left, room.width - plot.left)
 
 
 def _named(chart: Chart) -> bool:
     """Whether a bar without its label would mean nothing."""
-    names = [chart.label(index) for index in range(min(chart.count, MOST_NAMES))]
+    names = [chart.label(index) for index in range(min(chart.count, _MOST_READ))]
     return any(names) and not (chart.count > 6 and in_sequence([name for name in names if name]))
 
 
@@ -132,7 +123,7 @@ def plan_upright(chart: Chart, room: Room) -> Plot | Bars:
         values = [value for one in chart.series[1:] for value in one.values]
         own = nice_scale(values, len(axis.labels), format=chart.second_format)
         second = _axis(with_ticks(own, len(axis.labels)), chart.second_format)
-    plot, count = _frame(chart, room, axis, second), max(1, chart.count)
+    plot, count = Plot(chart, room, axis, second), max(1, chart.count)
     abreast = 1 if chart.stacked or combo else max(1, len(chart.series))
     if room.cells:
         plot.width = min(plot.width, max(12, count * (abreast * _WIDEST_BAR + 6)))
@@ -147,6 +138,7 @@ def plan_upright(chart: Chart, room: Room) -> Plot | Bars:
     plot.ruler = ruler = _ruler(chart, room, plot, slot / 2 if crowded else inset + thick * abreast / 2, slot)
     labels = _edge_labels(chart, ruler) if chart.edges else ruler.all()
     unreadable = plot.width < 8 * room.letter or (crowded and bool(abreast > 1 or chart.edges))
+    unreadable = unreadable and (chart.count <= _LONGEST_SEQUENCE or bool(chart.edges) or _named(chart))
     if can_lie(chart) and (unreadable or (labels is None and _named(chart))):
         return plan_bars(chart, room)
     if crowded and abreast > 1:
@@ -200,7 +192,7 @@ def _tallest(chart: Chart, most: float, width: float) -> list[Bar]:
 
 
 def plan_lines(chart: Chart, room: Room) -> Plot:
-    plot = _frame(chart, room, _axis(chart.scale(_tick_count(chart, room)), chart.format))
+    plot = Plot(chart, room, _axis(chart.scale(_tick_count(chart, room)), chart.format))
     slot = plot.width / max(1, chart.count)
     ruler = banded = _ruler(chart, room, plot, slot / 2, slot)
     if chart.count > 1:
@@ -238,7 +230,7 @@ def _curve(chart: Chart, room: Room, ruler: Ruler, series: int, scale: Scale) ->
 def plan_scatter(chart: Chart, room: Room) -> Plot:
     points, format = chart.points, chart.second_format
     heights = [*(point.y for point in points), *(mark.value for mark in chart.marks)]
-    plot = _frame(chart, room, _axis(nice_scale(heights, _tick_count(chart, room), format=format), format))
+    plot = Plot(chart, room, _axis(nice_scale(heights, _tick_count(chart, room), format=format), format))
     inset = 0.5 if room.cells else room.letter
     length = plot.width - 2 * inset
     for count in range(7, 1, -1):

@@ -6,6 +6,7 @@ import math
 import re
 from bisect import bisect_right
 from collections.abc import Callable
+from functools import lru_cache
 from typing import NamedTuple
 
 from cuecard.nodes.text import clean
@@ -13,7 +14,7 @@ from cuecard.nodes.text import clean
 _LONGEST = 200
 _PATH = re.compile(r"\S*[/\\]\S*|[~./]\S*/.*|.*/.*\.\w{1,5}")
 # A word ends after a space or a separator, and Chinese and Japanese break between any two characters.
-_WORD = re.compile(r"[^ /\\_\-\u2e80-\u9fff]*(?:[ /\\_\-]+|[\u2e80-\u9fff] ?|$)")
+_WORD = r"[^ /\\_\-\u2e80-\u9fff]*(?:[ /\\_\-]+|[\u2e80-\u9fff] ?|$)"
 
 
 class Room(NamedTuple):
@@ -76,7 +77,7 @@ class Room(NamedTuple):
 
     def _lines(self, text: str, width: float, whole: bool) -> list[str]:
         lines = [""]
-        for word in filter(None, _WORD.findall(text)):
+        for word in filter(None, re.findall(_WORD, text)):
             if lines[-1] and self.measure((lines[-1] + word).rstrip()) > width:
                 lines.append("")
             lines[-1] += word
@@ -95,7 +96,11 @@ class Room(NamedTuple):
 
 def one_line(value: object) -> str:
     """Any name as clean text, short enough to measure."""
-    text = "" if value is None else str(value)
+    return "" if value is None else _one_line(str(value))
+
+
+@lru_cache(maxsize=4096)
+def _one_line(text: str) -> str:
     if len(text) > _LONGEST:
         text = text[: _LONGEST // 2] + "…" + text[-_LONGEST // 2 :]
     return " ".join(clean(text).split())

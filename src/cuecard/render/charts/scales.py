@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from cuecard.nodes.formats import format_number
@@ -19,6 +20,7 @@ _CLOCK_STEPS = (1, 2, 5, 10, 15, 30, 60, 120, 180, 240, 360, 720, 1440)
 # Values that differ by less are drawn as equal: no label that told them apart could be read.
 _FINEST = 1e-9
 _WITH_UNITS = ("compact", "percent", "change", "duration", "bytes")
+_JUDGED = 500
 _VAST = 1e15
 _MOST_EXTRA, _UNSEEN_DIGITS = 12, 6
 
@@ -49,7 +51,7 @@ def nice_scale(
     It ends on ticks, except where `low` or `high` fixes an end. Whole values get whole ticks.
     """
     known = [value for value in values if value is not None]
-    whole = format == "clock" or all(value % 1 == 0 for value in (*known, low or 0, high or 0))
+    whole = format == "clock" or all(value % 1 == 0 for value in (*known[:_JUDGED], low or 0, high or 0))
     if zero or not known:
         known.append(0.0)
     least = min(known) if low is None else low
@@ -123,6 +125,7 @@ def tick_labels(ticks: Sequence[float], format: str | None = None) -> list[str]:
     return short if largest >= 10_000 and saved > 1 else labels
 
 
+@lru_cache(maxsize=512)
 def _exact(tick: float, format: str | None) -> str:
     """The tick with the fewest digits that more digits would not change."""
     if abs(tick) >= _VAST:

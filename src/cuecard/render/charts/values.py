@@ -26,9 +26,11 @@ class Series(NamedTuple):
 
 def number(value: Any) -> float | None:
     """A value that can be plotted, or `None` for a gap."""
-    if not isinstance(value, int | float) or type(value) is bool or not -math.inf < value < math.inf:
+    if type(value) not in (int, float) and (type(value) is bool or not isinstance(value, int | float)):
         return None
-    return float(value) if -_HUGE < value < _HUGE else _HUGE if value > 0 else -_HUGE
+    if -_HUGE < value < _HUGE:
+        return float(value)
+    return (_HUGE if value > 0 else -_HUGE) if -math.inf < value < math.inf else None
 
 
 def series_of(chart: Node | Branch, sample: slice = slice(None), most: int | None = None) -> list[Series]:

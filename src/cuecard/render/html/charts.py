@@ -30,6 +30,7 @@ from cuecard.render.html.markup import (
     percent,
     tone,
 )
+from cuecard.render.html.swatches import swatch as swatch
 from cuecard.render.html.widths import fitted
 from cuecard.render.svg import shapes
 from cuecard.render.svg.canvas import Canvas, picture, pixels
@@ -48,7 +49,10 @@ def chart(node: Branch, pen: Pen) -> Drawing:
     # Hover values would more than double each frame of a chart that is still arriving.
     pen.sketched = pen.arriving
     data = Chart(node, pen.arriving)
-    parts = fitted(pen, lambda width: _draw(data, width))
+    shown = [pen.width, *data.shown()]
+    if pen.memo is None or pen.memo[0] != shown:
+        pen.memo = shown, fitted(pen, lambda width: _draw(data, width))
+    parts = list(pen.memo[1])
     if node.props.get("summary"):
         parts.append(part("description", escape(node.props["summary"]), "p"))
     classes = option("chart", data.kind) + option("size", node.props.get("size"))
@@ -74,12 +78,6 @@ def _draw(chart: Chart, width: int) -> list[str]:
         case Empty():
             pieces = [part("empty", plan.text, "p")]
     return [piece for piece in pieces if piece]
-
-
-def swatch(index: int, tone_name: Any = None, name: str = "swatch", style: str = "") -> str:
-    paint = Paint(index, tone_name)
-    pattern = f" cc-pattern{paint.pattern % 3}" if paint.pattern else ""
-    return f'<span class="cc-{name}{pattern}" style="color:{PAGE.color(paint)};{style}"></span>'
 
 
 def _legend(keys: Sequence[Key]) -> str:
@@ -190,7 +188,7 @@ def _bars(plan: Bars) -> list[str]:
             f'<span class="cc-bars">{pieces}{"".join(lines[plan.scale.low >= 0 :])}</span>'
             f"<b>{escape(row.reading)}</b>{part('aside', aside)}</div>"
         )
-    classes = flag("beside", plan.names) + flag("grouped", any(not row.name for row in plan.rows))
+    classes = flag("abreast", plan.names) + flag("grouped", any(not row.name for row in plan.rows))
     return [f'<div class="cc-ranks{classes}">{"".join(rows)}</div>', _legend(plan.legend)]
 
 
@@ -208,7 +206,7 @@ def _parts(chart: Chart, plan: Parts) -> list[str]:
         shapes.draw_ring(canvas, plan, titled=True)
         name = ' role="img"' + attr("aria-label", f"Donut chart. {chart.text('center')}")
         ring = picture(canvas.markup(), plan.ring, plan.ring, name)
-        return [caption, part("donut" + flag("beside", plan.beside), ring + table, "div")]
+        return [caption, part("donut" + flag("abreast", plan.beside), ring + table, "div")]
     pieces = "".join(
         f'<span title="{escape(one.name)}: {escape(one.value)}"'
         f' style="flex:{one.share * 100:.3f};background:{PAGE.color(one.paint)}"></span>'

@@ -68,6 +68,6 @@ def diagram_markup(source: str, pen: Pen) -> str:
         return f'<p class="cc-empty">{WAITING}</p>'
     if isinstance(plain, Cells):
         text = "\n".join("".join(text for text, _ in line) for line in plain.lines)
-        return f'<pre class="cc-source" tabindex="0">{escape(text)}</pre>'
-    code = f'<pre class="cc-source" tabindex="0">{escape(source.strip())}</pre>'
+        return f'<pre class="cc-verbatim" tabindex="0">{escape(text)}</pre>'
+    code = f'<pre class="cc-verbatim" tabindex="0">{escape(source.strip())}</pre>'
     return part("undrawn", code + part("description", escape(refusal_text(plain)), "p"), "div")

@@ -3,17 +3,24 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from functools import cache
+from importlib import import_module
 
 from cuecard.contained import contained
 from cuecard.nodes import Branch
-from cuecard.render.html import charts, code, content, controls, diagrams, layout, listing, meters, table
+from cuecard.render.html import code, content, controls, layout, listing, meters, table
 from cuecard.render.html.markup import Drawing, Pen, escape
 
 
-def _markdown(node: Branch, pen: Pen) -> Drawing:
-    from cuecard.render.html.markdown import markdown
+def _on_first_use(module: str, name: str) -> Callable[[Branch, Pen], Drawing]:
+    """A way to draw that most cards never load."""
 
-    return markdown(node, pen)
+    @cache
+    def loaded() -> Callable[[Branch, Pen], Drawing]:
+        found: Callable[[Branch, Pen], Drawing] = getattr(import_module(f"{__package__}.{module}"), name)
+        return found
+
+    return lambda node, pen: loaded()(node, pen)
 
 
 DRAW: dict[str, Callable[[Branch, Pen], Drawing]] = {
@@ -30,7 +37,7 @@ DRAW: dict[str, Callable[[Branch, Pen], Drawing]] = {
     "box": layout.box,
     "text": content.text,
     "shimmer": content.text,
-    "md": _markdown,
+    "md": _on_first_use("markdown", "markdown"),
     "code": code.code,
     "ansi": code.ansi,
     "math": content.formula,
@@ -56,10 +63,10 @@ DRAW: dict[str, Callable[[Branch, Pen], Drawing]] = {
     "elapsed": meters.elapsed,
     "rate": meters.rate,
     "effort": meters.effort,
-    "chart": charts.chart,
-    "series": charts.lone_series,
-    "flow": diagrams.flow,
-    "mermaid": diagrams.mermaid,
+    "chart": _on_first_use("charts", "chart"),
+    "series": _on_first_use("charts", "lone_series"),
+    "flow": _on_first_use("diagrams", "flow"),
+    "mermaid": _on_first_use("diagrams", "mermaid"),
     "table": table.table,
     "listing": listing.listing,
 }

@@ -40,7 +40,7 @@ def diagram_block(job: Job, source: str, width: int) -> Block:
         )
     if drawn.width > width and job.painter.operated:
         return Lines(_panned(job, drawn, width))
-    if drawn.edges:
+    if drawn.width > width and drawn.edges:
         note = wrap(f"As a diagram, this needs {drawn.width} columns.", width, "muted em")
         return Lines([crop(line, width) for line in edge_lines(drawn.edges, width)] + note)
     return Lines(list(map(_line, rows_within(drawn, width))))

@@ -22,6 +22,6 @@ def mermaid_lines(source: str, width: int) -> list[str]:
     if not isinstance(drawn, Cells):
         code = behind("    ", width, lambda room: paragraph(source.strip("\n"), room, by_words=False))
         return code + paragraph(drawn and refusal_text(drawn), width)
-    if drawn.edges:
+    if drawn.width > width and drawn.edges:
         return edge_lines(drawn.edges, width)
     return ["".join(text for text, _ in row).rstrip() for row in rows_within(drawn, width)]

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import io
 import re
+from functools import lru_cache
+from typing import TYPE_CHECKING
 
 from cuecard.nodes import Props
 from cuecard.render.charts import number
@@ -12,12 +14,15 @@ from cuecard.render.readings import block_count, level, level_text
 from cuecard.render.tsp.hello import Wire
 from cuecard.render.tsp.parts import Job, Text, optional, part, safe, text, tone_of
 
+if TYPE_CHECKING:
+    from concurrent.futures import Future
+
 _TOKENS = ("accent", "success", "warning", "info", "error", "pending", "muted")
 _DRAWN_TAGS = frozenset(
     ("svg", "g", "defs", "linearGradient", "stop", "path", "circle", "line", "rect", "mask", "text")
 )
 _LARGEST_SVG = 256 * 1024
-_LONGEST_SIDE = 1600
+_LONGEST_SIDE, _LONGEST_DIAGRAM = 1600, 2400
 _CELL_PIXELS = 8
 
 
@@ -91,18 +96,42 @@ def mermaid(job: Job) -> Wire | None:
 
 def diagram_part(job: Job, source: str) -> Wire | None:
     """A diagram as a picture, or `None` where a plain terminal's drawing must do."""
-    from cuecard.diagrams import Picture, as_picture
+    from cuecard.diagrams import Refusal, as_picture
     from cuecard.render.diagrams import WAITING
     from cuecard.render.svg.palette import DARK, LIGHT, in_colors
 
     drawn = as_picture(source, wait=job.later is None)
-    if drawn is None and job.later:
-        job.later()
-        return text(WAITING, "muted")
-    if not isinstance(drawn, Picture):
+    if "blobs" not in job.hello.features or isinstance(drawn, Refusal):
         return None
-    svg = in_colors(drawn.svg, DARK if job.hello.dark else LIGHT)
-    return _as_pixels(job, svg, f"Diagram. {source[:2000]}", 2 * max(drawn.width, drawn.height))
+    if drawn is not None:
+        scale = min(2, _LONGEST_DIAGRAM / max(drawn.width, drawn.height))
+        size = max(1, round(drawn.width * scale)), max(1, round(drawn.height * scale))
+        png = _rasterising(in_colors(drawn.svg, DARK if job.hello.dark else LIGHT), *size)
+        if png.done() or job.later is None:
+            alt = safe(f"Diagram. {source[:2000]}")
+            blob = None if png.exception() else job.blob("image/png", png.result())
+            return (
+                part("image", blob=blob, alt=alt, w=round(drawn.width), h=round(drawn.height))
+                if blob
+                else None
+            )
+    if job.later:
+        job.later()
+    return text(WAITING, "muted")
+
+
+@lru_cache(maxsize=64)
+def _rasterising(svg: str, width: int, height: int) -> Future[bytes]:
+    """Tern draws no markers or `tspan`s, so a diagram goes as pixels. They take too long to wait for."""
+    from concurrent.futures import ThreadPoolExecutor
+
+    from cuecard.render.pictures import png_of
+
+    thread = ThreadPoolExecutor(1)
+    try:
+        return thread.submit(png_of, svg, width, height)
+    finally:
+        thread.shutdown(wait=False)
 
 
 def image(job: Job) -> Wire:
@@ -126,22 +155,14 @@ def picture(job: Job, svg: str, alt: str, trusted: bool = True) -> Wire | None:
     data = svg.encode(errors="replace")
     if len(data) <= _LARGEST_SVG and _DRAWN_TAGS.issuperset(re.findall(r"<(\w+)", svg)):
         return part("image", blob=job.blob("image/svg+xml", data), alt=safe(alt))
-    return _as_pixels(job, svg, alt, _LONGEST_SIDE)
+    from cuecard.render.pictures import png_of, read_drawing
 
-
-def _as_pixels(job: Job, svg: str, alt: str, longest: float) -> Wire | None:
-    """Two pixels for each of the screen's."""
-    if "blobs" not in job.hello.features:
-        return None
-    from cuecard.render.pictures import rasterise, read_drawing
-
-    drawing, longest = read_drawing(svg), min(longest, 2 * _LONGEST_SIDE)
-    width, height = (max(1, round(longest * min(1, side))) for side in (drawing.aspect, 1 / drawing.aspect))
-    png = io.BytesIO()
-    rasterise(drawing.whole, width, height, with_text=True).save(png, "PNG", compress_level=1)
-    return part(
-        "image", blob=job.blob("image/png", png.getvalue()), alt=safe(alt), w=width // 2, h=height // 2
+    drawing = read_drawing(svg)
+    width, height = (
+        max(1, round(_LONGEST_SIDE * min(1, side))) for side in (drawing.aspect, 1 / drawing.aspect)
     )
+    blob = job.blob("image/png", png_of(drawing.whole, width, height))
+    return part("image", blob=blob, alt=safe(alt), w=width // 2, h=height // 2)
 
 
 def _bitmap(job: Job, alt: str) -> Wire | None:

@@ -41,6 +41,7 @@ from cuecard.render.viewer.border import Border
 from cuecard.render.viewer.frame import Frame
 
 _SCROLL_KEYS = ("shift+up", "shift+down", "shift+pageup", "shift+pagedown")
+_PAN_KEYS = {"shift+left": -1, "shift+right": 1}
 _WHEEL = {"up": -3, "down": 3}
 _NARROWEST, _SHORTEST = 8, 4
 _NOTE_ROWS = 3
@@ -62,8 +63,9 @@ class Viewer(BaseViewer):
         super().__init__(Controller(card, clock), invite)
         self.theme = theme or Theme()
         self.controller.watchers.append(self._changed)
-        self._painter = Painter(self.tree, self.theme)
+        self._painter = Painter(self.tree, self.theme, operated=True)
         self._window = Window()
+        self._pan = 0
         self._follows = False  # Whether the window goes where the focus does. Scrolling by hand ends that.
         self._unseen = False  # Whether the focused control was out of view in the last frame.
         self._notice: str | None = None  # One that the last key or click brought up.
@@ -116,10 +118,20 @@ class Viewer(BaseViewer):
         if name in _SCROLL_KEYS or (scrolls and f"shift+{name}" in _SCROLL_KEYS):
             self._spare_key(name)
             return []
+        if name in _PAN_KEYS and self._pans():
+            least, most = self._painter.pan_range
+            moved = min(most, max(least, self._pan)) + _PAN_KEYS[name] * (self._border.inner // 3)
+            self._pan = min(most, max(least, moved))
+            return []
         unseen, self._follows, self._unseen = self._unseen, True, False
         if unseen and name not in ("escape", FULL_SCREEN_KEY) and not self._is_typing(name):
             return []  # This key only brings the control into view.
         return super().key(name)
+
+    def _pans(self) -> bool:
+        """Whether a diagram is wider than the card, and no field needs the keys that move it."""
+        control = self.controller.control
+        return self._painter.pan_range != (0, 0) and not (control and control.kind in ("input", "slider"))
 
     def _is_typing(self, name: str) -> bool:
         control = self.controller.control
@@ -201,7 +213,11 @@ class Viewer(BaseViewer):
 
     def _changed(self, patches: Sequence[Patch] | None) -> None:
         if patches is None:
-            self._painter, self._paged_for, self._page = Painter(self.tree, self.theme), None, 0
+            self._painter, self._paged_for, self._page = (
+                Painter(self.tree, self.theme, operated=True),
+                None,
+                0,
+            )
         elif self._follows and self.focused and not self._is_preview:
             self._notice = new_notice(patches) or self._notice
 
@@ -225,7 +241,7 @@ class Viewer(BaseViewer):
         self._border = Border(max(width, _NARROWEST), self.focused)
         self._rows = None if rows is None else max(rows, _SHORTEST)
         if repage:
-            self._painter.rows = self._rows
+            self._painter.rows, self._painter.full = self._rows, fill
         self._messages = {}
         lines = self._compose(fill, now, repage)
         self._note_frame()
@@ -293,7 +309,9 @@ class Viewer(BaseViewer):
 
     def _state(self, now: float, omitted: Sequence[Branch] = ()) -> ViewState:
         controller, control = self.controller, self.controller.control
-        state = ViewState(hover=self._hover, now=now, omit=frozenset(branch.id for branch in omitted))
+        state = ViewState(
+            hover=self._hover, now=now, omit=frozenset(branch.id for branch in omitted), pan=self._pan
+        )
         if control is None or controller.asking:
             return state
         state = state._replace(focus=control.id)
@@ -399,7 +417,7 @@ class Viewer(BaseViewer):
             hints = [*own, *self._viewing_hints()]
             return border.keys(hints, card_hints(controller, self.leaving), more, min(len(own), _FIRST_HINTS))
         operable = not self._is_preview and controller.ring.controls
-        if self.invite and (operable or window.hidden):
+        if self.invite and (operable or window.hidden or self._pans()):
             return border.keys([], [(self.invite, "to operate" if operable else "to scroll")], more)
         return border.bottom(BLANK, more)
 
@@ -409,7 +427,10 @@ class Viewer(BaseViewer):
         if self._scrolled().hidden:
             shifted = not controller.asking and not self._unseen and takes_arrows(controller.control)
             hints.append(("shift+↑↓", "scroll card") if shifted else ("↑↓", "scroll"))
-        if self.invite and not controller.asking and (self._window.hidden or controller.ring.pages):
+        if self._pans() and not controller.asking:
+            hints.append(("shift+←→", "scroll diagram"))
+        gains = self._window.hidden or controller.ring.pages or self._painter.pictured
+        if self.invite and not controller.asking and gains:
             hints.append((FULL_SCREEN_KEY, "full screen"))
         return hints
 
