@@ -330,6 +330,29 @@ def test_a_wide_table_is_not_left_to_tern_which_would_hide_columns():
         assert [words(one["c"][0]) for one in drawn] == cells
 
 
+def test_columns_that_do_not_fit_come_with_the_current_one():
+    rows = [{f"c{at}": f"{row}-value-{at}" for at in range(12)} for row in range(3)]
+    pane = Pane(f"Data({json.dumps(rows)})", cols=80)
+
+    def heads():
+        return [node["p"]["text"] for node in pane.nodes("el", tag="th")]
+
+    assert "c11" not in heads()
+    for _ in range(11):
+        pane.click("›")
+    assert (heads()[0], heads()[-1]) == ("c0", "c11")
+    pane.click("c11")
+    assert heads()[-1] == "c11 ↑"
+    pane.assert_true()
+
+
+def test_a_log_has_its_colours_as_the_theme_s():
+    pane = Pane('Log("\\u001b[32mok\\u001b[0m then\\nmore")')
+    (line, _) = pane.nodes("text", wrap="none")
+    assert line["p"]["spans"] == [{"t": "ok", "s": "mono success"}, {"t": " then", "s": "mono"}]
+    pane.assert_true()
+
+
 def test_heads_paths_and_gaps_say_to_tern_what_they_mean():
     def props(kind, /, **given):
         main = document(Fixed(Node(kind, given, id="card/a")))["main"]

@@ -248,18 +248,23 @@ KINDS: dict[str, Kind] = {
     "mermaid": Kind("A diagram in Mermaid's language.", {"source": "string"}),
     "table": Kind(
         "A page of rows. Without `head` there is no heading row. A row with one cell spans the columns. "
-        "`column` is the current one, by index. The roles `tree` and `checklist` say what it stands for.",
+        "`column` is the current one, by index. The roles `tree` and `checklist` say what it stands for. "
+        "Of a wider table, `beside` counts the columns left out on each side, and events name a column by "
+        "its `at`. One that `keeps` its end loses its start if it must. A `terse` row takes one line.",
         {
             **_PAGED,
             "head": "boolean",
-            "cols": '{head: string, align?: "start" | "center" | "end", grow?: number}[]',
+            "cols": '{head: string, align?: "start" | "center" | "end", grow?: number, keeps?: "end", '
+            "at?: number}[]",
             "rows": '{id: string, cells: T[], tick?: "on" | "off" | "some", fold?: "open" | "closed", '
             "depth?: number, tone?: Tone}[]",
             "column": "number",
             "sort": '{column: number, order: "asc" | "desc"}',
             "sortable": "boolean",
+            "beside": "[number, number]",
+            "terse": "boolean",
         },
-        _PAGED_EVENTS + ", tick(row id), fold(row id), sort(column)",
+        _PAGED_EVENTS + ", tick(row id), fold(row id), sort(column), column(column)",
     ),
     "listing": Kind(
         "A page of lines of code, a diff or a log. `old` and `new` are line numbers, `words` the changed "
@@ -269,18 +274,20 @@ KINDS: dict[str, Kind] = {
         "`at` is the position that a row has or hangs from. A `prose` row is a block of Markdown, at a "
         "list's `depth`, after a `gap`, and `added` since the last round. An outdated comment has the lines "
         "that it was about as its `quote`. One that `fits` its rows to a terminal wants its `width`, and "
-        "then takes `height` lines, whichever rows it has.",
+        "then takes `height` lines, whichever rows it has. `ansi` is a row's `text` with its own colours. "
+        "With `wrap` false, a line takes one row. In the role `detail`, `label` names what it is of.",
         {
             **_PAGED,
             "rows": '{id: string, type: "line" | "add" | "del" | "file" | "hunk" | "comment" | "note" '
             '| "prose", text: string, old?: number, new?: number, words?: [number, number][], lang?: string, '
             'verdict?: "accepted" | "rejected" | "undecided", current?: boolean, selected?: boolean, '
             "detail?: string, tone?: Tone, keys?: [string, string][], at?: number, pinned?: boolean, "
-            "quote?: string, depth?: number, gap?: boolean, added?: boolean}[]",
+            "quote?: string, depth?: number, gap?: boolean, added?: boolean, ansi?: string}[]",
             "mode": '"unified" | "split" | "auto"',
             "shown": "number",
             "height": "number",
             "fits": "boolean",
+            "wrap": "boolean",
             "commentable": "boolean",
         },
         _PAGED_EVENTS + ", range([first row id, last row id]), width(cells)",

@@ -211,7 +211,7 @@ class RecordsView(RecordTicksView):
         if self.count:
             props["focusable"] = True
         if self.is_zoomed and not self.place.static:
-            props |= {"escapable": True, "head": False}
+            props |= {"escapable": True, "head": False, "terse": True}
         return props
 
     def rows(self, source: Node, key: str, start: int, count: int) -> Props | None:

@@ -213,7 +213,10 @@ class _Listing:
             lead += SPACE
         text, room = self.texts[index], width - lead.width
         first, *rest = [_both_ends(text, room)] if self.crops else wrap(text, room)
-        lines = [lead + first, *(pad(ink("↪ ", "border"), lead.width, "end") + line for line in rest)]
+        lines = [
+            lead + first,
+            *(pad(ink("↪ "[: lead.width], "border"), lead.width, "end") + line for line in rest),
+        ]
         marked = row.get("selected") or (here and job.focused)
         style = "cursor" if marked and (not shade or row.get("selected")) else shade
         return [self._finished(line, row, width, style) for line in lines]
