@@ -5,24 +5,9 @@ import signal
 
 import pytest
 from playwright.sync_api import expect
-from rigs.mcp import Client, text_of
+from rigs.mcp import Client, Desktop, text_of
 from rigs.samples import APPROVALS, NOTICE, YES
 from rigs.tmux import PATIENCE, until
-
-
-class Desktop:
-    """A default browser that only notes the addresses that it is given."""
-
-    def __init__(self, folder):
-        self._noted, program = folder / "opened", folder / "browser"
-        self._noted.touch()
-        program.write_text(f'#!/bin/sh\necho "$1" >> {self._noted}\n')
-        program.chmod(0o755)
-        self.env = {"BROWSER": str(program)}
-
-    def opened(self, count=1):
-        until(lambda: len(self._noted.read_text().split()) >= count)
-        return self._noted.read_text().split()
 
 
 @pytest.fixture

@@ -8,7 +8,7 @@ import sys
 import threading
 from concurrent.futures import Future
 
-from rigs.tmux import PATIENCE
+from rigs.tmux import PATIENCE, until
 
 APPS = {"extensions": {"io.modelcontextprotocol/ui": {"mimeTypes": ["text/html;profile=mcp-app"]}}}
 
@@ -94,6 +94,21 @@ class Client:
                     self._awaited.pop(message["id"]).set_result(message["result"])
         for answer in self._awaited.values():
             answer.set_exception(EOFError("The server has ended."))
+
+
+class Desktop:
+    """A default browser that only notes the addresses that it is given."""
+
+    def __init__(self, folder):
+        self._noted, program = folder / "opened", folder / "browser"
+        self._noted.touch()
+        program.write_text(f'#!/bin/sh\necho "$1" >> {self._noted}\n')
+        program.chmod(0o755)
+        self.env = {"BROWSER": str(program)}
+
+    def opened(self, count=1):
+        until(lambda: len(self._noted.read_text().split()) >= count)
+        return self._noted.read_text().split()
 
 
 def text_of(result):

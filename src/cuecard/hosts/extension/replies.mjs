@@ -79,12 +79,14 @@ export class Replies {
     for (const reply of this.#waiting) {
       if (!reply.handed) {
         const starting = now - this.#startedAt < PATIENCE;
-        if (idle ? starting : !this.running || COMMAND.test(reply.text)) break;
+        // omp can leave a follow-up in its queue for good if that comes just as the turn ends.
+        const queues = this.running && !this.#pi.zod && !COMMAND.test(reply.text);
+        if (idle ? starting : !queues) break;
         reply.handed = true;
         this.#busyAt = now;
         if (idle) this.#startedAt = now;
         // A busy pi drops a message without `deliverAs`. An idle omp would only queue one with it.
-        this.#pi.sendUserMessage(reply.text, idle && this.#pi.zod ? undefined : { deliverAs: "followUp" });
+        this.#pi.sendUserMessage(reply.text, this.#pi.zod ? undefined : { deliverAs: "followUp" });
       } else if (!reply.doubted && now - this.#busyAt > PATIENCE) {
         reply.doubted = true;
         this.#settle(reply.letter, false);
