@@ -6,6 +6,8 @@ turns. Python starts later, in the background.
 
 import os
 import pty
+import itertools
+import json
 import re
 import select
 import statistics
@@ -21,7 +23,7 @@ sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
 
 from rigs.omp import Omp
 from rigs.pi import EXTENSION, Pi
-from rigs.rpc import APPROVALS, ENTER, SCREEN
+from rigs.rpc import APPROVALS, ENTER, SCREEN, Rpc
 
 from cuecard.agent.conversation import Conversation
 from cuecard.hosts.tui.placement import Placement
@@ -97,10 +99,54 @@ def saved(folder):
     ]
 
 
+def peak_mb(folder, versions, edit):
+    """Of a real `cuecard rpc`, after so many versions of one card on a 4 MB file."""
+    program = 'rows = read("calls.csv")\nroot = Surface([head, Data(rows)])\n'
+    with Rpc(folder) as rpc:
+        rpc.begin(conversation=f"{versions} {edit}")
+        for n in range(versions):
+            edits = edit and n > 0
+            rpc.show(str(n), program * (not edits) + f'head = Text("v{n}")', surfaceID="ui_a", edit=edits)
+        return (
+            int(re.search(r"VmHWM:\s+(\d+)", Path(f"/proc/{rpc.process.pid}/status").read_text())[1]) / 1024
+        )
+
+
+def resize_ms(folder, cards):
+    """Each block has been drawn whole, and the host then narrows and widens by turns."""
+    rows = json.dumps([{"route": f"/api/{n}", "ms": n} for n in range(20)])
+    chat = Conversation(Store(folder / f"store{cards}"), "chat", folder)
+    placement = Placement(chat, lambda _, **said: json.dumps(said))
+    for n in range(cards):
+        chat.run(str(n), "genui_render", {"code": f'root = Surface([Input("a", "A"), Data({rows})])'})
+        placement.show(str(n))
+        placement.flush()
+    widths = itertools.count(60)
+
+    def resize():
+        placement.screen(**SCREEN | {"columns": next(widths)})
+        placement.flush()
+
+    return cpu_ms(resize, runs=21)
+
+
+def growth(folder):
+    lines = (f"{n},/api/items/{n % 50},{n % 900},user{n % 999},200,ok{n}\n" for n in range(100_000))
+    (folder / "calls.csv").write_text("id,route,ms,user,status,note\n" + "".join(lines))
+    one = peak_mb(folder, 1, False)
+    return [
+        Figure(
+            "Memory after 30 edits of a card on 4 MB", peak_mb(folder, 30, True), one, "MB", "one version"
+        ),
+        Figure("The same, sent whole each time", peak_mb(folder, 30, False), one, "MB", "one version"),
+        Figure("A resize with 500 cards", resize_ms(folder, 500), resize_ms(folder, 5), "ms", "with 5"),
+    ]
+
+
 def run(options):
     with tempfile.TemporaryDirectory() as name:
         folder, runs = Path(name), 5 if options.quick else 31
-        return [starts(Pi, folder, runs), starts(Omp, folder, runs), *saved(folder)]
+        return [starts(Pi, folder, runs), starts(Omp, folder, runs), *saved(folder), *growth(folder)]
 
 
 if __name__ == "__main__":

@@ -29,7 +29,7 @@ def main(home: str, card: str, line: str) -> None:
     live.close()
     taken = tell(line, {"card": live.id, "status": outcome.status, "unsaved": live.unsaved()})
     if taken is None:
-        for posted in store.outbox.held(live.id):
+        for posted in store.outbox.held():
             store.outbox.settle(posted.id, sent=False)
     if store.is_behind and not taken:
         print(f"{store.trouble}\nThis pane keeps your work until that is mended.", flush=True)

@@ -7,7 +7,7 @@ again. If the store cannot be written, `latest` waits here and the store is left
 
 from __future__ import annotations
 
-from collections.abc import Callable, Container, Sequence
+from collections.abc import Callable, Collection, Sequence
 from typing import Any, TypedDict
 
 from cuecard.live.merging import merged
@@ -30,7 +30,7 @@ class SavedCopy:
         store: Store,
         record: Record,
         on_change: Callable[[], object],
-        typed: Callable[[], Container[str]],
+        typed: Callable[[], Collection[str]],
     ) -> None:
         self.store, self.record = store, record
         self.latest: Contents | None = None
@@ -83,16 +83,15 @@ class SavedCopy:
     def unsaved(self) -> Unsaved | None:
         if self.is_written or self._base is None or self.latest is None:
             return None
-        replies = [posted.message._asdict() for posted in self.store.outbox.held(self.record.id)]
+        replies = [posted.message._asdict() for posted in self.store.outbox.held()]
         return Unsaved(base=self._base.state, state=self.latest.state, replies=replies)
 
     def take_over(self, unsaved: Unsaved) -> None:
         self.read()
         self.catch_up()
         if self.latest:
-            self.latest = self.latest._replace(
-                state=merged(unsaved["base"], unsaved["state"], self.latest.state)
-            )
+            state = self._merged(unsaved["base"], unsaved["state"], self.latest.state)
+            self.latest = self.latest._replace(state=state)
         self._owe([Message(**reply) for reply in unsaved["replies"]])
         self._flush()
         self._on_change()
@@ -133,6 +132,9 @@ class SavedCopy:
         if changed:
             self._on_change()
 
+    def _merged(self, base: str, mine: str, theirs: str) -> str:
+        return merged(base, mine, theirs, self._typed())
+
     def _owe(self, messages: Sequence[Message]) -> None:
         record = self.record
         self.store.outbox.hold(record.id, record.conversation, record.surface, messages)
@@ -146,7 +148,7 @@ class SavedCopy:
         if now is None or now.state == began:
             return False
         self._earlier = earlier, now.state
-        self.latest = self.latest._replace(state=merged(began, self.latest.state, now.state))
+        self.latest = self.latest._replace(state=self._merged(began, self.latest.state, now.state))
         return True
 
     def _take_in(self) -> bool:
@@ -157,11 +159,12 @@ class SavedCopy:
             return False
         if later:
             self._follows = later
+            self.store.outbox.leave(self.record.id)
             if job := self.store.owed.pop(self.record.id, None):
                 self.store.owed[found[0].id] = job
         self.record, theirs = found
         if self._base and self.latest and self.latest != self._base:
-            state = merged(self._base.state, self.latest.state, theirs.state, self._typed())
+            state = self._merged(self._base.state, self.latest.state, theirs.state)
             self.latest = Contents(theirs.program, state, theirs.digests | self.latest.digests)
         else:
             self.latest = theirs
@@ -169,8 +172,8 @@ class SavedCopy:
         return True
 
     def _later(self) -> Record | None:
-        """The version to move on to. Replies that are only in memory are first written with their own."""
-        if self._follows is None or self.store.outbox.held(self.record.id):
+        """The version to move on to."""
+        if self._follows is None:
             return None
         newest = self.store.newest(self.record)
         return newest if newest and newest.id != self._follows.id else None

@@ -8,6 +8,7 @@ from contextlib import suppress
 from typing import Any, Literal
 
 from cuecard.card.base import BaseCard
+from cuecard.catalog.fields import TEXT
 from cuecard.live import making
 from cuecard.live.card import Attachment, LiveCard
 from cuecard.live.clock import earliest
@@ -48,6 +49,7 @@ class SavedCard(LiveCard):
         self._answered = False
         self._untouched = False
         self._fates: dict[str, Status] = {}
+        self._texts: set[str] = set()
         self._saved_at = 0.0
         self._lookout: Lookout | None = None
 
@@ -313,6 +315,7 @@ class SavedCard(LiveCard):
             self.replace(self._load())
 
     def _unload(self) -> None:
+        self._typed()
         super().close()
         self._card = self._files = None
         self._copy.unload()
@@ -330,8 +333,10 @@ class SavedCard(LiveCard):
         return self._answered and "unconfirmed" not in self._fates.values()
 
     def _typed(self) -> set[str]:
-        nodes = self._card.tree().walk() if self._card else ()
-        return {node.props.get("text", "") for node in nodes if node.kind == "input"}
+        """The names of the fields that take free text."""
+        if self._card is not None:
+            self._texts = {field.args["name"] for field in self._card.fields() if field.spec.binding is TEXT}
+        return self._texts
 
     def _pass_notes(self) -> None:
         for text in self.card.take_notes():

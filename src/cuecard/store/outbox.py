@@ -62,11 +62,13 @@ class Outbox:
         """Replies that the file lacks."""
         self._moved: dict[int, Status] = {}
         """Statuses that the file lacks, of replies that it has."""
+        self._left: set[str] = set()
+        """The cards whose held replies will come with no save."""
         self._notes: list[tuple[str, str]] = []
 
     @property
     def is_behind(self) -> bool:
-        return bool(self._moved or self._notes)
+        return bool(self._moved or self._notes or self._left)
 
     # For the store, which saves a reply with its card
 
@@ -91,8 +93,13 @@ class Outbox:
             id = max([time.time_ns() // 1000, *(id + 1 for id in self._held)])
             self._held[id] = Posted(id, card, conversation, surface, "pending", message)
 
-    def held(self, card: str) -> list[Posted]:
-        return [each for each in self._held.values() if each.card == card]
+    def held(self, card: str | None = None) -> list[Posted]:
+        return [each for each in self._held.values() if card in (None, each.card)]
+
+    def leave(self, card: str) -> None:
+        """This process will not save the card again, so its held replies are written by themselves."""
+        if self.held(card):
+            self._left.add(card)
 
     def claim(self, conversation: str, surface: str | None = None) -> Posted | None:
         """The oldest pending reply, which no other process will now get."""
@@ -138,11 +145,13 @@ class Outbox:
         return [json.loads(text) for text in texts]
 
     def retry(self) -> None:
-        """Write the statuses and notes that are only in memory."""
+        """Write what is only in memory, and will come with no card's save."""
 
         def write(db: sqlite3.Connection) -> None:
             for id, status in self._moved.items():
                 db.execute("UPDATE outbox SET status = ? WHERE id = ? AND status != 'sent'", (status, id))
+            for card in self._left:
+                self.post(db, card, ())
             for note in self._notes:
                 db.execute("INSERT INTO notes (conversation, text) VALUES (?, ?)", note)
 
@@ -152,7 +161,9 @@ class Outbox:
             for id in self._moved:
                 with suppress(OSError):
                     self._claim_file(id).unlink()
-            self._moved, self._notes = {}, []
+            for card in self._left:
+                self.posted(card)
+            self._moved, self._left, self._notes = {}, set(), []
 
     def _select(self, wanted: Callable[[Posted], bool], condition: str, *values: object) -> list[Posted]:
         saved = []
