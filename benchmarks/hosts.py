@@ -4,10 +4,10 @@ A start is the host's CPU time until every extension has begun its session, with
 turns. Python starts later, in the background.
 """
 
-import os
-import pty
 import itertools
 import json
+import os
+import pty
 import re
 import select
 import statistics

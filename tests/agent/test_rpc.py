@@ -147,3 +147,21 @@ def test_resuming_200_cards_loads_only_those_drawn(tmp_path):
     whole = [call for call in calls if len(frames[call]["lines"]) > 1]
     assert whole == calls[-4:] == [call for call in calls if resumed.cards[call].loaded]
     assert "call7" in frames["call7"]["lines"][0]
+
+
+def test_a_new_version_takes_over_the_full_screen(rpc):
+    rpc.show("one", surfaceID="ui_a")
+    rpc.input("enter")
+    rpc.keys(ALT_G, ENTER)
+    rpc.show("two", 'counts = Text($approved + " so far")', surfaceID="ui_a", edit=True)
+    rpc.keys(ENTER)
+    assert "2 so far" in rpc.text("full") and "Replaced" not in rpc.text("full")
+
+
+def test_a_resize_draws_only_the_newest_cards_again(rpc):
+    for call in "abcdefgh":
+        rpc.show(call)
+    rpc.request("screen", **SCREEN | {"columns": 60})
+    rpc.until(lambda: rpc.frames["h"]["width"] == 60)
+    assert [call for call in "abcdefgh" if rpc.frames[call]["width"] == 60] == rpc.layout["recent"][::-1]
+    assert len(rpc.frames["a"]["brief"]) == 1

@@ -141,7 +141,7 @@ class Story:
         self.rng, self.disk, self.counts = random.Random(seed), disk, counts
         self.home = disk / "home"
         self.letters, self.calls, self.log = iter(LETTERS), [], []
-        self.kept, self.pressed, self.delivered = set(), set(), {}
+        self.kept, self.delivered = set(), {}
         self.lock, self.is_full, self.cut = None, False, False
         self.agent = self.viewer = None
 
@@ -223,7 +223,6 @@ class Story:
         arguments = {"surfaceID": "ui_a", "code": code, "edit": edit}
         assert self.agent.ask("run", call=self.calls[-1], tool="genui_render", arguments=arguments)["shown"]
         self.agent.frames = {}
-        self.note(self.agent, ("version", len(self.calls)))
         self.counts["versions"] += 1
 
     def kill(self):
@@ -280,14 +279,14 @@ class Story:
             text = "".join(saved.SavedCard(store, records[-1]).card.state.values())
             outbox = [posted for record in records for posted in store.outbox.of_card(record.id)]
         assert len(set(text)) == len(text), f"A key is doubled in {text}."
-        assert not (lost := {fact for fact in self.kept if isinstance(fact, str)} - set(text)), f"Lost {lost}."
+        assert not {fact for fact in self.kept if isinstance(fact, str)} - set(text), (self.kept, text)
         assert len(set(self.delivered.values())) == len(self.delivered), "An answer was sent twice."
         for posted in outbox:
             arrived = posted.id in self.delivered
             assert posted.status == "unconfirmed" or arrived, posted
         known = [*self.delivered.values(), *(posted.message.text for posted in outbox)]
-        for kind, letter in (fact for fact in self.kept if isinstance(fact, tuple)):
-            assert kind != "reply" or any(letter in text for text in known), f"The answer {letter} is gone."
+        for _, letter in (fact for fact in self.kept if isinstance(fact, tuple)):
+            assert any(letter in text for text in known), f"The answer {letter} is gone."
         self.counts["delivered"] += len(self.delivered)
         self.counts["unconfirmed"] += sum(posted.status == "unconfirmed" for posted in outbox)
 

@@ -14,7 +14,10 @@ from cuecard.nodes import ROOT, Event
 from cuecard.render.text import plain_text
 from cuecard.store import Store
 
-FORM = 'root = Surface([a, b, go])\na = Input("a", "A")\nb = Input("b", "B")\ngo = Button("Go", reply($a + "/" + $b))'
+FORM = """root = Surface([a, b, go])
+a = Input("a", "A")
+b = Input("b", "B")
+go = Button("Go", reply($a + "/" + $b))"""
 CLOCK = """ui.every(100)
 ui.mount({describe: () => text(`${state.n ?? 0}`), onEvent() { state.n = (state.n ?? 0) + 1 }})"""
 

@@ -2,12 +2,16 @@
 
 import re
 import signal
+import sqlite3
+from contextlib import closing
 
 import pytest
 from rigs.mcp import Client, text_of
 from rigs.samples import APPROVALS, NOTICE, YES
 from rigs.tmux import PATIENCE, Pane, until
 from rigs.vmark import Double
+
+from cuecard.store import Store
 
 
 @pytest.fixture
@@ -112,3 +116,44 @@ def test_a_vmark_proposal_is_written_when_its_answer_is_waited_for(tmp_path, env
 def test_without_room_the_card_goes_to_the_browser(client, terminal):
     terminal.resize(80, 12)
     assert "http://127.0.0.1" in text_of(client.render(YES))
+
+
+def test_a_pane_that_cannot_save_hands_its_answer_to_the_server(client, terminal, tmp_path):
+    client.render(APPROVALS)
+    terminal.tmux("select-pane", "-t", "%1")
+    terminal.see("0 of 4")
+    home = tmp_path / "home/.local/share/cuecard"
+    with closing(sqlite3.connect(home / "cards.sqlite", isolation_level=None)) as lock:
+        lock.execute("BEGIN IMMEDIATE")
+        terminal.keys("Enter", "Tab")
+        terminal.see("Apply 1 changes")
+        terminal.keys("Enter")
+        assert client.wait().endswith("\nApply 1 changes")
+        terminal.until(lambda: panes(terminal) == ["%0*"])
+    store = Store(home)
+    until(lambda: [posted.status for posted in store.outbox.of_card(store.records()[0].id)] == ["sent"])
+
+
+def test_an_answer_is_sent_only_once_its_result_is_written(tmp_path, env, terminal):
+    """The client stops reading, so the result of a long answer sticks in the pipe."""
+    env |= {"CLAUDE_CODE_SESSION_ID": "chat"}
+    with Client(tmp_path, "--wait", "80", env=env) as client:
+        client.render(f'root = Surface([Button("Go", reply("{"word " * 60_000}"))])')
+        terminal.tmux("select-pane", "-t", "%1")
+        terminal.see("Sends")
+        terminal.keys("Enter")
+        terminal.see("esc")
+        terminal.keys("Enter")
+        store = Store(tmp_path / "home/.local/share/cuecard")
+        (card,) = store.records()
+        until(lambda: store.outbox.of_card(card.id))
+        client.reading.clear()
+        client.waiting()
+        until(lambda: store.outbox.of_card(card.id)[0].status != "pending")
+        client.process.kill()
+        client.reading.set()
+    with Client(tmp_path, env=env) as client:
+        client.waiting()
+        terminal.until(lambda: len(panes(terminal)) == 2)
+        terminal.tmux("select-pane", "-t", "{bottom}")
+        terminal.see("may not have reached")

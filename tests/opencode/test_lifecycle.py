@@ -1,11 +1,12 @@
 """Cards while a real OpenCode server undoes, compacts, forks, moves, reloads and restarts a session."""
 
+import re
 import subprocess
 import sys
 
 import pytest
 from rigs import toolchain
-from rigs.model import HangUp, Say
+from rigs.model import Call, HangUp, Say
 from rigs.opencode import fence, render
 from rigs.opencode_app import OpenCodeServer
 from rigs.pi import EXTENSION
@@ -155,3 +156,20 @@ import(file).then(({Client}) => new Client({command: [python], cwd}).request("of
         tmp_path / "old",
     ]
     assert f"{tmp_path / 'old'} is gone" in subprocess.check_output(words, text=True)
+
+
+def test_a_clock_keeps_its_pace_for_two_terminals_and_a_spinner_moves(server):
+    session = server.session()
+    one, two = server.attach(session), server.attach(session)
+    code = """ui.every(100); const began = Date.now()
+ui.mount({describe: () => col([spinner(), text(state.pace ?? "counting")]), onEvent() {
+  state.n = (state.n ?? 0) + 1
+  if (state.n === 20) state.pace = Date.now() - began >= 1900 ? "steady" : "hurried"
+}})"""
+    server.model.script(Call("ui", {"code": code}), Say("Shown."))
+    server.ask("Count")
+    for terminal in (one, two):
+        terminal.until(lambda: re.search("steady|hurried", terminal.screen()))  # noqa: B023
+        assert "steady" in terminal.screen()
+    frames = set()
+    one.until(lambda: frames.update(re.findall("│ ([⠁-⣿])", one.screen())) or len(frames) > 1)

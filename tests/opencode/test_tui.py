@@ -3,12 +3,12 @@
 import os
 import re
 import signal
-import subprocess
 
 import pytest
 from rigs.model import Call, Say
 from rigs.opencode import OpenCode, fence, render
 from rigs.samples import APPROVALS, YES
+from rigs.tmux import descendant
 
 
 @pytest.fixture
@@ -251,14 +251,3 @@ def test_a_missing_python_side_is_one_line_and_the_agent_works(opencode):
     terminal.see("Cuecard is off")
     opencode.ask("Hello")
     terminal.see("Noted 1.")
-
-
-def descendant(pid, words):
-    """The process below `pid` that has `words` in its command."""
-    for child in subprocess.run(["pgrep", "-P", str(pid)], capture_output=True, text=True).stdout.split():
-        command = subprocess.run(
-            ["ps", "-ww", "-o", "args=", "-p", child], capture_output=True, text=True
-        ).stdout
-        if found := int(child) if words in command else descendant(child, words):
-            return found
-    return None

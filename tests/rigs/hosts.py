@@ -19,21 +19,10 @@ from rigs.model import Call, Say
 from rigs.omp import Omp
 from rigs.opencode import OpenCode
 from rigs.pi import Pi
-from rigs.tmux import PATIENCE, Pane, until
+from rigs.tmux import PATIENCE, Pane, descendant, until
 
 from cuecard.agent.conversation import Conversation
 from cuecard.store import Store
-
-
-def descendant(pid, words):
-    """The process below `pid` that has `words` in its command."""
-    for child in subprocess.run(["pgrep", "-P", str(pid)], capture_output=True, text=True).stdout.split():
-        command = subprocess.run(
-            ["ps", "-ww", "-o", "args=", "-p", child], capture_output=True, text=True
-        ).stdout
-        if found := int(child) if words in command else descendant(child, words):
-            return found
-    return None
 
 
 class InTerminal:

@@ -21,6 +21,9 @@ class Client:
         for made in (self.work, folder / "home"):
             made.mkdir(exist_ok=True)
         self.notices = []
+        self.reading = threading.Event()
+        """Cleared, it has the client stop reading after the next message."""
+        self.reading.set()
         self._ids = itertools.count(1)
         self._awaited = {}
         self.process = subprocess.Popen(
@@ -85,7 +88,8 @@ class Client:
 
     def _read(self):
         with self.process.stdout as lines:
-            for message in map(json.loads, lines):
+            for message in (json.loads(line) for line in lines if line.endswith(b"\n")):
+                self.reading.wait()
                 if "method" in message:
                     self.notices.append(message)
                 elif "error" in message:

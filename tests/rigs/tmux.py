@@ -22,6 +22,17 @@ def until(condition, describe=lambda: "", timeout=PATIENCE):
     return found
 
 
+def descendant(pid, words):
+    """The process below `pid` that has `words` in its command."""
+    for child in subprocess.run(["pgrep", "-P", str(pid)], capture_output=True, text=True).stdout.split():
+        command = subprocess.run(
+            ["ps", "-ww", "-o", "args=", "-p", child], capture_output=True, text=True
+        ).stdout
+        if found := int(child) if words in command else descendant(child, words):
+            return found
+    return None
+
+
 class Pane:
     def __init__(self, command, *, cwd, columns=90, rows=34):
         self.server = f"cuecard-{uuid.uuid4().hex[:12]}"

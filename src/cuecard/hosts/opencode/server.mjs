@@ -12,7 +12,7 @@ const SKILL = fileURLToPath(new URL("../extension/skills/genui/SKILL.md", import
 const SOURCE = { id: "cuecard.gui", methods: { source: CONTRACT.methods.view }, events: {} };
 const WITHDRAWN = "The user cannot see cards where they are now. Answer in text, without genui fences.";
 const UNSEEN = "But the user has left this session, and sees the card only if they come back. Say in text what matters.";
-// A process that ended sooner than this would only end again, so nobody is asked to restart it.
+// A process that ends twice within this time would only end again, so nobody is asked to restart it.
 const HEALTHY = 5000;
 
 export async function setup(ctx, python) {
@@ -31,7 +31,7 @@ class Plugin {
   #offering;
   /** Notices go out one after another, since frames must keep their order. */
   #told = Promise.resolve();
-  #startedAt = 0;
+  #endedAt = 0;
   #opened = new Map();
   #busy = new Set();
   /** The session of each tool call that has no result yet. */
@@ -42,11 +42,11 @@ class Plugin {
     this.#python = new Client({
       command: [python, "-P", "-m", "cuecard.hosts.opencode"],
       cwd: ctx.location.directory,
-      onStart: () => (this.#startedAt = Date.now()),
       onNotice: (method, params) => (method === "reply" ? this.#reply(params) : this.#tell({ method, ...params })),
       onExit: (reason) => {
         this.#opened.clear();
-        const healthy = Date.now() - this.#startedAt > HEALTHY;
+        const healthy = Date.now() - this.#endedAt > HEALTHY;
+        this.#endedAt = Date.now();
         this.#tell(healthy ? { method: "restart" } : { method: "warn", text: `Cuecard stopped: ${reason}.` });
       },
     });
