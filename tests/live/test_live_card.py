@@ -11,6 +11,7 @@ from cuecard.agent.conversation import Conversation
 from cuecard.live.merging import merged
 from cuecard.live.saved import SavedCard
 from cuecard.nodes import ROOT, Event
+from cuecard.render.input import Controller
 from cuecard.render.text import plain_text
 from cuecard.store import Store
 
@@ -217,3 +218,25 @@ def test_a_fault_in_an_event_is_logged_and_shown_and_the_card_goes_on(chat, monk
     assert "could not do that" in live.warning and "ZeroDivisionError" in caplog.text
     act(live, "input", 0, "y")
     assert live.card.state["a"] == "y" and live.warning is None
+
+
+def test_verdicts_and_comments_from_two_processes_are_all_kept(chat, lock, tmp_path):
+    hunks = "".join(f"@@ -{n}0 +{n}0 @@\n-old {n}\n+new {n}\n" for n in (1, 2))
+    (tmp_path / "x.patch").write_text(f"--- a/a.py\n+++ b/a.py\n{hunks}")
+    live = show(chat, "two", 'd = read("x.patch")\nroot = Surface([Diff(d, "v")])')
+    other = elsewhere(live, tmp_path)
+    lock.execute("BEGIN IMMEDIATE")
+    for each, keys in (
+        (live, ["c", *"mine", "enter", "y"]),
+        (other, ["right", "c", *"theirs", "enter", "n"]),
+    ):
+        controller = Controller(each)
+        controller.enter()
+        for key in keys:
+            controller.key(key)
+    lock.execute("ROLLBACK")
+    other.store.retry()
+    live.store.retry()
+    review = live.card.state["v"]
+    assert (len(review["accepted"]), len(review["rejected"])) == (1, 1)
+    assert sorted(comment["text"] for comment in review["comments"]) == ["mine", "theirs"]

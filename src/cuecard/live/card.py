@@ -127,7 +127,7 @@ class LiveCard:
         resizes = event.id == ROOT and event.type == "resize"
         if source and resizes:
             source.page = event
-        elif source:
+        elif source and event.type != "width":
             source.acts += 1
         try:
             if resizes:

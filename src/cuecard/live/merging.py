@@ -47,9 +47,7 @@ def _merged(*sides: Any, path: tuple[str, ...], typed: Collection[str]) -> Any:
     if isinstance(mine, dict):
         parts = {key: [side.get(key, _ABSENT) for side in (base, mine, theirs)] for key in theirs | mine}
         return _present({key: _merged(*part, path=(*path, key), typed=typed) for key, part in parts.items()})
-    of_fields = path[:1] == ("values",)
-    # A view's list of texts, like any list of numbers, may be a pair whose order is its meaning.
-    if isinstance(mine, list) and all(isinstance(item, dict | str if of_fields else dict) for item in mine):
+    if isinstance(mine, list) and _is_set(mine, path):
         had, have, their = ({json.dumps(item): item for item in side} for side in (base, mine, theirs))
         return [
             item for key, item in (their | have).items() if key not in had or (key in have and key in their)
@@ -57,6 +55,13 @@ def _merged(*sides: Any, path: tuple[str, ...], typed: Collection[str]) -> Any:
     if isinstance(mine, str) and (path[-1] in typed or path[-1] in _PROSE):
         return _joined(base, mine, theirs)
     return mine
+
+
+def _is_set(items: list[Any], path: tuple[str, ...]) -> bool:
+    """Any other list may be a range, a sort order or a passage, whose order is its meaning."""
+    if path[0] == "marks":
+        return len(path) == 3
+    return all(isinstance(item, dict | str if path[0] == "values" else dict) for item in items)
 
 
 def _joined(base: str, mine: str, theirs: str) -> str:

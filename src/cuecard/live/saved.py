@@ -228,10 +228,13 @@ class SavedCard(LiveCard):
             self.catch_up()
             return Update([], [])
         card = self.card
+        before = dict(card.values)
         update = card.handle(event)
         texts = [effect.text for effect in update.effects if isinstance(effect, Reply)]
         # Looking around is no work to keep. A script's state may hold some after any event.
-        worked = event.type == "change" or card.values or (update.patches and self.record.tool == "ui")
+        worked = (
+            event.type == "change" or card.values != before or (update.patches and self.record.tool == "ui")
+        )
         self._untouched &= not (texts or worked)
         if texts and self.memo is not None:
             self._answered, messages = True, [Message(texts[0], event.id, card.state)]
