@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import os
 from collections.abc import Sequence
 from contextlib import suppress
 from typing import Any, Literal
@@ -277,7 +278,7 @@ class SavedCard(LiveCard):
 
     def _new_files(self, manifest: Any = None, like: Files | None = None) -> Files:
         """A reader that shares what the one it is `like` has parsed."""
-        if like and like.folder.samefile(self.folder):
+        if like and str(like.folder) == os.path.realpath(self.folder):
             return like.successor(manifest)
         return Files(self.folder, self.store.snapshots, manifest=manifest, allow=self.named)
 
