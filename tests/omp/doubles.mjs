@@ -159,6 +159,7 @@ new Extension(
     command: [python, "-P", "-m", "cuecard"],
     hostModules: {
       tui: async () => ({ signal }),
+      host: async () => ({ nativeSupports: (kind) => kind !== "button" }),
       jsx: async () => ({ jsx: (...given) => new UiNode(...given) }),
       blobs: async () => ({
         [api === "described" ? "registerNativeBlob" : "registerBlob"]: (bytes) =>
@@ -225,6 +226,7 @@ const streamedId = await call("genui_render", { title: "Counter", code }, "Count
 if (api !== "plain") {
   assert.equal((await find("Count 0")).id, streamedId, "ids last from the call to its result");
   assert(!screen().some((node) => node.k === "rows"));
+  assert(api !== "reactive" || !screen().some((node) => node.k === "button"), "this Tern has no buttons");
   await click("Up");
   await find("Count 1");
   assert.equal((await find("Count 1")).id, streamedId);
@@ -260,6 +262,9 @@ assert.deepEqual(host.said, []);
 type("\r");
 await until(() => host.said.length);
 assert.deepEqual(host.said, [`Ada counted ${api === "plain" ? 0 : 1}`]);
+await until(inEditor);
+host.shortcut();
+await until(() => !inEditor());
 type("\x1bg");
 await until(() => host.full?.render(80).join("").includes("Count"));
 type("\x03");

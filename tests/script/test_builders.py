@@ -6,10 +6,11 @@ from pathlib import Path
 
 import pytest
 from PIL import Image
-from rigs.scripts import drawn, find, mount, words
+from rigs.scripts import drawn, find, mount, send, words
 from rigs.tern import PROFILES
 
 from cuecard.card import Card
+from cuecard.nodes import Copy
 from cuecard.nodes.kinds import COMMON_PROPS, KINDS
 from cuecard.render.html import export_html
 from cuecard.script.builders import BUILDERS
@@ -247,3 +248,76 @@ def test_a_field_that_cannot_start_at_its_value_is_a_problem():
 def test_terminals_get_colours_in_todays_syntax(written, color):
     card = mount(f"ui.css('b {{color: {written}}}'); ui.mount({{describe: () => el('b', 'x')}})")
     assert find(card, "el").props.get("layout", {}).get("color") == color
+
+
+@pytest.mark.parametrize(
+    ("expression", "shown"),
+    [
+        (
+            "n('status', [n('seg', {text: 'main', icon: 'check'}), n('seg', {spans: [span('3 ahead')]})])",
+            "3 ahead",
+        ),
+        ("n('rows', {lines: ['one', 'two']})", "one two"),
+        ("n('stats', {items: [{label: 'Open', value: 3, sub: 'today'}]})", "Open: 3"),
+        ("n('toast', {text: 'Saved', sub: 'just now', tone: 'success'})", "just now"),
+        ("n('overlay', {head: 'Sure?'}, ['inside'])", "inside"),
+        (
+            "n('tool', {name: 'bash', target: 'make', exit: 2, took: 1500, status: 'error'}, ['out'])",
+            "exit 2 · 1.5 s",
+        ),
+        (
+            "n('agent', {name: 'Scout', task: 'Find it', status: 'failed', badges: ['x']})",
+            "Find it",
+        ),
+        ("n('message', {author: 'Bot', time: '9:00'}, [md('hello')])", "hello"),
+        ("n('empty', {title: 'Nothing', text: 'yet'}, [button('b', 'Add')])", "Nothing yet"),
+        ("n('field', {label: 'Name', error: 'Too short'}, [input('i')])", "Too short"),
+        ("n('split', [n('scroll', ['left']), n('buttons', [button('b', 'Right')])])", "Right"),
+    ],
+)
+def test_terns_further_kinds_draw_on_any_surface(expression, shown):
+    card = drawn(expression)
+    assert not card.problems and shown in " ".join(words(card).split())
+    for node in card.tree().walk():
+        assert set(node.props) <= {*COMMON_PROPS, *KINDS[node.kind].props}, node.kind
+
+
+def test_terns_further_controls_send_terns_events():
+    card = mount("""const items = [{id: "a", label: "A"}, {id: "b", label: "B"}]
+    ui.mount({onEvent(ev) { state.last = [ev.type, ev.key, ev.act ?? ev.item].join() }, describe: () => [
+      n("menu", {open: true, items: [{header: "H"}, "-", ...items]}, null, "m"),
+      n("nav", {items}, null, "n"), n("suggestions", {items: [{id: "s", text: "S"}]}, null, "l")]})""")
+    for node, event, heard in [
+        (find(card, "item", label="B"), ("press",), "action,m,b"),
+        (find(card, "tabs"), ("select", "b"), "select,n,b"),
+        (find(card, "list"), ("activate", find(card, "item", label="S").id), "activate,l,s"),
+    ]:
+        send(card, node, *event)
+        assert card.state == {"last": heard} and not card.problems
+
+
+@pytest.mark.parametrize(
+    "expression",
+    [
+        "text('a', {max: {w: '40ch'}})",
+        "text(span('a', {fx: 'pulse'}))",
+        "table([[1]], {cols: [{head: 'x', priority: 2}]})",
+        "badge('a', {actions: {click: 'c', dblclick: 'd'}})",
+    ],
+)
+def test_a_prop_that_does_nothing_here_is_a_warning(expression):
+    assert [(one.severity, one.code) for one in drawn(expression).problems] == [("warning", "no-effect")]
+
+
+def test_a_click_that_is_named_copy_copies_the_nodes_text():
+    card = drawn("['one', 'two'].map(word => code(word, 'sh', {actions: {click: 'copy'}}))")
+    assert [card.preview(find(card, "code", text=word).id) for word in ("one", "two")] == [
+        [Copy("one")],
+        [Copy("two")],
+    ]
+
+
+def test_a_diff_is_split_if_the_script_says_so():
+    assert (
+        find(drawn("diff('@@ -1 +1 @@\\n-a\\n+b\\n', {mode: 'split'})"), "listing").props["mode"] == "split"
+    )

@@ -59,7 +59,7 @@ def as_field(node: Node, key: str) -> tuple[Node, Element]:
     """A control as the node to draw, and as the field that says what it takes."""
     kind, prop, spec = _CONTROLS[node.kind]
     props = node.props | {"name": MARK + key}
-    args = {"name": props["name"]}
+    args: Props = {"name": props["name"]}
     if (value := props.pop(prop, None)) is not None:
         args["value"] = value
     if kind == "picker":

@@ -39,7 +39,9 @@ class Copy(NamedTuple):
 
 
 class GitAction(NamedTuple):
-    """`stage` or `revert` these hunks. Only a preview holds one: the press carries it out through the reader.
+    """A change to the person's repository.
+
+    `stage` or `revert` these hunks. Only a preview holds one: the press carries it out through the reader.
 
     `text` is Cuecard's own account of what it will do; with a `refusal` the press does nothing.
     """

@@ -17,6 +17,8 @@ SPAN_STYLES = (
 
 
 class Kind(NamedTuple):
+    """One primitive: what it draws, the types of its props, and its events."""
+
     about: str
     props: dict[str, str]
     events: str = ""

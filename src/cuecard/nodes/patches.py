@@ -16,6 +16,8 @@ class Insert(NamedTuple):
 
 
 class Remove(NamedTuple):
+    """Take a node out, with all below it."""
+
     id: str
 
 

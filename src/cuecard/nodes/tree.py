@@ -60,6 +60,8 @@ class _Finder:
 
 
 class Tree:
+    """A viewer's copy of a card's tree, which patches keep up to date."""
+
     def __init__(self, root: Node) -> None:
         self._leaving, self._arriving = _Finder(), _Finder()
         self.by_id: dict[str, Branch] = {}

@@ -25,13 +25,14 @@ from orjson import dumps
 
 from cuecard.catalog.script_controls import MARK, Wire, as_field, is_control
 from cuecard.language.limits import NESTING, NODES
-from cuecard.language.problems import ERROR, Problem
-from cuecard.language.terms import Element
-from cuecard.nodes import Node, Props
+from cuecard.language.problems import ERROR, WARNING, Problem
+from cuecard.language.terms import Action, Element
+from cuecard.nodes import Copy, Node, Props
+from cuecard.nodes.text import plain
 from cuecard.script import components
 from cuecard.script.builders import BUILDERS, Builder
 from cuecard.script.built import NOTHING, Built
-from cuecard.script.typecheck import as_text, described, is_call
+from cuecard.script.typecheck import NoEffect, as_text, described, is_call
 from cuecard.script.unknown_kinds import no_such_kind
 
 if TYPE_CHECKING:
@@ -158,7 +159,7 @@ class Composer:
             self._line = call["at"]
         if name in BUILDERS:
             self._node(BUILDERS[name], args, built, place, siblings, depth)
-            if form and built.block.props.get("text") is args[at] and not built.block.children:
+            if form and _is_only_text(built.block, args[at]):
                 if len(self._forms) > _FORM_LIMIT:
                     self._forms.clear()
                 self._forms[form] = _with_text(built.block, "")
@@ -242,7 +243,10 @@ class Composer:
         name = built.name = node.key = parts.key
         act = props.pop("actions").get("click") if "actions" in props else None
         is_field = name is not None and is_control(node)
-        if act and not is_field:
+        if act == "copy" and node.kind != "button" and ("text" in props or "spans" in props):
+            # In TSP the terminal itself takes this one.
+            props["action"] = Action([Copy(plain(props.get("spans") or props.get("text")))])
+        elif act and not is_field:
             props["action"] = Wire(name or act.partition("=")[0], act)
         elif not is_field and is_control(node) and node.kind not in ("list", "table"):
             parts.notes.append("a control needs a key as its first argument, or its events go nowhere.")
@@ -263,7 +267,8 @@ class Composer:
             built.block, field = as_field(node, name)
             built.fields = [field, *built.fields]
         for note in parts.notes:
-            self.report("wrong-prop", f"{builder.name}: {note}")
+            code, severity = ("no-effect", WARNING) if type(note) is NoEffect else ("wrong-prop", ERROR)
+            self.report(code, f"{builder.name}: {note}", severity)
 
     def _element(self, name: str, args: list[Any], built: Built, old: Built, depth: int) -> None:
         def argument(value: Any, path: Any, depth: int) -> Any:
@@ -289,6 +294,13 @@ class Composer:
         built.block = element
         if element.spec.binding and "name" in element.args and not element.lacking:
             built.fields = [element, *built.fields]
+
+
+def _is_only_text(node: Node, text: str) -> bool:
+    """Whether the same call with other text would give this node with that text."""
+    return (
+        node.props.get("text") is text and not node.children and type(node.props.get("action")) is not Action
+    )
 
 
 def _with_text(node: Node, text: str) -> Node:

@@ -40,7 +40,7 @@ _ABSENT = {
 
 def global_names() -> list[str]:
     """The functions that a script can call without declaring them."""
-    named = [name for name in BUILDERS if name != "switch"]  # A keyword, which only `n` can reach.
+    named = [name for name, builder in BUILDERS.items() if builder.is_global]
     return ["n", "span", *named, *components.COMPONENTS, *components.ACTIONS]
 
 

@@ -17,7 +17,17 @@ _TOKEN = re.compile(r'"[^"]*"|\[\]|\w+|\S')
 _COUNT_LIMIT = 1_000_000
 
 
+class NoEffect(str):
+    """A note on a prop that is right in Tern's protocol, and does nothing on a card."""
+
+    @classmethod
+    def of(cls, name: str) -> NoEffect:
+        return cls(f"{name} has no effect on a card. Leave it out.")
+
+
 class MismatchError(Exception):
+    """A value is not of its type. `path` leads to it from the prop."""
+
     def __init__(self, wanted: str, found: Any) -> None:
         self.wanted, self.found, self.path = wanted, found, ""
 
@@ -120,7 +130,7 @@ def _span(value: Any, notes: list[str]) -> dict[str, str]:
             value.update(extra if type(extra) is dict else {"s": extra})
     elif "t" not in value:
         raise MismatchError("text or span(…)", value)
-    span = shape("{t?: string, s?: string, href?: string, fx?: string}")(value, notes)
+    span = shape("{t?: string, s?: string, href?: string, fx?: Unused}")(value, notes)
     styles = span.get("s", "").replace("danger", "error").split()
     for style in styles:
         if style not in SPAN_STYLES:
@@ -140,6 +150,10 @@ def _spans(value: Any, notes: list[str]) -> Any:
 ALIASES = {"TreeNode": "{id?: string, label: T, icon?: string, open?: boolean, children?: TreeNode[]}"}
 
 
+def _unused(value: Any, notes: list[str]) -> None:
+    """Marks a field of a record that is accepted, and reported as doing nothing."""
+
+
 def _tree_node(value: Any, notes: list[str]) -> Any:
     return shape(ALIASES["TreeNode"])(value, notes)
 
@@ -150,6 +164,7 @@ _NAMED: dict[str, Check] = {
     "null": _exactly("null", type(None)),
     "boolean": _flag,
     "unknown": lambda value, notes: value,
+    "Unused": _unused,
     "Count": _count,
     "Share": _share,
     "Scalar": _exactly("text, a number or a boolean", str, int, float, bool),
@@ -285,6 +300,8 @@ def _record(tokens: list[str]) -> Check:
         for name, one in value.items():
             if name not in fields:
                 notes.append(f"{wanted} has no {name[:40]}.{suggestion(name, fields)}")
+            elif one is not None and fields[name] is _unused:
+                notes.append(NoEffect.of(name))
             elif one is not None:
                 record[name] = _inside(fields[name], one, notes, name)
         return record

@@ -6,21 +6,15 @@ from cuecard.script.builders import BUILDERS
 from cuecard.script.typecheck import suggestion
 
 _INSTEAD_OF_TERN = {
-    "status seg": "a row of badge(text)",
-    "overlay block message tool agent": "card(children, {head})",
-    "toast empty": "notice(text)",
-    "rows stacktrace": "code(text)",
-    "picker menu suggestions": "list(items, {key})",
+    "block": "card(children, {head})",
+    "stacktrace": "code(text)",
+    "picker": "list(items, {key})",
     "prefs questions": "Form(fields, actions)",
-    "stats": "Metrics([Metric(label, value)])",
-    "field otp date": "input(key, {label})",
-    "buttons pager": "a row of button(key, label)",
+    "otp date": "input(key, {label})",
+    "pager": "a row of button(key, label)",
     "avatar avatars": "badge(initials)",
-    "breadcrumb": "text(spans)",
     "calendar trace": "table(rows)",
-    "menubar nav carousel": "tabs(key, items)",
-    "split": "row(children)",
-    "scroll": "col(children)",
+    "menubar carousel": "tabs(key, items)",
     "attachment": "media(path) or Link(label, url)",
 }
 

@@ -13,7 +13,10 @@ from cuecard.nodes import Event, Node, Props, node
 
 
 class ChoiceView(FieldView):
-    """A viewer knows the options by their labels. With `other`, typed text is the answer in place of one."""
+    """One of several options.
+
+    A viewer knows the options by their labels. With `other`, typed text is the answer in place of one.
+    """
 
     def control(self, props: Props, held: Any) -> Node:
         options, other = options_in(props), props.pop("other", False)

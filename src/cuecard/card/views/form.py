@@ -22,7 +22,10 @@ _NOTED = (fields.NUMBER, fields.SLIDER, fields.SWITCH, fields.OPTION, fields.TIC
 
 
 class FormView(View):
-    """In steps, finishing a step's last field leads to its `next` button, which a viewer then presses."""
+    """Fields and their buttons.
+
+    In steps, finishing a step's last field leads to its `next` button, which a viewer then presses.
+    """
 
     def draw(self, source: Node) -> Node:
         blocks, actions = source.props["fields"], source.props["actions"]

@@ -15,7 +15,10 @@ _FEW, _BLOCK = 16, 256
 
 
 class Item(NamedTuple):
-    """`label` is a field's name, a position in a list, or `None` for a plain member of a list."""
+    """One line of a tree.
+
+    `label` is a field's name, a position in a list, or `None` for a plain member of a list.
+    """
 
     id: str
     depth: int

@@ -108,7 +108,10 @@ def shortened(text: str, most: int) -> str:
 
 
 class PagedView(View):
-    """Draws a column of the page, keyed `rows`, the prompt while it is open, and whatever `below` adds."""
+    """Many rows, shown a page at a time.
+
+    Draws a column of the page, keyed `rows`, the prompt while it is open, and whatever `below` adds.
+    """
 
     kind = "table"
     subjects: tuple[str, ...] = ()

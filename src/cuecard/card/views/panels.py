@@ -8,7 +8,10 @@ from cuecard.nodes import Event, Node, node
 
 
 class PanelsView(View):
-    """`panels` are (title, children, description). With a `name`, the title shown is that field's value."""
+    """Tabs.
+
+    `panels` are (title, children, description). With a `name`, the title shown is that field's value.
+    """
 
     def draw(self, source: Node) -> Node:
         panels, name = source.props["panels"], source.props.get("name")

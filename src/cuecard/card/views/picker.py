@@ -11,7 +11,7 @@ _MOVES = {"up": -1, "down": 1, "pageup": -10, "pagedown": 10, "home": -(10**9), 
 
 
 class PickerView(View):
-    """Draws the kind `as`, with the one of `ids` that `name` holds selected."""
+    """A selection among items. Draws the kind `as`, with the one of `ids` that `name` holds selected."""
 
     def draw(self, source: Node) -> Node:
         props = dict(source.props)

@@ -9,6 +9,8 @@ from cuecard.nodes import Node, Props
 
 
 class PictureView(View):
+    """An image, read through the card's reader once that may be used."""
+
     def draw(self, source: Node) -> Node:
         props = dict(source.props)
         try:

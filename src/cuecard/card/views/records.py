@@ -34,12 +34,17 @@ _TONES = {
 
 
 class Group(NamedTuple):
+    """The rows that have one value of the grouping field."""
+
     name: str
     rows: list[int]
 
 
 class RecordsView(RecordTicksView):
-    """`lines` is what the table lists: rows of the source by position, under their groups if any."""
+    """Data, as a table.
+
+    `lines` is what the table lists: rows of the source by position, under their groups if any.
+    """
 
     def __init__(self, place: Place) -> None:
         super().__init__(place)

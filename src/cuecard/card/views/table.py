@@ -14,6 +14,8 @@ from cuecard.nodes.text import plain
 
 
 class TableView(SheetView):
+    """A Table: cells that the program wrote out."""
+
     def __init__(self, place: Place) -> None:
         super().__init__(place)
         self._sheet = Kept[Sheet]()

@@ -19,7 +19,10 @@ _MOST_NAMED = 2
 
 
 class TickingView(SheetView):
-    """With a `name`, rows have ticks. A tick that the filter hides stays, and is counted."""
+    """Rows that can be ticked.
+
+    With a `name`, rows have ticks. A tick that the filter hides stays, and is counted.
+    """
 
     def __init__(self, place: Place) -> None:
         super().__init__(place)

@@ -16,21 +16,29 @@ OneSeries = Annotated[Element, BlockType(["Series"], strict=True)]
 
 
 class Part(TypedDict):
+    """A labelled share of a whole."""
+
     label: str
     value: float
 
 
 class Bar(Part):
+    """One bar of a list, with the text to show for its value."""
+
     display: NotRequired[str]
 
 
 class Point(TypedDict):
+    """One point of a scatter chart."""
+
     label: str
     x: float
     y: float
 
 
 class Period(TypedDict):
+    """One stretch of a status strip."""
+
     label: str
     tone: Tone
 

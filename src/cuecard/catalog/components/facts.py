@@ -21,6 +21,8 @@ _STEP_SYNONYMS = {
 
 
 class Step(TypedDict):
+    """One step of a plan, as a program writes it."""
+
     title: str
     detail: NotRequired[str]
     state: NotRequired[Annotated[str, EnumType(("done", "current", "pending", "failed"), "", _STEP_SYNONYMS)]]

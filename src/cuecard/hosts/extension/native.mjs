@@ -2,6 +2,7 @@
 // Later 18.x releases call `describe` hooks, and 19 takes reactive nodes. 18.2 has neither, and gets lines.
 
 const NOTHING = { k: "col" };
+const LATER_KINDS = ["el", "media", "button", "select", "switch", "slider", "stats", "skeleton"];
 const optional = (load) => load().catch(() => ({}));
 const isField = (kind) => kind === "input" || kind === "editor";
 
@@ -112,14 +113,16 @@ class Described extends Native {
 class Reactive extends Native {
   #versions = new Map();
 
-  constructor(screen, { signal, jsx, registerBlob }) {
+  constructor(screen, { signal, jsx, registerBlob, nativeSupports }) {
     super(screen);
-    Object.assign(this, { signal, jsx, registerBlob, unplaced: signal(0) });
+    Object.assign(this, { signal, jsx, registerBlob, nativeSupports, unplaced: signal(0) });
   }
 
-  /** This release does not say what the terminal draws, so Python assumes the newest. It takes no stylesheets. */
+  /** This release takes no stylesheets. Where it cannot say what the terminal draws, Python assumes the newest. */
   get hello() {
-    return this.screen.tui?.live?.native ? { features: ["blobs"] } : undefined;
+    if (!this.screen.tui?.live?.native) return undefined;
+    const lacks = this.nativeSupports?.("col") ? LATER_KINDS.filter((kind) => !this.nativeSupports(kind)) : [];
+    return { features: ["blobs"], lacks };
   }
 
   receive(place, frame) {

@@ -84,6 +84,7 @@ class Placement:
             from cuecard.render.tsp import NEWEST
 
             kinds, features = frozenset(hello.get("kinds", NEWEST.kinds)), frozenset(hello["features"])
+            kinds -= frozenset(hello.get("lacks", ()))
             self._hello = NEWEST._replace(kinds=kinds, features=features, dark=background != "light")
         for view in self._views.values():
             view.viewer.theme = self._theme

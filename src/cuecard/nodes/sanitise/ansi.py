@@ -12,6 +12,8 @@ Color = int | str | None
 
 
 class Look(NamedTuple):
+    """The colours and weights that escape codes have set."""
+
     color: Color = None
     background: Color = None
     bold: bool = False
@@ -23,6 +25,8 @@ class Look(NamedTuple):
 
 
 class Run(NamedTuple):
+    """A stretch of text with one look."""
+
     text: str
     look: Look
 

@@ -29,13 +29,18 @@ _POSITIONS = frozenset({"static", "relative", "absolute", "sticky"})
 
 
 class Declaration(NamedTuple):
+    """One property of a style rule, with its value."""
+
     name: str
     value: str
     important: bool = False
 
 
 class Rule(NamedTuple):
-    """`within` holds the at-rules round it, outermost first, such as `@media (…)` or `@keyframes pop`."""
+    """One style rule.
+
+    `within` holds the at-rules round it, outermost first, such as `@media (…)` or `@keyframes pop`.
+    """
 
     selectors: tuple[str, ...]
     declarations: tuple[Declaration, ...]

@@ -470,11 +470,9 @@ def _other_of(choices: Branch) -> Branch | None:
 
 
 def _is_on_last_row(page: Branch) -> bool:
-    props = page.props
-    rows = props.get("rows") or [{}]
-    return props.get("offset", 0) + len(rows) >= props.get("total", 0) and rows[-1].get("id") == props.get(
-        "cursor"
-    )
+    props, rows = page.props, page.props.get("rows") or [{}]
+    is_last_page: bool = props.get("offset", 0) + len(rows) >= props.get("total", 0)
+    return is_last_page and rows[-1].get("id") == props.get("cursor")
 
 
 def _belongs_to_a_field(control: Branch | None) -> bool:

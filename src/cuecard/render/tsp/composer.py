@@ -14,6 +14,7 @@ from cuecard.render.input import Controller
 from cuecard.render.tsp import content, controls, paged, pictures
 from cuecard.render.tsp.hello import Hello, Wire
 from cuecard.render.tsp.parts import Job, on_click, part, tone_of
+from cuecard.render.tsp.unstyled import unstyle
 
 _SAME = (
     "rule",
@@ -186,6 +187,8 @@ class Composer:
         kinds: set[str] = set()
         try:
             node = _DRAWERS[branch.kind](job) if depth <= _DEEPEST else None
+            if node and "styles" not in self.hello.features:
+                unstyle(node)
             node = node and name(node, id, kinds)
         except Exception as error:
             contained(error, f"drawing a {branch.kind} for Tern")

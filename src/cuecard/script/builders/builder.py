@@ -7,7 +7,7 @@ from typing import Any
 
 from cuecard.nodes import Node, Props
 from cuecard.nodes.kinds import KINDS
-from cuecard.script.typecheck import MismatchError, described, is_call, shape, suggestion
+from cuecard.script.typecheck import MismatchError, NoEffect, described, is_call, shape, suggestion
 
 COMMON = {
     "key": "string",
@@ -18,7 +18,7 @@ COMMON = {
     "aria": "string",
     "role": "string",
     "disabled": "boolean",
-    "actions": "{click?: string}",
+    "actions": "{click?: string, dblclick?: Unused, menu?: Unused}",
 }
 # Right in TSP, and of no effect on our surfaces, which size and place things themselves.
 COMMON_HINTS = ("mark", "hovercard", "shrink", "basis", "min", "max")
@@ -61,9 +61,16 @@ Make = Callable[[Parts], Node]
 
 
 class Builder:
-    """`params` name the arguments before the props: `children`, or a prop that may be given by position."""
+    """One function that scripts call, or if it is not `is_global`, a kind that they give to `n`.
 
-    def __init__(self, name: str, params: str, props: dict[str, str], hints: str, make: Make) -> None:
+    `params` name the arguments before the props: `children`, or a prop that may be given by position.
+    `hints` are props that are right in TSP and do nothing here.
+    """
+
+    def __init__(
+        self, name: str, params: str, props: dict[str, str], hints: str, make: Make, is_global: bool
+    ) -> None:
+        self.is_global = is_global
         self.name = name
         self.params = params.split()
         self.props = props
@@ -111,6 +118,8 @@ class Builder:
             if name not in types:
                 if name not in self.hints:
                     notes.append(self._unknown(name))
+                elif value is not None:
+                    notes.append(NoEffect.of(name))
             elif value is not None:
                 try:
                     props[name] = shape(types[name])(value, notes)
@@ -140,9 +149,11 @@ class Builder:
 BUILDERS: dict[str, Builder] = {}
 
 
-def builder(name: str, params: str, props: dict[str, str], hints: str = "") -> Callable[[Make], Make]:
+def builder(
+    name: str, params: str, props: dict[str, str], hints: str = "", is_global: bool = True
+) -> Callable[[Make], Make]:
     def register(make: Make) -> Make:
-        BUILDERS[name] = Builder(name, params, props, hints, make)
+        BUILDERS[name] = Builder(name, params, props, hints, make, is_global)
         return make
 
     return register

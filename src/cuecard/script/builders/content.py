@@ -30,7 +30,7 @@ as_is(
     "text lang",
     "nums preview folds overview",
     start="Count",
-    marks="{line: Count, tone?: Tone, ranges?: unknown}[]",
+    marks="{line: Count, tone?: Tone, ranges?: Unused}[]",
 )
 
 
@@ -65,8 +65,8 @@ def kv(parts: Parts) -> Node:
         steps="Count",
         total="string",
         thresholds="{warn?: number, bad?: number}",
-        parts="{value: Share, label?: string, tone?: Tone, token?: string, hatch?: boolean}[]",
-        marks="{at: Share, tone?: Tone, title?: string, icon?: string}[]",
+        parts="{value: Share, label?: string, tone?: Tone, token?: string, hatch?: Unused}[]",
+        marks="{at: Share, tone?: Tone, title?: string, icon?: Unused}[]",
     ),
 )
 def meter(parts: Parts) -> Node:
@@ -99,7 +99,7 @@ _STATES = {
     "blocked": "failed",
 }
 _TASK = "{id?: string, text: string, note?: string, status?: " + " | ".join(f'"{s}"' for s in _STATES) + "}"
-_PHASE = "{id?: string, title?: string, collapsed?: boolean, items: " + _TASK + "[]}"
+_PHASE = "{id?: string, title?: string, collapsed?: Unused, items: " + _TASK + "[]}"
 
 
 @builder("checklist", "phases", {"phases": f"({_PHASE} | {_TASK} | string)[]", "note": "T"}, "mode")
@@ -187,11 +187,11 @@ def media(parts: Parts) -> Node:
 
 _CELL_LIMIT = 1_000_000
 _COLUMN = (
-    '{id?: string, head?: T, align?: "start" | "center" | "end", grow?: number, truncate?: unknown, '
-    "priority?: number, mono?: boolean, sortable?: boolean}"
+    '{id?: string, head?: T, align?: "start" | "center" | "end", grow?: number, truncate?: Unused, '
+    "priority?: Unused, mono?: Unused, sortable?: Unused}"
 )
 _CELL = (
-    "T | null | {text: T, tone?: Tone, dot?: unknown, icon?: string} | {badge: unknown} "
+    "T | null | {text: T, tone?: Tone, dot?: unknown, icon?: Unused} | {badge: unknown} "
     "| {meter: Record<string, unknown>} | {spark: {values: (number | null)[]}}"
 )
 _ROW = f"({_CELL})[] | {{id?: string, cells: Record<string, {_CELL}> | ({_CELL})[], tone?: Tone}}"

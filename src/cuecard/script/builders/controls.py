@@ -33,7 +33,13 @@ def checkbox(parts: Parts) -> Node:
     return parts.node("checkbox")
 
 
-@builder("switch", "key label on", {"label": "string", "hint": "string", "on": "boolean"}, "variant labels")
+@builder(
+    "switch",
+    "key label on",
+    {"label": "string", "hint": "string", "on": "boolean"},
+    "variant labels",
+    is_global=False,
+)
 def switch(parts: Parts) -> Node:
     return parts.node("checkbox", variant="switch", checked=parts.props.pop("on", None))
 

@@ -14,6 +14,8 @@ type Scalar = string | number | boolean;
 type Count = number;
 /** From 0 to 1. */
 type Share = number;
+/** Right in Tern's protocol, and of no effect on a card. */
+type Unused = unknown;
 
 interface CardEvent {
   type: "action" | "select" | "activate" | "send" | "change" | "tick" | "key";
@@ -51,3 +53,4 @@ declare function n(kind: string, props?: Record<string, unknown> | null, childre
 declare function span(text: string | number, style?: string | { s?: string; href?: string }): Span;
 declare function open(url: string): Action;
 declare function reply(text: string, data?: unknown): Action;
+declare function copy(text: string): Action;
