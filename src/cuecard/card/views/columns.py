@@ -172,7 +172,9 @@ class SummaryView(Look):
         return len(self.facts)
 
     def _summary(self) -> list[tuple[str, str]]:
+        # In the source's order, which is much the quicker to walk.
         column, rows = self.column, self.table.order
+        rows = range(len(rows)) if len(rows) == self.table.count else sorted(rows)
         counts = Counter(map(column.written.__getitem__, rows))
         empty = counts.pop("", 0)
         facts = [
