@@ -21,6 +21,11 @@ TOO_LARGE = {
     "joined lists": ("Text(count(v0))", doubling("@ + @", "[1]")),
     "blocks": ("v0", doubling("Columns([@, @])", 'Text("x")', 30)),
     "lists of blocks": ("v0", doubling("[@, @]", 'Text("x")', 30)),
+    "previews": (
+        "v0",
+        doubling('Choice("c", "C", [{label: "a", preview: Columns([@, @])}])', 'Text("x")', 30),
+    ),
+    "details": ("v0", doubling('Data([{d: Columns([@, @, @])}], detail="d")', 'Text("x")', 30)),
     "drawn text": ("v0", doubling("Columns([@, @])", f'Text("{"x" * 100_000}")', 10)),
     "deep values": ("Tree(v0)", doubling("[@]", "1", 500)),
     "deep blocks": ("v0", doubling("Columns([@])", 'Text("x")', 500)),

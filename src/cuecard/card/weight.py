@@ -6,6 +6,7 @@ is refused in time that follows its text.
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from typing import Any
 
 from cuecard.language.limits import NESTING
@@ -13,8 +14,10 @@ from cuecard.language.lists import Children
 from cuecard.language.terms import Element, Growing
 from cuecard.language.values import Sizes
 from cuecard.nodes import Node
+from cuecard.table import Table
 
 _CHARS_PER_ITEM = 8
+_MOST_RECORDS = 10_000
 
 
 class Weigher:
@@ -62,6 +65,10 @@ class Weigher:
         nodes, chars = (0.25 if isinstance(item, (list, tuple, Children)) else 1.0), 0.0
         if isinstance(item, Element):
             chars = sum(self._chars(item.args.get(p.key)) for p in item.spec.params if p.streams)
+            # Only one preview or detail is drawn at a time.
+            held = [self._measure(block, depth + 1) for block in _blocks_in_data(item)]
+            nodes += max((more for more, _ in held), default=0)
+            chars += max((more for _, more in held), default=0)
         for part in _parts(item):
             more_nodes, more_chars = self._measure(part, depth + 1)
             nodes += more_nodes
@@ -77,7 +84,7 @@ class Weigher:
         if id(value) not in self._data:
             # A long list is drawn a page at a time, or thinned.
             size = (
-                self._sizes.of(value[:10_000]) * _CHARS_PER_ITEM
+                self._sizes.of(value[:_MOST_RECORDS]) * _CHARS_PER_ITEM
                 if isinstance(value, list)
                 else len(str(value))
             )
@@ -91,3 +98,12 @@ def _parts(item: Any) -> Any:
     if type(item) is Node:
         return item.children if not isinstance(item.children, Children) else [item.children]
     return item.items if type(item) is Children else item if isinstance(item, (list, tuple)) else ()
+
+
+def _blocks_in_data(element: Element) -> Iterator[Element]:
+    """The blocks that a field draws from its options or its records."""
+    for value in element.args.values() if element.spec.binding else ():
+        if isinstance(value, list) and not isinstance(value, Table):
+            for record in value[:_MOST_RECORDS]:
+                if isinstance(record, dict):
+                    yield from (part for part in record.values() if isinstance(part, Element))
