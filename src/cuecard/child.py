@@ -79,11 +79,11 @@ class Child:
             self._watchdog.start()
             atexit.register(self.stop)
 
-    def exchange(self, request: bytes) -> bytes:
+    def exchange(self, request: bytes, patience: float | None = None) -> bytes:
         process = self._process
         if not (process and process.stdin and process.stdout):
             raise ChildError("was stopped")
-        deadline = self._deadline = time.monotonic() + _PATIENCE
+        deadline = self._deadline = time.monotonic() + (patience or _PATIENCE)
         if not self._busy.is_set():
             self._busy.set()
         answer = b""

@@ -37,7 +37,9 @@ class Lines(Sequence[str]):
 
     def text(self) -> str:
         """Without colours."""
-        return plain("\n".join([*self._ended[: self._count], *(self._unended or [""])]))
+        lines = [*self._ended[: self._count], *(self._unended or [""])]
+        # In pieces, so that another thread gets its turn.
+        return "\n".join(plain("\n".join(lines[at : at + 4096])) for at in range(0, len(lines), 4096))
 
     def __len__(self) -> int:
         return self._count + len(self._unended)

@@ -21,15 +21,23 @@ class Table(list[Record]):
     """Records that all have the fields `names`. Nothing changes it once it is made.
 
     A `partial` one holds only the first rows of its file. With `clear_names`, the names are surely names,
-    and cannot be a first row of data.
+    and cannot be a first row of data. `size` is about its bytes as text, if no file's size says so.
     """
 
     def __init__(
-        self, columns: Mapping[str, Sequence[Any]], *, clear_names: bool = True, partial: bool = False
+        self,
+        columns: Mapping[str, Sequence[Any]],
+        *,
+        clear_names: bool = True,
+        partial: bool = False,
+        size: int = 0,
     ) -> None:
         self.names = list(columns)
         self.clear_names = clear_names
         self.partial = partial
+        self.size = size
+        self.rest: object = None
+        """For a file past the size limit: what tells a query where all its rows are."""
         self.stored = dict(columns)
         """Each column as its reader keeps it."""
         self._count = len(next(iter(columns.values()), ()))
@@ -58,7 +66,7 @@ class Table(list[Record]):
                 records[at] = record
             self._records = records
             # For code in C that looks into a list without asking it.
-            list.extend(self, records)
+            list.__init__(self, records)
         return self._records
 
     def __len__(self) -> int:

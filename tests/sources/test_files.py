@@ -142,13 +142,14 @@ def test_a_restored_reader_gives_what_was_read_and_never_reads_again(project):
 def test_a_followed_file_is_read_again_only_when_it_changes(tmp_path):
     log, files = tmp_path / "build.log", Files(tmp_path)
     source = ("read", {"path": "build.log", "watch": True})
-    assert files.load(*source).error
+    assert (files.load(*source).value, files.load(*source).error) == ("", None)
     assert files.poll(*source) is None
     for content, text in [
         (b"one\n", "one\n"),
         (b"two\n", "two\n"),
         ("✓ ✓".encode()[:-1], "✓ "),
         ("한".encode("utf-16"), "한"),
+        (b"a\n10%\r50%\r", "a\n50%"),
     ]:
         log.write_bytes(content)
         assert files.poll(*source).value == text

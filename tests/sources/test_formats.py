@@ -23,7 +23,7 @@ def test_half_a_character_is_replaced(read):
 def test_bad_json_lines_are_reported_and_the_rest_is_kept(read):
     loaded = read("d.jsonl", '{"a": 1}\r\n\r\n{"a": \r\n{"a": "x\u2028y"}')
     assert loaded.value == [{"a": 1}, {"a": "x\u2028y"}]
-    assert loaded.warnings == ["d.jsonl: left out, as not valid JSON: line 3."]
+    assert loaded.remarks == ["d.jsonl: left out, as not valid JSON: line 3."]
 
 
 @pytest.mark.parametrize("depth", [65, 100_000])
@@ -33,7 +33,7 @@ def test_deep_json_is_refused(read, depth):
 
 def test_a_format_can_be_named(read):
     assert read("d.txt", "[1]", **{"as": "json"}).value == [1]
-    assert "use one of csv" in read("d.txt", "", **{"as": "yaml"}).error
+    assert "use one of csv" in read("d.txt", "", **{"as": "ini"}).error
     assert '"jsonl"' in read("d.json", "{}\n{}\n").error
 
 

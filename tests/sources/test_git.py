@@ -179,7 +179,7 @@ def test_text_that_is_not_utf8_shows_what_changed(repository):
         ["-café", "+cafè"],
         ["-caf\\xe9", "+café"],
     ]
-    assert "Windows-1252" in loaded[-1][0]
+    assert "Windows-1252" in loaded.remarks[0]
 
 
 def test_what_tools_write_is_marked_to_fold(repository, monkeypatch):
@@ -231,9 +231,9 @@ def test_a_watched_comparison_finds_a_new_file(repository):
 
 def test_changes_outside_a_subfolder_are_mentioned(repository):
     repository.commit({"top.txt": "a\n", "sub/in.txt": "a\n"})
-    assert not compare(repository.folder / "sub")[-1]
+    assert not compare(repository.folder / "sub").remarks
     repository.write({"top.txt": "b\n"})
-    assert "outside the working folder" in compare(repository.folder / "sub")[-1][0]
+    assert "outside the working folder" in compare(repository.folder / "sub").remarks[0]
 
 
 def test_a_revision_is_never_an_option(repository):

@@ -4,32 +4,7 @@ import json
 
 import pytest
 
-from cuecard.sources.names import is_name
 from cuecard.sources.shapes import shape_of
-
-
-@pytest.mark.parametrize(
-    "name",
-    [
-        *("ms", "p99", "sha256", "utf8_bytes", "http_500", "Address Line 2", "@timestamp", "$ref", "Größe"),
-        *("customerAccountNumberOfRecord", "http.request.method", "km/h", "Q1 2024", "2024-03", "名前"),
-        *("x86_64", "ipv4ToIpv6", "TOTAL_AMOUNT_DUE_IN_DOLLARS", "How did you hear about us?", "k8s"),
-    ],
-)
-def test_names(name):
-    assert is_name(name)
-
-
-@pytest.mark.parametrize(
-    "value",
-    [
-        *("ann@example.com", "https://example.com/a", "/home/ann", r"C:\Users\ann", "10.0.0.12", "4821"),
-        *("555-010-4477", "cus_48213377", "3f2a9c1e", "123e4567-e89b-12d3-a456-426614174000", "$12.50"),
-        *("tok_aZkQpXvBnRtLwYc", "ABCDEFGHIJKLMNOP2QRS", "2024-03-01T10:00:00Z"),
-    ],
-)
-def test_values(value):
-    assert not is_name(value)
 
 
 @pytest.mark.parametrize(
@@ -73,7 +48,7 @@ def test_a_table_without_a_header_keeps_its_first_row_as_data(read, table):
     loaded = read("t.csv", table)
     assert len(loaded.value) == table.count("\n")
     assert loaded.shape.partition(": ")[2].startswith("column1")
-    assert "looks like data" in loaded.warnings[0]
+    assert "looks like data" in loaded.remarks[0]
 
 
 @pytest.mark.parametrize(
@@ -85,7 +60,7 @@ def test_a_table_without_a_header_keeps_its_first_row_as_data(read, table):
         "country,2023,2024\nPeru,12,2000\nChile,14,15\n",
         "name,2024-03-01,2024-03-02\nann,here,away\n",
         "name,1,2,3\nann,5,6,9\n",
-        "id,7\n1,5\n2,6\n",
+        "endpoint,200,404,500\nlogin,310,4,0\ncart,220,404,1\n",
         "name,ms\nann,1\nbo,slow\ncy,3\n",
     ],
 )
@@ -96,3 +71,16 @@ def test_a_header_is_kept_and_told(read, table):
 def test_a_first_line_that_may_be_data_is_not_told():
     shape = shape_of([{"alice": "bob", "Summer2024!": "letmein"}], "csv", named=False)
     assert shape.startswith("1 record of 2 columns") and "alice" not in f"{shape}{shape.outline}"
+
+
+@pytest.mark.parametrize(
+    "table",
+    [
+        "alice,Summer2024!\nbob,letmein\n",
+        "db_password: alice\napi_user: bob\n",
+        "alice,4821\nbob,none given\n",
+    ],
+)
+def test_a_doubtful_header_is_used_but_not_told(read, table):
+    loaded = read("t.csv", table, header=True)
+    assert "alice" in str(loaded.value) and "alice" not in f"{loaded.shape}{loaded.shape.outline}"

@@ -5,6 +5,7 @@ import tracemalloc
 
 import pytest
 
+from cuecard.language.values import is_number, to_text
 from cuecard.sources import Files
 
 CLEAN = "name,ms,zip\nJosé,1234.5,007\nAnn,,120\nBo,-3,950\n"
@@ -36,17 +37,20 @@ AS_SAVED = {
 @pytest.mark.parametrize("form", AS_SAVED)
 def test_a_table_reads_the_same_however_it_was_saved(read, form):
     loaded = read("t.csv", AS_SAVED[form])
-    assert (loaded.value, loaded.warnings, loaded.shape) == (RECORDS, [], "3 records: name, ms, zip")
+    assert (loaded.value, loaded.remarks, loaded.shape) == (RECORDS, [], "3 records: name, ms, zip")
 
 
 @pytest.mark.parametrize(
     ("content", "warning"),
-    [(CLEAN.encode("cp1252"), "Windows-1252"), ("Results for May,,\n\n" + CLEAN, "1 row above the header")],
+    [
+        (CLEAN.encode("cp1252"), "Windows-1252"),
+        ("Results for May,,\n\n" + CLEAN, "above the header: “Results for May”"),
+    ],
 )
 def test_a_repair_is_reported(read, content, warning):
     loaded = read("t.csv", content)
     assert loaded.value == RECORDS
-    assert warning in loaded.warnings[0]
+    assert warning in loaded.remarks[0]
 
 
 @pytest.mark.parametrize(
@@ -70,21 +74,101 @@ def test_a_column_is_numbers_only_if_every_filled_cell_is_one(read, cells, value
     assert [record["x"] for record in loaded.value] == values
 
 
-def test_other_columns_decide_what_a_point_means(read):
-    loaded = read("t.csv", "count;share\n1.200;0,5\n3.400;0,25\n")
-    assert (loaded.value[0], loaded.warnings) == ({"count": 1200, "share": 0.5}, [])
-    assert "decimal mark" in read("t.csv", "name;count\na;1.200\n").warnings[0]
+def column(read, cells, name="x", separator="\t", **args):
+    loaded = read(
+        "t.csv", f"name{separator}{name}\n" + "".join(f"k{separator}{cell}\n" for cell in cells), **args
+    )
+    return [record[name] for record in loaded.value], loaded.remarks
+
+
+@pytest.mark.parametrize("many", [1, 700])
+@pytest.mark.parametrize(
+    "cells",
+    [
+        ["434.50", "1.25", "7"],
+        ["+49", "1E5", "-0"],
+        ["1.234,5", "(3)"],
+        ["0.1234567890123", "0.00001", "2.0"],
+    ],
+)
+def test_a_number_keeps_its_spelling(read, cells, many):
+    cells = cells + [str(number) for number in range(1000, 999 + many)]
+    values, _ = column(read, cells)
+    assert list(map(to_text, values)) == cells and all(map(is_number, values))
+
+
+@pytest.mark.parametrize(
+    ("name", "cells"),
+    [
+        ("x", ["3.9", "3.10", "3.11"]),
+        ("version", ["1.10", "2.41"]),
+        ("x", ["192.168.100.200", "192.168.101.201"]),
+        ("x", ["10.10.10.100", "10.20.30.200"]),
+    ],
+)
+def test_versions_and_addresses_are_text(read, name, cells):
+    assert column(read, cells, name) == (cells, [])
+
+
+def test_a_column_alone_decides_its_decimal_mark(read):
+    loaded = read("t.csv", 'test,seconds,shards\nlogin,1.250,"1,2"\ncart,2.500,"3,4"\n')
+    assert ([record["seconds"] for record in loaded.value], loaded.remarks) == ([1.25, 2.5], [])
+
+
+@pytest.mark.parametrize(
+    ("cell", "separator", "value", "guess"),
+    [
+        ("126.949", "\t", 126.949, "decimal mark"),
+        ("126.949", ";", 126949, "thousands"),
+        ("1,234", "|", 1234, "thousands"),
+    ],
+)
+def test_a_guessed_decimal_mark_is_shown_and_can_be_settled(read, cell, separator, value, guess):
+    values, remarks = column(read, [cell], separator=separator)
+    assert values == [value] and guess in remarks[0] and cell in remarks[0]
+    assert column(read, ["126.949"], separator=separator, decimal=",") == ([126949], [])
+
+
+def test_nan_is_a_gap_in_a_column_of_numbers(read):
+    assert column(read, ["1.5", "NaN", "n/a", "2"]) == (
+        [1.5, None, None, 2],
+        ["t.csv: NaN, n/a in x counts as empty (2×)."],
+    )
 
 
 def test_the_row_that_keeps_a_column_from_being_numbers_is_named(read):
-    loaded = read("t.csv", "name,ms\na,1\nb,2\nc,unknown\nd,4\n")
-    assert loaded.warnings == ['t.csv: the column "ms" stays text, as row 3 holds no number.']
+    assert column(read, ["1", "2", "unknown", "4"])[1] == [
+        "t.csv: x is text, as row 3 holds no number (unknown)."
+    ]
 
 
-def test_a_row_of_totals_is_kept_and_reported(read):
-    loaded = read("t.csv", "name,ms\na,1\nb,2\nTotal,3\n")
-    assert len(loaded.value) == 3
-    assert "totals" in loaded.warnings[0]
+@pytest.mark.parametrize("last", ["Total,,350", ",TOTAL:,351", "Sum,,350", ",,350", "Summe,,350"])
+def test_a_row_of_totals_is_no_record(read, last):
+    loaded = read("t.csv", f"id,team,cost\n1,web,100\n2,api,200\n3,db,50\n{last}\n")
+    assert [record["id"] for record in loaded.value] == [1, 2, 3]
+    assert "left out as totals" in loaded.remarks[0] and last[-3:] in loaded.remarks[0]
+
+
+@pytest.mark.parametrize(
+    "rows", ["min,1\nmax,2\nsum,9\n", "total,1\nfree,2\ntotal,9\n", "a,1\nb,2\nTotal Recall,3\n"]
+)
+def test_a_record_that_only_sounds_like_totals_stays(read, rows):
+    assert len(read("t.csv", "name,ms\n" + rows).value) == 3
+
+
+def test_a_table_can_be_said_to_have_no_header(read, tmp_path):
+    assert read("t.csv", "ann,x\nbo,y\n", header=False).value[0] == {"column1": "ann", "column2": "x"}
+    files = Files(tmp_path)
+    assert [len(files.load("read", {"path": "t.csv", **args}).value) for args in ({}, {"header": False})] == [
+        1,
+        2,
+    ]
+
+
+def test_stray_quotes_join_no_rows_of_a_tsv_and_real_ones_do(read):
+    stray = read("t.tsv", 'id\ttext\tlang\n1\t"Well then\ten\n2\tfine\ten\n3\tscreen of 27"\ten\n')
+    assert [record["text"] for record in stray.value] == ['"Well then', "fine", 'screen of 27"']
+    assert read("t.tsv", 'id\ttext\tlang\n1\t"two\nlines"\ten\n').value[0]["text"] == "two\nlines"
 
 
 def test_every_column_gets_a_name_of_its_own(read):
@@ -95,7 +179,7 @@ def test_every_column_gets_a_name_of_its_own(read):
 def test_uneven_rows_lose_nothing(read):
     loaded = read("t.csv", "a,b\nx,1\ny\nz,2,extra\nw,3\n")
     assert [list(record.values()) for record in loaded.value[1:3]] == [["y", None, None], ["z", 2, "extra"]]
-    assert "first row 3" in loaded.warnings[0]
+    assert "more cells than the header in row 3" in loaded.remarks[0]
 
 
 def test_one_column_and_no_rows(read):
@@ -149,18 +233,26 @@ def test_spaces_may_follow_a_closing_quote(read, mark):
     assert "not closed" in read("t.csv", 'a,b\n"x" ,1\n"y" z,2\n').error
 
 
-def test_a_table_saved_with_its_first_row_as_header_keeps_its_rows_in_place(tmp_path):
-    class Kept(dict):
-        def put(self, data):
-            self["only"] = data
-            return "only"
-
-    (tmp_path / "t.csv").write_text("a@example.com,1\nb@example.com,2\nc@example.com,3\n")
-    kept, args = Kept(), {"path": "t.csv"}
-    files = Files(tmp_path, kept)
-    assert len(files.load("read", args).value) == 3
-    manifest = files.manifest()
-    assert len(Files(tmp_path, kept, manifest=manifest).load("read", args).value) == 3
-    for entry in manifest.values():
-        del entry["judged"]
-    assert len(Files(tmp_path, kept, manifest=manifest).load("read", args).value) == 2
+@pytest.mark.parametrize(
+    ("entry", "name", "content", "first_cells"),
+    [
+        (
+            {},
+            "t.csv",
+            "a@example.com,1\nb@example.com,2\nc@example.com,3\n",
+            ["b@example.com", "c@example.com"],
+        ),
+        ({"judged": True}, "t.csv", "a@example.com,1\nb@example.com,2\n", ["a@example.com", "b@example.com"]),
+        ({"judged": True}, "t.csv", "team,cost\nweb,1\napi,2\nTotal,3\n", ["web", "api", "Total"]),
+        ({"judged": True}, "t.csv", "endpoint,200,404,500\nlogin,1,2,3\n", ["endpoint", "login"]),
+        ({"judged": True}, "t.tsv", 'n\tt\n1\t"a\n2\tb"\n3\tc\n', ["1", "3"]),
+        ({"judged": True}, "t.csv", "id,x\n3.9,a\n3.10,b\n", ["3.9", "3.1"]),
+        ({"judged": True}, "t.csv", "id;x\n1.200;0,5\n3.400;1\n", ["1200", "3400"]),
+    ],
+)
+def test_a_table_that_an_earlier_version_saved_keeps_its_positions_and_ids(
+    tmp_path, entry, name, content, first_cells
+):
+    manifest = {f'["read", {{"path": "{name}"}}]': {"files": {}, "size": 1, "snapshot": "kept", **entry}}
+    loaded = Files(tmp_path, {"kept": content.encode()}, manifest=manifest).load("read", {"path": name})
+    assert [to_text(next(iter(record.values()))) for record in loaded.value] == first_cells

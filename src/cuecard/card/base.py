@@ -97,6 +97,16 @@ class BaseCard:
         """After how many seconds a host should call `tick`, while the card is visible."""
         return None
 
+    @property
+    def loading(self) -> bool:
+        """Whether a source or a query is still being worked on. If so, shapes and problems may change."""
+        return False
+
+    def wait(self, seconds: float) -> None:
+        """Until a `tick` may have news of what is loading. It changes nothing, so any thread may call it."""
+        if self.reader:
+            self.reader.wait(seconds)
+
     def tick(self) -> Update:
         return Update([], [])
 

@@ -21,8 +21,17 @@ class StandIns(Reader):
             return self._reader.load(function, args)
         return _StandIn(self._loaded.get((function, repr(args))))
 
-    def poll(self, function: str, args: Mapping[str, Any]) -> Loaded | None:
+    def begin(self, function: str, args: Mapping[str, Any], for_formulas: bool) -> Loaded:
+        return self.load(function, args)
+
+    def query(self, args: Mapping[str, Any], tables: Any, values: Any, for_formulas: bool) -> Loaded:
+        return self.load("sql", args)
+
+    def poll(self, function: str, args: Mapping[str, Any], known: object = None) -> Loaded | None:
         return None
+
+    def wait(self, seconds: float) -> None:
+        pass
 
     def changed(self, function: str, args: Mapping[str, Any]) -> list[str]:
         return []
@@ -36,14 +45,19 @@ class StandIns(Reader):
     def sides(self, hunk: dict[str, Any]) -> tuple[list[str], list[str]] | None:
         return None
 
+    def comparison_of(self, hunks: list[dict[str, Any]]) -> None:
+        return None
+
     def locate(self, place: str) -> str | None:
         return self._reader.locate(place)
 
 
 class _StandIn:
-    size, shape = 0, ""
+    size, pending, progress, private = 0, False, None, False
 
     def __init__(self, real: Loaded | None) -> None:
-        self.error = real.error if real and not getattr(real, "private", False) else None
+        self.error = real.error if real and not real.private else None
         self.value = None if self.error else stand_in(getattr(real and real.shape, "outline", None))
-        self.warnings: list[str] = []
+        self.shown, self.shape = self.value, real.shape if real else ""
+        self.whole = real is None or real.whole or real.pending
+        self.remarks: list[str] = []

@@ -11,7 +11,8 @@ from cuecard.card.marks import as_answered
 from cuecard.card.mounted import Mounted
 from cuecard.card.phase import Phase
 from cuecard.card.shared_fields import correction, limiting
-from cuecard.card.view import Loaded, Reader
+from cuecard.card.sourcing import Sourcing
+from cuecard.card.view import Reader
 from cuecard.catalog import BUILT_IN, Catalog
 from cuecard.catalog.actions import addresses_in
 from cuecard.catalog.fields import entered
@@ -19,14 +20,12 @@ from cuecard.language import limits
 from cuecard.language.press import Press
 from cuecard.language.problems import ERROR, WARNING, Note, Problem
 from cuecard.language.program import Program
-from cuecard.language.scope import SourceCell
 from cuecard.language.terms import Element, blocks_below
 from cuecard.language.unknown import UNKNOWN
 from cuecard.language.values import FAULT, PENDING, to_data
-from cuecard.nodes import Effect, Node, Patch, Reply, Update, node
+from cuecard.nodes import Effect, Patch, Reply, Update, node
 from cuecard.nodes.text import clean
 
-_WATCH_SECONDS = 0.25
 _MOST_PRIVATE_ERRORS = 3
 # A preview may draw this much for each character of its text. Anything larger waits for the end.
 _PREVIEW_NODES, _PREVIEW_CHARS = 2, 160
@@ -41,7 +40,6 @@ class ProgrammedCard(BaseCard):
     ) -> None:
         super().__init__(title, reader)
         self._catalog = catalog or BUILT_IN
-        self._loaded: dict[SourceCell, Loaded | None] = {}
         self._appended: list[str] = []
         self._parked: list[str] = []
         self._start([])
@@ -49,6 +47,9 @@ class ProgrammedCard(BaseCard):
 
     def _start(self, earlier: list[str]) -> None:
         self._program = Program(self._catalog, self.values, earlier)
+        self._sourcing = Sourcing(self._program, self.reader)
+        self._reviewed = False
+        self._waiting: set[object] = set()
         self._earlier = earlier
         self._dry: ProgrammedCard | None = None
         self._private: list[str] = []
@@ -78,16 +79,8 @@ class ProgrammedCard(BaseCard):
             return []
         program = self._program
         self._feed = _closed
-        sources = program.end_text()
-        if self.reader and self._rereads:
-            for cell in sources:
-                if cell.value is PENDING:
-                    self.reader.forget(cell.function, cell.args)
-        self._loaded = {cell: self._loaded.get(cell) for cell in sources}
-        for cell in sources:
-            if cell.value is PENDING:
-                self._supply(cell, self.reader.load(cell.function, cell.args) if self.reader else None)
-        self._appended, self._parked = program.review(self._parked, self._appended)
+        self._sourcing.open(program.end_text(), afresh=self._rereads)
+        self._take_in_sources()
         self._restart = True
         self.enter(Phase.LIVE)
         self._shared = [name for name, state in program.scope.states.items() if state.is_shared]
@@ -98,21 +91,20 @@ class ProgrammedCard(BaseCard):
     def revise(self, edit: bool = False) -> None:
         """Start a new version, to be fed and closed. An `edit` replaces only the statements in it."""
         earlier = self._program.statements() if edit else []
-        known = {(cell.function, repr(cell.args)): loaded for cell, loaded in self._loaded.items()}
+        known = self._sourcing.loaded
         if not edit:
             self._appended, self._parked = [], []
         self.sent.clear()
         self.phase = self.phase.to(Phase.PREVIEW)
-        self._loaded = {}
         self._start(earlier)
-        for cell in self._program.scope.sources:
-            if (cell.function, repr(cell.args)) in known:
-                self._supply(cell, known[cell.function, repr(cell.args)])
+        self._sourcing.carry_over(known)
 
     def flush(self) -> list[Patch]:
         program, views = self._program, self.views
+        if self.phase.acts and self._sourcing.is_in_use:
+            self._take_in_sources()
         faults_changed = self.phase.complete and program.graph.tainted() is not self._tainted
-        if faults_changed and (private := self._private_errors()) != self._private:
+        if faults_changed and self._reviewed and (private := self._private_errors()) != self._private:
             self._private, self._restart = private, True
         if self._restart or program.scope.refused:
             self._show()
@@ -132,25 +124,11 @@ class ProgrammedCard(BaseCard):
             self._new_version = False
             self.enter(self.phase)
             self.views.wake_all()
-        notices: list[Node] = [
-            node(
-                "notice",
-                tone="error",
-                head=f"{cell.statement.cell.name} could not be read",
-                text=_error_of(loaded),
-            )
-            for cell, loaded in self._loaded.items()
-            if _error_of(loaded)
-        ]
-        notices += (
-            node("text", spans=[{"t": clean(remark), "s": "warning"}])
-            for loaded in self._loaded.values()
-            for remark in (loaded.warnings if loaded else ())
-        )
+        notices = self._sourcing.notices()
         refused = self._program.refused
         if refused:
             notices = [node("notice", tone="error", head="This card is too long to draw.")]
-        self.set_root(following=bool(self.interval) or None)
+        self.set_root(following=(self.phase.acts and self._sourcing.followed) or None)
         foot = [node("text", spans=[{"t": text, "s": "warning"}]) for text in self._private]
         self.show([notices, None if refused else self._program.top, foot], ["!", "", "?"])
 
@@ -164,7 +142,7 @@ class ProgrammedCard(BaseCard):
     @property
     def has_content(self) -> bool:
         dry = self._dry_run()
-        if self._loaded and not any(problem.code == "no-root" for problem in dry.problems):
+        if self._sourcing.cells and not any(problem.code == "no-root" for problem in dry.problems):
             return True
         return any(mounted.kind not in ("root", "col") for mounted in dry.reconciler.root.walk())
 
@@ -182,11 +160,11 @@ class ProgrammedCard(BaseCard):
         if (
             program.graph.dry
             or program.refused
-            or not (self._loaded or self.values or any(self._memory.values()))
+            or not (self._sourcing.cells or self.values or any(self._memory.values()))
         ):
             return self
         if self._dry is None or not self.phase.complete:
-            loaded = {(cell.function, repr(cell.args)): one for cell, one in self._loaded.items()}
+            loaded = self._sourcing.loaded
             dry = self._dry = ProgrammedCard(
                 self._catalog, reader=self.reader and StandIns(self.reader, loaded)
             )
@@ -215,7 +193,7 @@ class ProgrammedCard(BaseCard):
 
     def _drawing_notes(self) -> Iterator[Note]:
         graph = self._program.graph
-        unsure = graph.downstream(self._loaded) if graph.dry else ()
+        unsure = graph.downstream(self._sourcing.cells) if graph.dry else ()
         for element, code, message in self.drawing_faults():
             if getattr(element, "origin", None) not in unsure:
                 yield Note(ERROR, code, _offset_of(element), message)
@@ -227,39 +205,44 @@ class ProgrammedCard(BaseCard):
 
     # Sources
 
-    def _supply(self, cell: SourceCell, loaded: Loaded | None) -> None:
-        self._loaded[cell] = loaded
-        error = _error_of(loaded)
-        notes = [(ERROR, error)] if error else []
-        if loaded is None:
-            self._program.supply(cell, None, 0, notes)
-        else:
-            self._program.supply(cell, loaded.value, loaded.size, notes)
-
     @property
     def shapes(self) -> list[str]:
-        return [
-            f"{cell.statement.cell.name} ({cell.args.get('path', cell.function)}): {loaded.shape}"
-            for cell, loaded in self._loaded.items()
-            if loaded and not loaded.error
-        ]
+        return self._sourcing.shapes
+
+    @property
+    def loading(self) -> bool:
+        return self.phase.acts and bool(self._sourcing.pending)
 
     @property
     def interval(self) -> float | None:
-        watching = self.phase.acts and self.reader and any(cell.args.get("watch") for cell in self._loaded)
-        return _WATCH_SECONDS if watching else None
+        return self._sourcing.interval if self.phase.acts else None
 
     def tick(self) -> Update:
-        for cell in self._loaded if self.interval else ():
-            if (
-                self.reader
-                and cell.args.get("watch")
-                and (loaded := self.reader.poll(cell.function, cell.args))
-            ):
-                self._program.graph.renew_budget()
-                self._supply(cell, loaded)
-                self._restart = True
+        if self.interval:
+            self._sourcing.poll()
         return self.update()
+
+    def compare_again(self) -> None:
+        self._sourcing.compare_again()
+
+    def _take_in_sources(self) -> None:
+        """Run the queries that are due. Once nothing is pending, the program can be reviewed as a whole."""
+        sourcing, program = self._sourcing, self._program
+        sourcing.run_queries()
+        if not self._reviewed and not sourcing.pending:
+            self._appended, self._parked = program.review(self._parked, self._appended)
+            self._reviewed, self._restart, self._dry, self._tainted = True, True, None, None
+            sourcing.run_queries()
+        if sourcing.changes:
+            sourcing.changes, self._restart = 0, True
+        pending: list[Any] = sourcing.pending
+        if not self._reviewed:
+            # Whether these are faults is not yet known.
+            pending += (cell for cell in program.scope.names.values() if cell.statement is None)
+            pending += (state for state in program.scope.states.values() if state.value is PENDING)
+        if (pending or self._waiting) and (waiting := program.graph.downstream(pending)) != self._waiting:
+            self._waiting = waiting
+            self.views.wake_buttons()
 
     # State
 
@@ -333,7 +316,9 @@ class ProgrammedCard(BaseCard):
     def is_inert(self, button: Mounted) -> bool:
         if not self.phase.complete:
             return False
-        return self._depends_on(button, self._program.graph.tainted())
+        return self._depends_on(button, self._waiting) or self._depends_on(
+            button, self._program.graph.tainted()
+        )
 
     def _depends_on(self, button: Mounted, affected: Any) -> bool:
         if not affected:
@@ -359,6 +344,7 @@ class ProgrammedCard(BaseCard):
         else:
             graph.renew_budget()
         press = Press(self._program.scope, element and element.origin)
+        press.is_behind = lambda: self._depends_on(button, graph.downstream(self._sourcing.outdated()))
         press.perform(action, lambda step: self.effect_of(button, step))
         if not keep:
             press.undo()
@@ -373,7 +359,7 @@ class ProgrammedCard(BaseCard):
         """
         drawn = (mounted.source for mounted in self.reconciler.root.walk())
         pictures = [{"path": one.props["source"]} for one in drawn if one and one.kind == "picture"]
-        sources = [(cell.function, cell.args) for cell in self._loaded] + [
+        sources = [(cell.function, cell.args) for cell in self._sourcing.cells] + [
             ("picture", one) for one in pictures
         ]
         changed = [path for source in sources if self.reader for path in self.reader.changed(*source)]
@@ -418,7 +404,3 @@ def _closed(chunk: str) -> None:
 
 def _offset_of(element: object) -> int:
     return getattr(getattr(element, "origin", None), "at", 0)
-
-
-def _error_of(loaded: Loaded | None) -> str | None:
-    return loaded.error if loaded else "This card has no way to read files."

@@ -18,10 +18,20 @@ Wanted = Callable[[Element], bool]
 
 
 class Loaded(Protocol):
-    """A source as it was read. No message holds any of its values."""
+    """A source as it stands. `sources/reading.py` says what each part is."""
 
     @property
     def value(self) -> Any: ...
+    @property
+    def shown(self) -> Any: ...
+    @property
+    def whole(self) -> bool: ...
+    @property
+    def pending(self) -> bool: ...
+    @property
+    def progress(self) -> str | None: ...
+    @property
+    def private(self) -> bool: ...
     @property
     def size(self) -> int:
         """Bytes read, which is what the card's evaluation budget grows by."""
@@ -33,7 +43,7 @@ class Loaded(Protocol):
     @property
     def error(self) -> str | None: ...
     @property
-    def warnings(self) -> list[str]: ...
+    def remarks(self) -> list[str]: ...
 
 
 class Comparison(Protocol):
@@ -52,8 +62,23 @@ class Reader(Protocol):
     def load(self, function: str, args: Mapping[str, Any]) -> Loaded:
         """The source, from its snapshot if it has one."""
 
-    def poll(self, function: str, args: Mapping[str, Any]) -> Loaded | None:
-        """The source read again, if its file has changed."""
+    def begin(self, function: str, args: Mapping[str, Any], for_formulas: bool) -> Loaded:
+        """As `load`, but it may be pending. With `for_formulas`, its plain value is made as it is read."""
+
+    def query(
+        self,
+        args: Mapping[str, Any],
+        tables: Mapping[tuple[str, ...], list[Any]],
+        values: Mapping[str, Any],
+        for_formulas: bool,
+    ) -> Loaded:
+        """Run `sql` on these tables, by the parts of their names. It may be pending."""
+
+    def poll(self, function: str, args: Mapping[str, Any], known: object = None) -> Loaded | None:
+        """What a pending or followed source has become, unless that is `known` or the last given."""
+
+    def wait(self, seconds: float) -> None:
+        """Until something that is pending is done."""
 
     def changed(self, function: str, args: Mapping[str, Any]) -> list[str]:
         """The files that differ from the snapshot."""

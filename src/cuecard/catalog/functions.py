@@ -306,7 +306,20 @@ def format_(run: Evaluation, x: float, kind: Format) -> str:
     return format_number(x, kind)
 
 
-_FILE_KINDS = ("csv", "tsv", "json", "jsonl", "junit", "diff", "text")
+_FILE_KINDS = (
+    "csv",
+    "tsv",
+    "json",
+    "jsonl",
+    "yaml",
+    "toml",
+    "parquet",
+    "xlsx",
+    "sqlite",
+    "junit",
+    "diff",
+    "text",
+)
 
 DECLARED += [
     Source(
@@ -315,8 +328,12 @@ DECLARED += [
             Param("path", TEXT, True),
             Param("as", EnumType(_FILE_KINDS), False),
             Param("watch", BOOLEAN, False),
+            Param("sheet", TEXT, False),
+            Param("header", BOOLEAN, False),
+            Param("decimal", EnumType((".", ",")), False),
         ],
     ),
+    Source("sql", [Param("query", TEXT, True)]),
     Source(
         "gitDiff",
         [

@@ -9,6 +9,7 @@ from typing import Any
 
 from cuecard.language.problems import nearest
 from cuecard.language.values import to_text
+from cuecard.table import Table, column_of
 
 Ticks = bool | list[str]
 Records = list[dict[str, Any]]
@@ -20,6 +21,8 @@ def records_in(value: Any) -> Records | None:
     """`value` without its nulls if it is a list of records, or is null itself."""
     if not isinstance(value, list | tuple):
         return [] if value is None else None
+    if isinstance(value, Table):
+        return value
     kinds = set(map(type, value))
     if not all(issubclass(kind, dict | None) for kind in kinds):
         return None
@@ -30,7 +33,7 @@ def records_in(value: Any) -> Records | None:
 
 def keys_of(records: Records) -> list[str]:
     """Each record's `id`, else its position. A repeated one gets `#2` and so on."""
-    ids: list[Any] = [record.get("id") for record in records]
+    ids: list[Any] = column_of(records, "id")
     kinds = set(map(type, ids))
     if kinds <= {str, int}:
         keys = list(map(str, ids))

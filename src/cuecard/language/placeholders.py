@@ -23,8 +23,14 @@ _CODE = re.compile(r"\b(?:Code|Diff|Mermaid|Figure)\(|`")
 def placeholders(scope: Scope, text: str) -> Iterator[Note]:
     if "$" not in text and "{" not in text:
         return
+    # In a query, `$name` is a parameter.
+    queries = {cell.statement for cell in scope.sources if cell.function == "sql"}
     for statement in scope.statements:
-        if statement.current and _PLACEHOLDER.search(text, statement.at + 1, statement.end):
+        if (
+            statement.current
+            and statement not in queries
+            and _PLACEHOLDER.search(text, statement.at + 1, statement.end)
+        ):
             yield from islice(_in_statement(scope, statement, text), 1)
 
 

@@ -22,6 +22,8 @@ class Press:
         self.run = Evaluation(scope.graph, owner)
         self.effects: list[Any] = []
         self.assigned: set[str] = set()
+        self.is_behind: Callable[[], bool] = lambda: False
+        """Whether what a step reads has yet to catch up with the state that the ones before it set."""
         self._scope = scope
         self._before: dict[str, Any] | None = None
 
@@ -53,10 +55,13 @@ class Press:
         run = self.run
         try:
             for step in action.steps:
+                effects, is_behind = len(self.effects), self._before is not None and self.is_behind()
                 if type(step) is tuple:
                     step[0].call(self, run, step[1])
                 else:
                     self.effects.append(ready_made(step))
+                if is_behind and len(self.effects) > effects:
+                    raise OverLimit("This would send a query's rows from before its change. Use two buttons.")
         except Unsound:
             notes = None
         except OverLimit as limit:

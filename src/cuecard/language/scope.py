@@ -63,7 +63,7 @@ class Statement:
 class SourceCell(Cell):
     """A call such as `read(…)`, whose value the card supplies."""
 
-    __slots__ = ("args", "at", "function", "statement")
+    __slots__ = ("args", "at", "function", "statement", "unnamed")
 
     def __init__(self, function: str, args: Arguments, statement: Statement, at: int) -> None:
         super().__init__()
@@ -71,6 +71,8 @@ class SourceCell(Cell):
         self.args = args
         self.statement = statement
         self.at = at
+        self.unnamed: object = None
+        """Stands for what was read, where no formula needs it and so its name has no value."""
 
 
 class Scope:
@@ -114,7 +116,10 @@ class Scope:
         named = (cell for name, cell in sorted(self.names.items()) if name[0] != "$" and cell not in chosen)
         data: list[Cell] = [cell for cell in named if isinstance(cell.value, list | dict | str)]
         data += [state for state in states if state.binding is None and isinstance(state.value, list)]
-        return Origins(self._version, tuple(cell.value for cell in data if field in graph.downstream([cell])))
+        values = [cell.value for cell in data if field in graph.downstream([cell])]
+        read = (cell for cell in self.sources if cell.unnamed is not None and cell not in chosen)
+        values += (cell.unnamed for cell in read if field in graph.downstream([cell]))
+        return Origins(self._version, tuple(values))
 
     def use(self, name: str, at: int, at_press: bool = False) -> Name | State:
         cell: Name | State

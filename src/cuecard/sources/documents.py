@@ -6,22 +6,31 @@ import json
 import math
 import re
 from collections.abc import Callable
+from functools import partial
+from itertools import count
 from typing import Any
 
 import orjson
 
 from cuecard.sources.errors import SourceError
+from cuecard.sources.reading import Reading
+from cuecard.spelled import number
 
-_DEEPEST = 64
-_TOO_DEEP = f"it is nested past the limit of {_DEEPEST} levels"
+DEEPEST = 64
+TOO_DEEP = f"it is nested past the limit of {DEEPEST} levels"
+_AT_ONCE = 1 << 20
+# These find at least every number that keeps its spelling.
+_LONG_FRACTION = re.compile(r"\.(?:\d*0|\d{7,}|0000\d+|(?<=\d{10}\.)\d+)(?![^\s,\]}])")
+_EXPONENT = re.compile(rb"0e[-+]?0+(?![^\s,\]}])")
 _DIGITS_AS_ZERO = bytes.maketrans(b"123456789", b"0" * 9)
 # Half a character, as JavaScript writes where it has cut a text. The rest is matched to be passed over.
 _HALF_CHARACTER = re.compile(r"(\\\\|\\ud[89ab]..\\ud[c-f]..)|\\ud[89a-f][0-9a-f]{2}", re.IGNORECASE)
 
 
-def read_json(text: str) -> Any:
+def read_json(text: str, reading: Reading) -> Any:
     try:
-        return _within_depth(_parser_for(text)(text))
+        parse = _parser_for(text) if len(text) < _AT_ONCE else _in_steps(text, reading)
+        return within_depth(parse(text))
     except json.JSONDecodeError as error:
         advice = '; for one value on each line, read it as "jsonl"' if error.msg == "Extra data" else ""
         raise SourceError(
@@ -29,66 +38,111 @@ def read_json(text: str) -> Any:
         ) from None
 
 
-def read_json_lines(text: str, warnings: list[str]) -> list[Any]:
-    values: list[Any] = []
-    bad: list[int] = []
-    parsed = _parser_for(text)
-    for number, line in enumerate(text.split("\n" if "\n" in text else "\r"), 1):
+def exact_json(text: str) -> Any:
+    """Of JSON that Cuecard's own engine wrote, where a number has no spelling to keep."""
+    return _carefully(text, _UNSPELLED) if _has_long_numbers(text) else _quickly(text, _UNSPELLED)
+
+
+class JsonLines:
+    """Values from a text that comes in pieces, each of whole lines."""
+
+    def __init__(self) -> None:
+        self.values: list[Any] = []
+        self._lines = 0
+        self._bad: list[int] = []
+
+    def add(self, text: str) -> None:
+        parse, values = _parser_for(text), []
+        for line in text.removesuffix("\n").split("\n" if "\n" in text else "\r"):
+            self._lines += 1
+            try:
+                values.append(parse(line))
+            except json.JSONDecodeError:
+                if line.strip():
+                    self._bad.append(self._lines)
+        self.values += within_depth(values)
+
+    def with_last(self, line: str) -> list[Any]:
+        """The values, and that of a line which is still being written, if it is whole."""
         try:
-            values.append(parsed(line))
+            return [*self.values, *within_depth([_parser_for(line)(line)] if line[-1:] in "]}" else [])]
         except json.JSONDecodeError:
-            if line.strip():
-                bad.append(number)
-    if bad and not values:
-        raise SourceError('none of its lines is valid JSON; if it is one value, read it as "json"')
-    if bad:
+            return list(self.values)
+
+    def remarks(self) -> list[str]:
+        bad = self._bad
+        if bad and not self.values:
+            raise SourceError('none of its lines is valid JSON; if it is one value, read it as "json"')
         listed = ", ".join(map(str, bad[:5])) + (f" and {len(bad) - 5:,} more" if len(bad) > 5 else "")
-        warnings.append(f"left out, as not valid JSON: {'line' if len(bad) == 1 else 'lines'} {listed}")
-    _within_depth(values)
-    return values
+        return (
+            [f"left out, as not valid JSON: {'line' if len(bad) == 1 else 'lines'} {listed}"] if bad else []
+        )
+
+
+def _has_long_numbers(text: str) -> bool:
+    """orjson rounds a whole number that 64 bits cannot hold, and says nothing."""
+    zeroed = text.encode().translate(_DIGITS_AS_ZERO)
+    return b"0" * 20 in zeroed or b"-" + b"0" * 19 in zeroed
 
 
 def _parser_for(text: str) -> Callable[[str], Any]:
-    """orjson rounds a whole number that 64 bits cannot hold, and says nothing."""
-    zeroed = text.encode().translate(_DIGITS_AS_ZERO)
-    return _carefully if b"0" * 20 in zeroed or b"-" + b"0" * 19 in zeroed else _quickly
+    is_plain = not (_has_long_numbers(text) or _LONG_FRACTION.search(text) or _has_exponent(text))
+    return partial(_quickly if is_plain else _carefully, decoder=_DECODER)
 
 
-def _quickly(text: str) -> Any:
+def _has_exponent(text: str) -> bool:
+    return bool(_EXPONENT.search(text.encode().translate(_DIGITS_AS_ZERO).lower()))
+
+
+def _in_steps(text: str, reading: Reading) -> Callable[[str], Any]:
+    """orjson would keep the interpreter, and so the host's loop, to itself until the end."""
+    objects, made = text.count("{"), count(1)
+
+    def step(record: dict[str, Any]) -> dict[str, Any]:
+        if not (at := next(made)) & 1023:
+            reading.progress(at / objects)
+        return record
+
+    return partial(_carefully, decoder=_decoder(object_hook=step))
+
+
+def _quickly(text: str, decoder: json.JSONDecoder) -> Any:
     try:
         return orjson.loads(text)
     except orjson.JSONDecodeError:
-        return _carefully(text)
+        return _carefully(text, decoder)
 
 
-def _carefully(text: str) -> Any:
+def _carefully(text: str, decoder: json.JSONDecoder) -> Any:
     """Also takes NaN and Infinity, which Python writes. They become null."""
-    text = _HALF_CHARACTER.sub(lambda found: found[1] or "\\ufffd", text)
+    if "\\ud" in text or "\\uD" in text:
+        text = _HALF_CHARACTER.sub(lambda found: found[1] or "\\ufffd", text)
     try:
-        return _DECODER.decode(text)
+        return decoder.decode(text)
     except RecursionError:
-        raise SourceError(_TOO_DEEP) from None
+        raise SourceError(TOO_DEEP) from None
 
 
 def _finite(text: str) -> float | None:
-    return number if math.isfinite(number := float(text)) else None
+    return found if math.isfinite(found := number(text)) else None
 
 
-def _whole(text: str) -> int | str:
+def whole(text: str) -> int | str:
     """One that is too long to be a number keeps its digits, as text."""
-    return number if len(text) <= 20 and -(2**63) <= (number := int(text)) < 2**64 else text
+    return found if len(text) <= 20 and -(2**63) <= (found := int(text)) < 2**64 else text
 
 
-_DECODER = json.JSONDecoder(parse_constant=lambda _: None, parse_float=_finite, parse_int=_whole)
+_decoder = partial(json.JSONDecoder, parse_constant=lambda _: None, parse_float=_finite, parse_int=whole)
+_DECODER, _UNSPELLED = _decoder(), _decoder(parse_float=float)
 
 
 def _reason(error: json.JSONDecodeError) -> str:
     return error.msg.removesuffix(" at").removesuffix(" starting").lower()
 
 
-def _within_depth(value: Any) -> Any:
+def within_depth(value: Any) -> Any:
     level = [[value]]
-    for _ in range(_DEEPEST + 1):
+    for _ in range(DEEPEST + 1):
         level = [
             child
             for parent in level
@@ -97,4 +151,4 @@ def _within_depth(value: Any) -> Any:
         ]
         if not level:
             return value
-    raise SourceError(_TOO_DEEP)
+    raise SourceError(TOO_DEEP)

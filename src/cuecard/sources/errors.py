@@ -10,6 +10,15 @@ class Refused(SourceError):
     """The path rule keeps this file from cards."""
 
 
+class PrivateError(SourceError):
+    """Whether it happens depends on values, so only the person hears of it."""
+
+
+class Missing(SourceError):
+    def __init__(self) -> None:
+        super().__init__("there is no such file; paths start at the working folder")
+
+
 class TooLarge(SourceError):
     def __init__(self) -> None:
         super().__init__(f"it would take this card's sources past their limit of {LIMIT >> 20} MB")

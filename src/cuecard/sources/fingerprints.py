@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import hashlib
+import os
 import time
 from pathlib import Path
 from typing import TypedDict
@@ -57,3 +58,7 @@ def differs(target: Path, known: Fingerprint) -> bool:
         return True
     known.update(current)
     return False
+
+
+def differing(folder: Path, files: dict[str, Fingerprint]) -> list[str]:
+    return [path for path, known in files.items() if differs(Path(os.path.realpath(folder / path)), known)]

@@ -1,118 +1,200 @@
-"""Which of a table's columns are numbers, as spreadsheets write them in any country."""
+"""Whether a table's column is numbers, as spreadsheets write them in any country. The column alone decides.
+
+A column comes in pieces of a few hundred cells, each one string with a zero character before each cell.
+So a pattern or a parser takes a whole piece in one call, and a cell is an object only once it is wanted.
+"""
 
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from bisect import bisect_right
+from collections.abc import Iterator, Sequence
+from itertools import chain
 from typing import Any
 
 import orjson
 
-from cuecard.sources.shapes import told
+from cuecard.spelled import Spelled, number
 
 _EXACT_BELOW = 2**53
-_PIECE_CHARACTERS = 1 << 14
-_SPACES = " \u00a0\u202f\u2009'’"
-_NOT_PLAIN = re.compile(r"[^-+.0-9eE\0]")
+SPACES = " \u00a0\u202f\u2009'’"
+_MOST_REMEMBERED = 100_000
+NO_NUMBER = r"(?i:nan|n/?a|#n/a|null|none|\\n|-)"
 
 
 def _column_pattern(point: str, groups: str) -> re.Pattern[str]:
-    """A leading zero marks a code, such as `007`, and not a number."""
-    whole = rf"(?:[1-9]\d{{0,2}}(?:(?:[{groups}]\d\d)*[{groups}]\d{{3}})+|[1-9]\d*|0)"
+    """A leading zero marks a code, such as `007`, and not a number. India groups by two, with commas."""
+    lakhs = r"(?:,\d\d)*" if point == "." else ""
+    whole = rf"(?:[1-9]\d{{0,2}}(?:{lakhs}[{groups}]\d{{3}})+|[1-9]\d*|0)"
     size = rf"(?:{whole}(?:[{point}]\d+)?|[{point}]\d+)(?:[eE][-+]?\d{{1,3}})?"
-    return re.compile(rf"(?:\0(?:[-+−]?{size}|\({size}\))?(?![^\0]))*+", re.ASCII)
+    return re.compile(rf"(?:\0(?:[-+−]?{size}|\({size}\)|{NO_NUMBER})?(?![^\0]))*+", re.ASCII)
 
 
-_PATTERNS = {".": _column_pattern(".", "," + _SPACES), ",": _column_pattern(",", "." + _SPACES)}
-_SIGNS = {"−": "-", "(": "-", ")": None, **dict.fromkeys(_SPACES)}
+_PATTERNS = {".": _column_pattern(".", "," + SPACES), ",": _column_pattern(",", "." + SPACES)}
+_SIGNS = {"−": "-", "(": "-", ")": None, **dict.fromkeys(SPACES)}
 _TO_PLAIN = {
     ".": str.maketrans({**_SIGNS, ",": None}),
     ",": str.maketrans({**_SIGNS, ".": None, ",": "."}),
 }
-# A point that cannot be one that parts thousands.
-_DECIMAL_POINT = re.compile(r"\.(?!\d{3}(?![^\0]))|\0-?(?:0|\d{4,})\.")
+_GAP = re.compile(rf"\0({NO_NUMBER})(?![^\0])")
+_NOT_JSON = re.compile(r"[^-+.0-9eE\0]")
+_MAY_BE_HUGE = re.compile(r"[eE]|[^\0]{16}")
+# Finds at least every cell of JSON's form that `number` keeps the spelling of.
+_MAY_BE_SPELLED = re.compile(r"\.(?:\d*0(?!\d)|\d{7}|0000|(?<=\d{10}\.))")
+_ADDRESSES = re.compile(r"(?:\0(?:(?:(?:25[0-5]|2[0-4]\d|1?\d?\d)(?:\.|(?![^\0]))){4})?(?![^\0]))*+")
+_VERSIONS = re.compile(r"(?:\0(?:\d\d?(?:\.(?:0|[1-9]\d?))?)?(?![^\0]))*+")
+_VERSION_NAME = re.compile(r"version|release|^(?:ver|python|py|node|ruby|php|go)$", re.IGNORECASE)
 
 
-def as_numbers(
-    names: list[str], columns: list[str], separator: str, warnings: list[str]
-) -> list[list[Any] | None]:
-    """For each column its numbers, with `None` for an empty cell, or `None` if it is text.
+class Cells(Sequence[Any]):
+    """A column as text in `pieces`, of which each begins at the row that `starts` gives.
 
-    A column has a zero character before each cell.
-    `1,234` and `1.234` can be read two ways. The file's other columns decide, else its separator.
+    With a decimal `mark` its cells are numbers. An empty cell is `None`.
     """
-    numbers = [_plain(column) for column in columns]
-    marks = [_decimal_marks(column, found) for column, found in zip(columns, numbers, strict=True)]
-    proven = {found for found in marks if len(found) == 1}
-    for at, (column, possible) in enumerate(zip(columns, marks, strict=True)):
-        mark = possible
-        if len(possible) == 2 and len(proven) == 1:
-            mark = next(iter(proven))
-        elif len(possible) == 2:
-            mark = "," if separator == ";" and "," in column else "."
-            if separator == ";":
-                warnings.append(
-                    f'in the column "{told(names[at])}", "{mark}" was taken as the decimal mark, '
-                    "though it could also part thousands"
-                )
-        if mark and (numbers[at] is None or mark == ","):
-            numbers[at] = _spelled(column, "." if mark == "any" else mark)
-        elif not mark and (row := _stray_row(column)):
-            warnings.append(f'the column "{told(names[at])}" stays text, as row {row:,} holds no number')
-    return [found if found and _are_exact(found) else None for found in numbers]
+
+    def __init__(self, pieces: list[str], starts: list[int], mark: str | None = None) -> None:
+        self.pieces = pieces
+        self.mark = mark
+        self._starts = starts
+        self._last: tuple[int, list[Any]] = (-1, [])
+
+    def __len__(self) -> int:
+        return self._starts[-1]
+
+    def __getitem__(self, row: Any) -> Any:
+        at, last = bisect_right(self._starts, row) - 1, self._last
+        if last[0] != at:
+            last = self._last = at, self._values(self.pieces[at], _Known(self.mark))
+        return last[1][row - self._starts[at]]
+
+    def __iter__(self) -> Iterator[Any]:
+        known = _Known(self.mark)
+        sample = "".join(self.pieces[:16]).split("\0")
+        repeats = len(set(sample)) < len(sample) * 0.9
+        return chain.from_iterable(self._values(piece, known, repeats) for piece in self.pieces)
+
+    def _values(self, piece: str, known: _Known, repeats: bool = False) -> list[Any]:
+        if not repeats and self.mark is None:
+            return [cell or None for cell in piece.split("\0")[1:]]
+        if not repeats and self.mark == "." and "e" not in piece and "E" not in piece:
+            numbers = None if "-0" in piece else _as_json(piece)
+            if numbers is not None:
+                row = end = 0
+                for found in _MAY_BE_SPELLED.finditer(piece) if "." in piece else ():
+                    row += piece.count("\0", end, found.start())
+                    end = found.start()
+                    stop = piece.find("\0", end)
+                    text = piece[piece.rfind("\0", 0, end) + 1 : stop if stop > 0 else None]
+                    numbers[row - 1] = Spelled(numbers[row - 1], text)
+                return numbers
+        return list(map(known.__getitem__, piece.split("\0")[1:]))
 
 
-def _plain(column: str) -> list[Any] | None:
-    """The common case, in one call: every filled cell is a number as JSON writes it."""
-    if _NOT_PLAIN.search(column):
+class _Known(dict[str, Any]):
+    """Each cell's value by its text, so that a column of few distinct values holds each of them once."""
+
+    def __init__(self, mark: str | None) -> None:
+        self._mark = mark
+
+    def __missing__(self, cell: str) -> Any:
+        value = number_in(cell, self._mark) if self._mark else cell or None
+        if len(self) < _MOST_REMEMBERED:
+            self[cell] = value
+        return value
+
+
+def number_in(cell: str, mark: str) -> float | None:
+    """Of a cell that fits a column of numbers with this decimal mark."""
+    if not cell or cell[-1] not in "0123456789)":
         return None
-    numbers: list[Any] = []
-    for piece in pieces(column):
-        listed = piece.replace("\0", ",") + ","
-        # Twice, as neighbouring empty cells share a comma.
-        listed = listed.replace(",,", ",null,").replace(",,", ",null,")
-        try:
-            numbers += orjson.loads(f"[{listed[1:-1]}]")
-        except orjson.JSONDecodeError:
-            return None
-    return numbers
+    plain = cell.translate(_TO_PLAIN[mark])
+    return number(cell) if plain == cell else Spelled(float(plain), cell)
 
 
-def pieces(column: str) -> Iterator[str]:
-    """Shorter columns. Worked on whole, one takes many times its size for a moment."""
-    start = 0
-    while start < len(column):
-        end = column.find("\0", start + _PIECE_CHARACTERS)
-        end = len(column) if end < 0 else end
-        yield column[start:end]
-        start = end
+def possible_marks(pieces: list[str]) -> str:
+    """The decimal marks under which every cell is a number that a float holds: none, one or both."""
+    marks = ".,"
+    for piece in pieces:
+        numbers = _as_json(piece)
+        if numbers is None:
+            marks = "".join(mark for mark in marks if _PATTERNS[mark].fullmatch(piece))
+            if marks and _MAY_BE_HUGE.search(piece):
+                numbers = [number_in(cell, marks[0]) for cell in piece.split("\0")]
+        elif "," in marks and "." in piece and not _PATTERNS[","].fullmatch(piece):
+            marks = marks.replace(",", "")
+        if not marks or max(map(abs, filter(None, numbers or ())), default=0) >= _EXACT_BELOW:
+            return ""
+    return marks
 
 
-def _decimal_marks(column: str, plain: list[Any] | None) -> str:
-    """The marks under which all cells are numbers: none, one, both, or `any` if no cell has one."""
-    if plain is not None:
-        return "any" if "." not in column else "." if _DECIMAL_POINT.search(column) else ".,"
-    possible = "".join(mark for mark, pattern in _PATTERNS.items() if pattern.fullmatch(column))
-    return "any" if possible and "." not in column and "," not in column else possible
+def decimal_mark(name: str, pieces: list[str], usual: str, sure: str, remarks: list[str]) -> str | None:
+    """`None` for a column of text. `usual` settles `1,234` and `1.234`: a guess, but for `sure` marks."""
+    marks = possible_marks(pieces)
+    if not marks:
+        if stray := _stray_cell(pieces):
+            remarks.append(f"{name} is text, as row {stray[0]:,} holds no number ({stray[1][:20]})")
+        return None
+    if not any(re.search(r"\d", piece) for piece in pieces) or _are_labels(name, pieces):
+        return None
+    gaps = [gap for piece in pieces if _NOT_JSON.search(piece) or "-" in piece for gap in _GAP.findall(piece)]
+    if gaps:
+        remarks.append(f"{', '.join(dict.fromkeys(gaps))} in {name} counts as empty ({len(gaps):,}×)")
+    if len(marks) == 1:
+        return marks
+    marked = next((piece for piece in pieces if "." in piece or "," in piece), None)
+    if marked is None:
+        return "."
+    cell = next(cell for cell in marked.split("\0") if "." in cell or "," in cell)
+    if not any(mark in cell for mark in sure):
+        meaning = "a decimal mark" if usual in cell else "parting thousands"
+        remarks.append(f"the {'point' if '.' in cell else 'comma'} in {name} ({cell}) was read as {meaning}")
+    return usual
 
 
-def _spelled(column: str, mark: str) -> list[Any]:
-    column = column.translate(_TO_PLAIN[mark])
-    return _plain(column) or [float(cell) if cell else None for cell in column.split("\0")[1:]]
+def _are_labels(name: str, pieces: list[str]) -> bool:
+    """Network addresses, or versions: as numbers, 3.10 would come before 3.9 and be the same as 3.1."""
+    if not any("." in piece for piece in pieces):
+        return False
+    if all(map(_ADDRESSES.fullmatch, pieces)):
+        return True
+    if not all(map(_VERSIONS.fullmatch, pieces)):
+        return False
+    cells = {cell for piece in pieces for cell in piece.split("\0")}
+    tenths = {cell.partition(".")[0] for cell in cells if re.fullmatch(r"\d+\.[1-9]0", cell)}
+    if _VERSION_NAME.search(name):
+        return any(re.search(r"\.\d\d", cell) for cell in cells)
+    # Amounts have either all their decimals or none that are needless, and spread over all hundredths.
+    return not any(re.search(r"\.[4-9]\d", cell) for cell in cells) and any(
+        re.fullmatch(r"\d+\.\d", cell) and cell.partition(".")[0] in tenths for cell in cells
+    )
 
 
-def _stray_row(column: str) -> int | None:
-    """The first row that keeps a column of numbers from being one, as `n/a` or a line of units does."""
-    sample = list(filter(None, column[:2000].split("\0")))
+def _as_json(piece: str) -> list[Any] | None:
+    """The common case, in one call: every filled cell is a number as JSON writes it."""
+    if _NOT_JSON.search(piece):
+        return None
+    listed = piece.replace("\0", ",") + ","
+    # Twice, as neighbouring empty cells share a comma.
+    listed = listed.replace(",,", ",null,").replace(",,", ",null,")
+    try:
+        return orjson.loads(f"[{listed[1:-1]}]")  # type: ignore[no-any-return]
+    except orjson.JSONDecodeError:
+        return None
+
+
+def _stray_cell(pieces: list[str]) -> tuple[int, str] | None:
+    """The first cell that keeps a column of numbers from being one, as a line of units does, with its row."""
+    sample = list(filter(None, "".join(pieces[:2])[:2000].split("\0")))
     for pattern in _PATTERNS.values():
-        if sum(bool(pattern.fullmatch("\0" + cell)) for cell in sample) * 3 >= len(sample) * 2:
-            numbers = pattern.match(column)
-            assert numbers is not None
-            is_code = re.match(r"\x000\d", column[numbers.end() : numbers.end() + 3])
-            return None if is_code else column.count("\0", 0, numbers.end()) + 1
+        fitting = [cell for cell in sample if pattern.fullmatch("\0" + cell) and not _GAP.match("\0" + cell)]
+        if not fitting or len(fitting) * 3 < len(sample) * 2:
+            continue
+        row = 1
+        for piece in pieces:
+            end = pattern.match(piece).end()  # type: ignore[union-attr]
+            row += piece.count("\0", 0, end)
+            if end < len(piece):
+                cell = piece[end + 1 :].partition("\0")[0]
+                is_label = re.fullmatch(r"0\d+|\d+(?:\.\d+){2,}.*", cell)
+                return None if is_label else (row, cell)
     return None
-
-
-def _are_exact(numbers: list[Any]) -> bool:
-    sizes = list(filter(None, numbers))
-    return not sizes or (min(sizes) > -_EXACT_BELOW and max(sizes) < _EXACT_BELOW)

@@ -5,11 +5,13 @@ from __future__ import annotations
 import os
 import re
 import stat
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager
 from functools import cached_property
 from pathlib import Path, PurePath
+from typing import BinaryIO
 
-from cuecard.sources.errors import Refused, SourceError, TooLarge
+from cuecard.sources.errors import Missing, Refused, SourceError, TooLarge
 
 _OUTSIDE = "it lies outside the working folder"
 # For a file that becomes a link or a pipe just as it is opened. Windows has neither flag.
@@ -39,7 +41,8 @@ def is_secret(path: str) -> bool:
 class PathRule:
     """Which files a card may read. Made for one piece of work, as it remembers what git tracks."""
 
-    def __init__(self, folder: Path, allowed: Collection[Path] = ()) -> None:
+    def __init__(self, folder: Path, allowed: Collection[Path] = (), conversation: str | None = None) -> None:
+        self._conversation = conversation
         self.folder = folder
         self._allowed = allowed
 
@@ -57,10 +60,20 @@ class PathRule:
         if target in self._allowed:
             return target
         if not target.is_relative_to(self.folder):
-            raise Refused(_OUTSIDE)
+            return self._in_scratch(target)
         inside = target.relative_to(self.folder)
         if (private := self._privacy(inside)) and inside.as_posix() not in self._tracked:
             raise Refused(f"{private}, and git does not track it")
+        return target
+
+    def _in_scratch(self, target: Path) -> Path:
+        from cuecard.sources.scratch import scratch_folder
+
+        scratch = None if self._conversation is None else scratch_folder(self._conversation)
+        if not (scratch and target.is_relative_to(scratch)):
+            raise Refused(f"{_OUTSIDE} and the scratch folder, {scratch}" if scratch else _OUTSIDE)
+        if private := self._privacy(target.relative_to(scratch)):
+            raise Refused(private)
         return target
 
     def _privacy(self, inside: Path) -> str | None:
@@ -97,6 +110,13 @@ class PathRule:
             return frozenset()
 
 
+def misplacement(folder: Path) -> str:
+    """An editor may start a server in the home folder, where no path that a model gives leads anywhere."""
+    if str(folder) != _home() and folder.parent != folder:
+        return ""
+    return f" (that is {folder}; for another, the user gives `cuecard mcp` a --folder)"
+
+
 def _home() -> str:
     return os.path.realpath(os.path.expanduser("~"))
 
@@ -109,19 +129,26 @@ def is_remote(path: PurePath, known: Collection[PurePath]) -> bool:
     return path.drive.startswith("\\\\") and all(path.drive.lower() != one.drive.lower() for one in known)
 
 
-def read_bytes(target: Path, limit: int, *, start_only: bool = False) -> bytes:
-    """A resolved file's bytes. One over `limit` is refused unread, unless only its start is wanted."""
+@contextmanager
+def opened(target: Path) -> Iterator[BinaryIO]:
+    """A resolved file, if it is a regular one. What goes wrong in reading it is a `SourceError` too."""
     try:
         # Looked at before it is opened, since opening a pipe or a device may block or have effects.
         if not stat.S_ISREG(target.lstat().st_mode):
             raise SourceError("it is a folder" if target.is_dir() else "it is not a regular file")
         with open(target, "rb", opener=lambda name, flags: os.open(name, flags | _GUARDS)) as file:
-            # Of the file that was opened, as an editor may have put another in its place since.
-            size = os.fstat(file.fileno()).st_size
-            if size > limit and not start_only:
-                raise TooLarge
-            return file.read(min(limit, size))
+            yield file
     except (FileNotFoundError, NotADirectoryError):
-        raise SourceError("there is no such file; paths start at the working folder") from None
+        raise Missing from None
     except OSError as error:
         raise SourceError((error.strerror or "the system refused").lower()) from None
+
+
+def read_bytes(target: Path, limit: int, *, start_only: bool = False) -> bytes:
+    """A resolved file's bytes. One over `limit` is refused unread, unless only its start is wanted."""
+    with opened(target) as file:
+        # Of the file that was opened, as an editor may have put another in its place since.
+        size = os.fstat(file.fileno()).st_size
+        if size > limit and not start_only:
+            raise TooLarge
+        return file.read(min(limit, size))

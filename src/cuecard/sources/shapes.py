@@ -10,6 +10,7 @@ from collections import Counter
 from itertools import chain, islice
 from typing import Any, Self
 
+from cuecard.lines import Lines
 from cuecard.table import Table
 
 _MOST_FIELDS = 40
@@ -42,7 +43,7 @@ class Shape(str):
 def shape_of(value: Any, format: str, named: bool = True) -> Shape:
     """Without `named`, a table's first row may be data. A `query` has no size: that follows from values."""
     if format == "text":
-        return Shape("text of " + _counted(value.count("\n") + (value[-1:] not in ("", "\n")), "line"))
+        return Shape("text of " + _counted(len(Lines.of(value) if isinstance(value, str) else value), "line"))
     if format == "diff":
         size = f"{_counted(len(value), 'hunk')} in {_counted(len({hunk['file'] for hunk in value}), 'file')}"
         # A hunk may have further fields, so no outline vouches for these alone.
@@ -63,6 +64,18 @@ def shape_of(value: Any, format: str, named: bool = True) -> Shape:
         return Shape(f"{size} of {_counted(len(names), 'column')}, {withheld}", [None])
     shape = _Describer().values([value], 0)
     return shape if shape else Shape("one value")
+
+
+def part_shape(part: Any, format: str) -> Shape:
+    """Of a file past the size limit, whose size in records is not known."""
+    if format == "text":
+        return Shape("text past the size limit, so only Log can show it")
+    advice = "; past the size limit, so only sql() and Data can take it"
+    if format != "tables":
+        return shape_of(part, "query") + advice
+    tables = {name: shape_of(rows, "query") for name, rows in islice(part.items(), _MOST_FIELDS)}
+    listed = _listed([f"{told(name)} ({shape})" for name, shape in tables.items()], len(part))
+    return Shape(_counted(len(part), "table") + listed + advice, shape_of(part, format).outline)
 
 
 def told(name: str) -> str:

@@ -1,243 +1,195 @@
-"""CSV and TSV as records.
+"""Rows of text as a table: what is title, header, record and total, and which columns are numbers.
 
-Work goes a column at a time, through loops that run in C. That is what keeps 100,000 rows within
-three times the cost of merely splitting them. Until its type is known, a column is one string, with
-a zero character before each cell.
+Work goes a batch of rows at a time, through loops that run in C, and a column stays text until it is wanted.
+So a million rows cost little more than splitting them, and take the room of their file.
 """
 
 from __future__ import annotations
 
-import csv
+import math
 import re
 from collections import Counter
-from collections.abc import Iterator
-from itertools import chain, islice, repeat
-from operator import itemgetter
+from collections.abc import Iterator, Sequence
+from itertools import accumulate, chain, islice
 from typing import Any
 
-from cuecard.sources.errors import LIMIT, SourceError
-from cuecard.sources.names import is_header
-from cuecard.sources.numbers import as_numbers
+from cuecard.sources import headers
+from cuecard.sources.errors import SourceError
+from cuecard.sources.numbers import Cells, decimal_mark, number_in, possible_marks
+from cuecard.sources.reading import EDITION, Reading
+from cuecard.sources.separated import Separated, is_filled
+from cuecard.table import Table
 
-_SEPARATORS = ",;\t|"
-_DECLARED_SEPARATOR = re.compile(r'"?sep=([^"\r\n])"?\r?\n')
-_PADDED_QUOTE = re.compile(rf'" ++(?![^{_SEPARATORS}\r\n])')
-_TOTALS = re.compile(r"\0(?:grand )?(?:totals?|sum):?\Z", re.IGNORECASE)
+TOTAL = (
+    r"(?:grand |overall )?totals?(?: \(.*\))?:?|(?:gesamt(?:summe)?|summe|totale|totaal|итого|合计|合計):?"
+)
+
 _SAMPLE_ROWS = 50
 # Few enough that a batch's rows are freed before the garbage collector has to look at them.
 _BATCH_ROWS = 256
-_RECORD_BATCH = 1024
-_SHARING_SAMPLE = 4000
-_BLOCK_CHARACTERS = 1 << 16
-_LINE = re.compile(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+")
 
 
-def read_table(text: str, separator: str, warnings: list[str], judged: bool) -> list[dict[str, Any]]:
-    """`separator` is what the file's name promises; another is taken if the rows bear it out better.
+def read_table(text: str, promised: str, reading: Reading) -> Table:
+    """`promised` is the separator that the file's name stands for."""
+    separated = Separated(text, promised, reading.cut, as_saved=reading.edition < EDITION)
+    separator, characters = separated.separator, len(text)
+    reading.layout |= {"separator": separator, "quoted": separated.quoted, "skipped": int(separated.declared)}
+    rows = separated.rows(reading.progress)
+    del text, separated
+    sample = list(islice(((at, row) for at, row in enumerate(rows) if is_filled(row)), _SAMPLE_ROWS))
+    names, first_rows, clear = _header([row for _, row in sample], reading)
+    reading.layout["skipped"] += sample[-len(first_rows)][0] if first_rows else 0
+    columns = _columns(chain(first_rows, rows), len(names), characters, reading.remarks)
+    if reading.edition == EDITION and not reading.cut:
+        _drop_totals(columns, reading.remarks)
+    starts = [0, *accumulate(piece.count("\0") for piece in (columns[0] if columns else ()))]
+    names += [""] * (len(columns) - len(names))
+    kept = [at for at, name in enumerate(names) if name or any(piece.strip("\0") for piece in columns[at])]
+    reading.layout |= {"width": len(columns), "kept": kept}
 
-    If `judged`, the first row is compared with the others to tell whether it is a header.
-    """
-    # The limit is the whole process's, so it is never lowered.
-    csv.field_size_limit(max(LIMIT, csv.field_size_limit()))
-    padded = bool(_PADDED_QUOTE.search(text))
-    separator, start = _separator(text, separator, padded)
-    if padded:
-        text = _unpadded(text, separator)
-    try:
-        names, columns = _split(_rows(text, start, separator, strict=True), len(text), warnings, judged)
-    except SourceError:
-        if separator != "\t":
-            raise
-        # Spreadsheets quote the cells of a tab-separated file, but to most programs a quote in one is text.
-        warnings.clear()
-        names, columns = _split(
-            _rows(text, start, separator, quoting=csv.QUOTE_NONE), len(text), warnings, judged
+    # Where the comma is the decimal mark, spreadsheets part cells by semicolons.
+    usual = reading.args.get("decimal") or ("," if separator == ";" else ".")
+    sure = ".," if "decimal" in reading.args else "." if separator == "," else ""
+    cells: dict[str, Sequence[Any]] = {}
+    for name, at in zip(unique([names[at] or f"column{at + 1}" for at in kept]), kept, strict=True):
+        reading.progress(1)
+        cells[name] = Cells(
+            columns[at], starts, decimal_mark(name, columns[at], usual, sure, reading.remarks)
         )
-    del text
-    names = _unique(names + [""] * (len(columns) - len(names)), columns)
-    if columns and _TOTALS.search(columns[0][-20:]):
-        warnings.append("its last row looks like totals, and is a record like the others")
-    numbers = as_numbers(names, columns, separator, warnings)
-    values = []
-    while columns:
-        column = columns.pop()
-        values.append(_in_batches(numbers.pop() or _as_text(column)))
-        del column
-    return _records(names, values[::-1])
+        if name == "id" and reading.edition < EDITION:
+            cells[name] = _ids_as_saved(columns[at], starts, columns, separator)
+    return Table(cells, clear_names=clear, partial=reading.cut)
 
 
-def _separator(text: str, promised: str, padded: bool) -> tuple[str, int]:
-    """And where the rows start."""
-    if declared := _DECLARED_SEPARATOR.match(text):
-        return declared[1], declared.end()
-
-    def fit(mark: str) -> tuple[float, int]:
-        return _fit(_unpadded(text, mark) if padded else text, mark, strict=mark != promised)
-
-    return max(dict.fromkeys(promised + _SEPARATORS), key=fit), 0
-
-
-def _unpadded(text: str, separator: str) -> str:
-    """Without spaces after closing quotes. To take those, `csv` would also take a quote left open."""
-    within = rf"[^{re.escape(separator)}\r\n]"
-    padding = rf" ++(?!{within})"
-    if separator == " " or not re.search(f'"{padding}', text):
-        return text
-    return re.sub(rf'(?<!{within})( *+"(?:[^"]++|"")*+")(?:{padding})?', itemgetter(1), text)
-
-
-def _records(names: list[str], values: list[list[list[Any]]]) -> list[dict[str, Any]]:
-    """Takes each column's batches out of `values`, so that the columns shrink as the records grow."""
-    blank = _blank_record(names)
-    records: list[dict[str, Any]] = []
-    while values and values[0]:
-        batch = list(map(dict.copy, repeat(blank, len(values[0][-1]))))
-        for name, batches in zip(names, values, strict=True):
-            for record, cell in zip(batch, batches.pop(), strict=True):
-                record[name] = cell
-        records += batch
-    return records
-
-
-def _in_batches(cells: list[Any]) -> list[list[Any]]:
-    """The last batch comes first. A column of few distinct values holds each of them once."""
-    sample = cells[:_SHARING_SAMPLE]
-    # 1 and 1.0 are one key, and are the same number to a card.
-    if len(set(sample)) < len(sample) * 0.9:
-        cells = list(map({}.setdefault, cells, cells))
-    return [cells[at : at + _RECORD_BATCH] for at in reversed(range(0, len(cells), _RECORD_BATCH))]
-
-
-def _blank_record(names: list[str]) -> dict[str, Any]:
-    """A plain dict whose copies take half the usual memory, as they share its keys (PEP 412).
-
-    Only an instance's attributes get such a dict. CPython trims its spare room to one field over the
-    first thirty, and the last name takes that.
-    """
-
-    class Record:
-        pass
-
-    for _ in range(32):
-        blank = vars(Record())
-        for name in names[:-1]:
-            blank[name] = None
-    for name in names[-1:]:
-        blank[name] = None
-    return blank
-
-
-def _rows(text: str, start: int, separator: str, **dialect: Any) -> Any:
-    lines = chain.from_iterable(_blocks_of_lines(text, start))
-    return csv.reader(lines, delimiter=separator, skipinitialspace=separator != " ", **dialect)
-
-
-def _split(reader: Any, characters: int, warnings: list[str], judged: bool) -> tuple[list[str], list[str]]:
-    try:
-        names, first_rows = _header(list(islice(filter(_is_filled, reader), _SAMPLE_ROWS)), warnings, judged)
-        return names, _columns(chain(first_rows, reader), len(names), characters, warnings)
-    except csv.Error:
-        raise SourceError(
-            f"a quoted cell is not closed properly, at or before line {reader.line_num}; "
-            'a quote inside one is written ""'
-        ) from None
-
-
-def _blocks_of_lines(text: str, start: int) -> Iterator[list[str]]:
-    """`io.StringIO` would hold the whole text again, at four bytes a character."""
-    while start < len(text):
-        end = text.find("\n", start + _BLOCK_CHARACTERS) + 1 or len(text)
-        block = text[start:end]
-        lines = block.splitlines(keepends=True)
-        # `splitlines` is quick, but also breaks at form feeds and the like.
-        yield lines if len(lines) == block.count("\n") and block[-1] == "\n" else _LINE.findall(block)
-        start = end
-
-
-def _is_filled(row: list[str]) -> bool:
-    return any(map(str.strip, row))
-
-
-def _fit(text: str, separator: str, strict: bool) -> tuple[float, int]:
-    """The share of the first rows that agree on a width above one, and that width."""
-    try:
-        rows = filter(_is_filled, _rows(text, 0, separator, strict=strict))
-        widths = list(map(len, islice(rows, _SAMPLE_ROWS)))
-    except csv.Error:
-        return 0, 0
-    agreed, width = max(((n, width) for width, n in Counter(widths).items() if width > 1), default=(0, 0))
-    # In a single column, cells may hold the mark: then the first row lacks it, and no later one is a header.
-    if widths[:1] == [1] and (agreed < 2 or (width == 2 and strict)):
-        return 0, 0
-    return agreed / max(len(widths), 1), width
-
-
-def _header(rows: list[list[str]], warnings: list[str], judged: bool) -> tuple[list[str], list[list[str]]]:
-    """The column names and the rows below them. Titles and comments above the header are passed over."""
-    filled = [sum(map(bool, map(str.strip, row))) for row in rows]
-    usual = sorted(filled)[len(filled) // 2] if rows else 0
-    skipped = 0
-    for row, cells in zip(rows[:-1], filled, strict=False):
-        is_comment = row[0].startswith("# ") and len(row) != len(rows[-1])
-        # A header with one name is a header if the name is not the first, as over an index column.
-        is_title = cells * 2 <= usual and (bool(row[0].strip()) or usual > 2)
-        if not (is_comment or is_title):
-            break
-        skipped += 1
-    if skipped:
-        warnings.append(f"{skipped} {'row' if skipped == 1 else 'rows'} above the header left out")
-    rows = rows[skipped:]
-    if rows and not is_header(rows[0], rows[1:] if judged else []):
-        warnings.append("its first row looks like data, so the columns are named column1 and so on")
-        return [""] * len(rows[0]), rows
-    return [name.strip() for name in rows[0]] if rows else [], rows[1:]
-
-
-def _columns(rows: Iterator[list[str]], named: int, characters: int, warnings: list[str]) -> list[str]:
-    columns: list[list[str]] = [[] for _ in range(named)]
-    total = 0
-    uneven: list[int] = []
-    while batch := list(islice(rows, _BATCH_ROWS)):
-        parts = list(zip(*batch, strict=False))
-        if set(map(len, batch)) != {len(columns)} or not all(map(str.strip, parts[0])):
-            batch = list(filter(_is_filled, batch))
-            uneven += (total + at for at, row in enumerate(batch, 1) if _is_filled(row[named:]))
-            width = max(len(columns), *map(len, batch), 0)
-            if width * (total + len(batch)) > 8 * characters + 100_000:
-                raise SourceError("its rows differ too much in length to make a table")
-            columns += (["\0" * total] for _ in range(width - len(columns)))
-            parts = list(zip(*(row + [""] * (width - len(row)) for row in batch), strict=True))
-        for column, part in zip(columns, parts, strict=False):
-            column.append("\0" + "\0".join(part))
-        total += len(batch)
-    if uneven:
-        warnings.append(
-            f"{len(uneven):,} of its rows, first row {uneven[0]:,}, have more cells than the header; "
-            "a cell that holds the separator needs quotes"
-        )
-    return [_trimmed("".join(column)) for column in columns]
-
-
-def _trimmed(column: str) -> str:
-    padded = " \0" in column or "\0 " in column or column.endswith(" ") or "\u00a0" in column
-    return "\0".join(map(str.strip, column.split("\0"))) if padded else column
-
-
-def _unique(names: list[str], columns: list[str]) -> list[str]:
-    """A name for each column, after those with neither name nor cells are taken out of `columns`."""
-    kept = [at for at, name in enumerate(names) if name or columns[at].strip("\0")]
-    columns[:] = [columns[at] for at in kept]
+def unique(names: list[str]) -> list[str]:
+    """A repeated name becomes `name_2`."""
     seen: Counter[str] = Counter()
-    unique = []
-    for at in kept:
-        name = names[at] or f"column{at + 1}"
+    result = []
+    for name in names:
         while seen[name]:
             seen[name] += 1
             name = f"{name}_{seen[name]}"
         seen[name] = 1
-        unique.append(name)
-    return unique
+        result.append(name)
+    return result
 
 
-def _as_text(column: str) -> list[str | None]:
-    return [cell or None for cell in islice(column.split("\0"), 1, None)]
+def _header(rows: list[list[str]], reading: Reading) -> tuple[list[str], list[list[str]], bool]:
+    """The column names, the rows below them, and whether the names are clear."""
+    told, remarks = reading.args.get("header"), reading.remarks
+    titles = 0 if told is False else _titles(rows)
+    if titles:
+        more = f" and {titles - 1} more" if titles > 1 else ""
+        remarks.append(f"left out above the header: {_quoted(rows[0])}{more}")
+    if not rows:
+        return [], [], True
+    first, *below = rows[titles:]
+    clear = headers.is_clear(first, below)
+    if told is None:
+        named = headers.stands_out(first, below if reading.edition else []) or (
+            clear and reading.edition == EDITION
+        )
+        if not named:
+            remarks.append("its first row looks like data, so the columns are named column1 and so on")
+        elif not clear and below:
+            remarks.append("its first row was taken for the header")
+    if not (named if told is None else told):
+        return [""] * len(first), [first, *below], True
+    return [name.strip() for name in first], below, clear
+
+
+def _titles(rows: list[list[str]]) -> int:
+    """How many rows of titles and comments stand above the header."""
+    filled = [sum(map(bool, map(str.strip, row))) for row in rows]
+    usual = sorted(filled)[len(filled) // 2] if rows else 0
+    for at, (row, cells) in enumerate(zip(rows[:-1], filled, strict=False)):
+        is_comment = row[0].startswith("# ") and len(row) != len(rows[-1])
+        # A header with one name is a header if the name is not the first, as over an index column.
+        is_title = cells * 2 <= usual and (bool(row[0].strip()) or usual > 2)
+        if not (is_comment or is_title):
+            return at
+    return max(len(rows) - 1, 0)
+
+
+def _columns(rows: Iterator[list[str]], named: int, characters: int, remarks: list[str]) -> list[list[str]]:
+    """Each column's pieces."""
+    columns: list[list[str]] = [[] for _ in range(named)]
+    sizes: list[int] = []
+    total = 0
+    long: list[int] = []
+    short: list[int] = []
+    while batch := list(islice(rows, _BATCH_ROWS)):
+        parts = list(zip(*batch, strict=False))
+        if set(map(len, batch)) != {len(columns)} or not all(map(str.strip, parts[0])):
+            if not (batch := list(filter(is_filled, batch))):
+                continue
+            long += (total + at for at, row in enumerate(batch, 1) if is_filled(row[named:]))
+            short += (total + at for at, row in enumerate(batch, 1) if len(row) < named)
+            width = max(len(columns), *map(len, batch))
+            if width * (total + len(batch)) > 8 * characters + 100_000:
+                raise SourceError("its rows differ too much in length to make a table")
+            columns += (["\0" * size for size in sizes] for _ in range(width - len(columns)))
+            parts = list(zip(*(row + [""] * (width - len(row)) for row in batch), strict=True))
+        for column, part in zip(columns, parts, strict=False):
+            piece = "\0" + "\0".join(part)
+            padded = (
+                " " in piece and (" \0" in piece or "\0 " in piece or piece[-1] == " ")
+            ) or "\u00a0" in piece
+            column.append("\0" + "\0".join(map(str.strip, part)) if padded else piece)
+        sizes.append(len(batch))
+        total += len(batch)
+    if long:
+        remarks.append(f"more cells than the header in {_rows(long)}; a cell with the separator needs quotes")
+    if short:
+        remarks.append(f"fewer cells than the header in {_rows(short)}")
+    return columns
+
+
+def _drop_totals(columns: list[list[str]], remarks: list[str]) -> None:
+    """A last row of totals is no record. It says what it is, or else has no label and adds up."""
+    if len(columns) < 2 or not columns[0]:
+        return
+    last = [column[-1].rpartition("\0")[2] for column in columns]
+    above = [[*column[:-1], column[-1].rpartition("\0")[0]] for column in columns]
+    count = sum(piece.count("\0") for piece in above[0])
+    words = [cell for cell in last if re.search(r"[^\W\d]", cell) and not re.search(r"\d", cell)]
+    label = words[0] if len(words) == 1 else None
+    if label and re.fullmatch(TOTAL, label, re.IGNORECASE):
+        # In a table of measures by name, `total` is one of them, and may come many times.
+        labels = above[last.index(label)]
+        is_totals = count > 0 and not any(f"\0{label}\0" in piece + "\0" for piece in labels)
+    else:
+        may_be = (label or "").lower() in ("sum", "sum:", "all") or (not words and not last[0] and count > 2)
+        is_totals = may_be and count > 1 and any(map(_adds_up, above, last))
+    if is_totals:
+        remarks.append(f"left out as totals: {_quoted(last)}")
+        columns[:] = [list(filter(None, column)) for column in above]
+
+
+def _adds_up(pieces: list[str], total: str) -> bool:
+    mark = possible_marks([*pieces, "\0" + total])[:1]
+    wanted = number_in(total, mark) if mark else None
+    numbers = list(filter(None, Cells(pieces, [0], mark))) if wanted else []
+    return len(numbers) > 1 and math.isclose(sum(numbers), wanted or 0, rel_tol=1e-4)
+
+
+def _ids_as_saved(
+    pieces: list[str], starts: list[int], columns: list[list[str]], separator: str
+) -> list[Any]:
+    """Cards of earlier editions keep their ticks by `id`, which they read as a bare number if they could."""
+    marks, text = possible_marks(pieces), "".join(pieces)
+    if len(marks) == 2:
+        proven = {found for found in map(possible_marks, columns) if len(found) == 1}
+        marks = proven.pop() if len(proven) == 1 else "," if separator == ";" and "," in text else "."
+    if re.search(r"[^\0\d)](?![^\0])", text):
+        marks = ""
+    return [float(id) if isinstance(id, float) else id for id in Cells(pieces, starts, marks or None)]
+
+
+def _rows(numbers: list[int]) -> str:
+    return f"row {numbers[0]:,}" + (f" and {len(numbers) - 1:,} more" if len(numbers) > 1 else "")
+
+
+def _quoted(row: list[str]) -> str:
+    text = " · ".join(filter(None, map(str.strip, row)))
+    return f"“{text if len(text) <= 80 else text[:79] + '…'}”"

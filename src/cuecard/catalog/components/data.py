@@ -1,7 +1,6 @@
 """Records, diffs, code, logs and other data that is explored or reviewed."""
 
 from collections.abc import Iterator
-from itertools import chain
 from typing import Annotated, Any, TypedDict, get_args
 
 from cuecard.catalog import selections
@@ -10,10 +9,12 @@ from cuecard.catalog.hunks import hunks_in, line_range
 from cuecard.catalog.marks.bindings import CODE_COMMENTS, REVIEW, TICKS
 from cuecard.catalog.terms import Format
 from cuecard.language.problems import ERROR, WARNING, no_such_field
-from cuecard.language.types import UNFIT, Remarks, Type
+from cuecard.language.types import UNFIT, Remarks, TextType, Type
 from cuecard.language.values import noun
 from cuecard.language.vocabulary import Arguments
+from cuecard.lines import Lines
 from cuecard.nodes import Node, node
+from cuecard.table import fields_of
 
 _FORMAT: Type = get_args(Format)[1]
 
@@ -21,6 +22,13 @@ Faults = Iterator[tuple[str, str, str]]
 
 # Code that is longer is drawn a page at a time.
 _MOST_LINES, _MOST_CHARS = 400, 100_000
+
+
+class _Output(TextType):
+    """Text, or a file's lines as its reader keeps them."""
+
+    def convert(self, value: Any, remarks: Remarks) -> Any:
+        return value if isinstance(value, Lines) else super().convert(value, remarks)
 
 
 class _Formats(Type):
@@ -46,8 +54,7 @@ def _fields_exist(args: Arguments) -> Faults:
         yield ERROR, "wrong-type", f"{message} Give it records, as in map(xs, x => {{id: x}})."
     named = (*args.get("columns", ()), args.get("detail"), args.get("group"), *args.get("formats", ()))
     for field in dict.fromkeys(filter(None, named)) if records else ():
-        if not any(field in record for record in records or ()):
-            fields = dict.fromkeys(chain.from_iterable(records or ()))
+        if records and field not in records[0] and field not in (fields := fields_of(records)):
             yield ERROR, "no-such-field", no_such_field(field, fields)
 
 
@@ -64,7 +71,7 @@ def Data(
     """$name is the ticked records, value their ids or true; detail (text or block) and group name a field;
     a field at: "path:line" opens"""
     if not isinstance(rows, list | None):
-        return Log(rows) if isinstance(rows, str) else Tree(rows)
+        return Log(rows) if isinstance(rows, str | Lines) else Tree(rows)
     return node("records", rows=rows, columns=columns, name=name, detail=detail, group=group, formats=formats)
 
 
@@ -113,7 +120,7 @@ def Code(
 
 
 @builtin()
-def Log(text: str) -> Node:
+def Log(text: Annotated[Any, _Output()]) -> Node:
     """scrolled to the end"""
     return node("log", text=text)
 

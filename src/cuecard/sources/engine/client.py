@@ -1,0 +1,139 @@
+"""The host's end: a child is borrowed for one piece of work, so that no card waits for another's query."""
+
+from __future__ import annotations
+
+import re
+import threading
+import weakref
+from collections.abc import Collection, Iterator, Sequence
+from contextlib import contextmanager
+from itertools import count
+from typing import Any
+
+import orjson
+
+from cuecard.child import Child, ChildError, OverdueError
+from cuecard.sources.documents import exact_json
+from cuecard.sources.errors import LIMIT, PrivateError, SourceError, TooLarge
+from cuecard.sources.reading import Reading
+from cuecard.sources.tables import unique
+from cuecard.spelled import number
+from cuecard.table import Table
+
+SECONDS = 10.0
+"""The CPU time that one request may take, apart from what its files add."""
+
+_MOST_IDLE = 2
+_idle: list[Client] = []
+_lock = threading.Lock()
+_numbers = count()
+
+
+class Client:
+    """One child, and what it holds."""
+
+    def __init__(self) -> None:
+        self._child = Child("cuecard.sources.engine.worker")
+        self.paths: frozenset[str] | None = None
+        """The files that its database may read, once it has one."""
+        self.tables: dict[str, tuple[weakref.ref[Any], str]] = {}
+        """By their names in the child: what each was made from, and the SELECT that gives it."""
+
+    def call(self, method: str, *arguments: Any, seconds: float | None = None) -> Any:
+        seconds = seconds or SECONDS
+        try:
+            if self._child.pid is None:
+                self._child.start()
+            request = orjson.dumps([method, seconds, *arguments], default=float) + b"\n"
+            # On a busy machine, the child gets only a share of the time that passes.
+            answer = orjson.loads(self._child.exchange(request, patience=6 * max(seconds, SECONDS)))
+        except ChildError as error:
+            self.stop()
+            if isinstance(error, OverdueError):
+                raise PrivateError(f"it ran past its limit of {seconds:.0f} seconds") from None
+            raise PrivateError("it needs too much memory, or the engine could not run") from None
+        if "error" in answer:
+            raise (PrivateError if answer["private"] else SourceError)(answer["error"])
+        return answer["ok"]
+
+    def open(self, paths: Collection[str]) -> None:
+        """A database's files are fixed when it is made, so another file needs a new one."""
+        if self.paths is None or not self.paths.issuperset(paths):
+            self.paths, self.tables = None, {}
+            self.call("open", sorted(paths))
+            self.paths = frozenset(paths)
+        for name in [name for name, (origin, _) in self.tables.items() if origin() is None]:
+            del self.tables[name]
+            self.call("drop", name)
+
+    def held(self, origin: object) -> str | None:
+        return next((select for made, select in self.tables.values() if made() is origin), None)
+
+    def load(self, origin: object, types: dict[str, str], batches: Iterator[list[Sequence[Any]]]) -> str:
+        """Copy a table into the child, to stay while `origin` lives. Gives the SELECT for it."""
+        name, kinds = f"cuecard_table_{next(_numbers)}", list(types.values())
+        try:
+            self.call("create", name, kinds)
+            for columns in batches:
+                self.call(
+                    "insert", name, kinds, [orjson.dumps(cells, default=float).decode() for cells in columns]
+                )
+            select: str = self.call("finish", name, kinds, list(types))
+        except BaseException:
+            self.stop()
+            raise
+        self.tables[name] = weakref.ref(origin), select
+        return select
+
+    def rows(
+        self, started: dict[str, Any], seconds: float, reading: Reading | None = None, expected: int = 0
+    ) -> Table:
+        """All the rows of what has been `started`."""
+        names = unique([name or f"column{at + 1}" for at, name in enumerate(started["names"])])
+        columns: list[list[Any]] = [[] for _ in names]
+        page, size = started["page"], 0
+        while rows := exact_json(page):
+            if (size := size + len(page)) > LIMIT:
+                raise TooLarge
+            for column, cells, type in zip(columns, zip(*rows, strict=True), started["types"], strict=True):
+                column += _cells(cells, type)
+            if len(rows) < started["full"]:
+                break
+            if reading:
+                reading.offer(lambda: Table(dict(zip(names, map(list, columns), strict=True)), partial=True))
+                reading.progress(len(columns[0]) / expected if expected else 1)
+            page = self.call("page", seconds=seconds)
+        return Table(dict(zip(names, columns, strict=True)), size=size)
+
+    def stop(self) -> None:
+        self._child.stop()
+        self.paths, self.tables = None, {}
+
+
+def _cells(cells: Sequence[Any], type: str) -> Sequence[Any]:
+    if re.fullmatch(r"DECIMAL\([\d,]+\)", type):
+        return [cell and (number(cell) if abs(float(cell)) < 2**53 else cell) for cell in cells]
+    # Equal texts are held once.
+    return list(map({}.setdefault, cells, cells)) if type == "VARCHAR" else cells
+
+
+@contextmanager
+def borrowed(origins: Collection[object] = (), paths: Collection[str] = ()) -> Iterator[Client]:
+    """An idle child, by preference one that has these tables and files; else a new one."""
+
+    def fit(client: Client) -> tuple[bool, int]:
+        held = sum(client.held(origin) is not None for origin in origins)
+        return (client.paths or frozenset()).issuperset(paths), held
+
+    with _lock:
+        client = max(reversed(_idle), key=fit, default=None) or Client()
+        if client in _idle:
+            _idle.remove(client)
+    try:
+        yield client
+    finally:
+        with _lock:
+            _idle.append(client)
+            for spare in _idle[:-_MOST_IDLE]:
+                _idle.remove(spare)
+                spare.stop()

@@ -1,0 +1,124 @@
+"""A table past the size limit: its first rows for the card, and for a query the SELECT that reads it all."""
+
+from __future__ import annotations
+
+import os
+import re
+from collections.abc import Callable, Iterator, Sequence
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from cuecard.sources.engine.worker import identifier, literal
+from cuecard.sources.errors import SourceError, TooLarge
+from cuecard.sources.formats import parse_start
+from cuecard.sources.numbers import NO_NUMBER, SPACES
+from cuecard.sources.paths import opened, read_bytes
+from cuecard.sources.reading import Reading
+from cuecard.sources.tables import TOTAL
+from cuecard.sources.text import decoded
+from cuecard.table import Table
+
+FIRST_ROWS = 10_000
+_FIRST_BYTES = 2 << 20
+
+Contents = tuple[dict[str, str], Iterator[list[Sequence[Any]]]]
+
+
+class OnDisk(NamedTuple):
+    """Where all of a table's rows are: DuckDB reads them by `select`, or else is handed their `contents`."""
+
+    path: str
+    size: int
+    select: str | None = None
+    contents: Callable[[Callable[[float], None]], Contents] | None = None
+
+
+def first_rows(target: Path, format: str, reading: Reading) -> Any:
+    """Raises `TooLarge` for a format that makes sense only whole."""
+    if format == "sqlite":
+        from cuecard.sources import databases
+
+        return databases.first_rows(target, reading)
+    path = str(target)
+    if format not in ("csv", "tsv", "parquet", "json", "jsonl"):
+        raise TooLarge
+    if re.search(r"[*?\[]", path):
+        raise SourceError("it is past the size limit, and DuckDB takes a path with * ? or [ for a pattern")
+    start = read_bytes(target, _FIRST_BYTES, start_only=True)
+    if format in ("csv", "tsv"):
+        table = parse_start(start, format, reading)
+        select = _separated(target, start, table, reading)
+    else:
+        from cuecard.sources.engine.client import SECONDS, borrowed
+        from cuecard.sources.packed import parquet_select
+
+        if format == "json" and not decoded(start[:1000]).lstrip().startswith("["):
+            raise TooLarge
+        form = "array" if format == "json" else "newline_delimited"
+        # No cell is taken for a date, which would change its spelling.
+        as_json = (
+            f"select * from read_json({literal(path)}, format = '{form}', hive_partitioning = false, "
+            "dateformat = 'never', timestampformat = 'never')"
+        )
+        select = parquet_select(path) if format == "parquet" else as_json
+        with borrowed(paths=[path]) as client:
+            client.open([path])
+            table = client.rows(client.call("scan", f"{select} limit {FIRST_ROWS}"), SECONDS)
+        # Its keys are those of any record, and not only the shared ones.
+        table.clear_names = format == "parquet" or all(
+            column.count(None) * 2 < len(table) for column in map(table.column, table.names)
+        )
+    table.partial, table.rest = True, OnDisk(path, target.stat().st_size, select)
+    return table
+
+
+def _separated(target: Path, start: bytes, table: Table, reading: Reading) -> str:
+    """The rest of the file is read as its start was. DuckDB guesses nothing."""
+    layout = reading.layout
+    columns = [f"c{at}" for at in range(layout["width"])]
+    if not columns:
+        raise TooLarge
+    is_latin = any("Windows-1252" in remark for remark in reading.remarks)
+    options = {
+        "delim": layout["separator"],
+        "quote": '"' * layout["quoted"],
+        "escape": '"' * layout["quoted"],
+        "encoding": "utf-16" if start.startswith(b"\xff\xfe") else "latin-1" if is_latin else "utf-8",
+    }
+    texts = ", ".join(f"{column}: 'VARCHAR'" for column in columns)
+    rows = (
+        f"read_csv({literal(str(target))}, auto_detect = false, header = false, skip = {layout['skipped']}, "
+        f"columns = {{{texts}}}, "
+        "null_padding = true, strict_mode = false, parallel = false, hive_partitioning = false, "
+        f"{', '.join(f'{name} = {literal(value)}' for name, value in options.items())})"
+    )
+    cells = (
+        f"{_cell(columns[at], name, getattr(table.stored[name], 'mark', None))} as {identifier(name)}"
+        for name, at in zip(table.names, layout["kept"], strict=True)
+    )
+    kept = f"coalesce({', '.join(columns)}) is not null"
+    if total := _totals_label(target, layout["separator"]):
+        reading.remarks.append(f"its last row, “{total}”, is left out as totals")
+        kept += f" and c0 is distinct from {literal(total)}"
+    return f"select {', '.join(cells)} from {rows} where {kept}"
+
+
+def _cell(column: str, name: str, mark: str | None) -> str:
+    """A later cell that is no number fails the query: as null, it would falsify a sum unseen."""
+    if mark is None:
+        is_padded = f"{column} like ' %' or {column} like '% '"
+        return f"case when {is_padded} then nullif(trim({column}), '') else {column} end"
+    groups = ("," if mark == "." else ".") + SPACES + ")"
+    plain = f"translate({column}, {literal(mark + '−(' + groups)}, '.--')"
+    is_gap = f"regexp_full_match(trim({column}), {literal(NO_NUMBER + '|')})"
+    careful = f"case when not {is_gap} then {plain}::double end"
+    quick = f"try_cast({column} as double)"
+    return f"case when isfinite({quick}) then {quick} else {careful} end" if mark == "." else careful
+
+
+def _totals_label(target: Path, separator: str) -> str | None:
+    with opened(target) as file:
+        file.seek(max(os.fstat(file.fileno()).st_size - 4096, 0))
+        lines = decoded(file.read(4096)).rstrip().splitlines()
+    label = lines[-1].partition(separator)[0].strip('"') if lines else ""
+    return label if re.fullmatch(TOTAL, label, re.IGNORECASE) else None

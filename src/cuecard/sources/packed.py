@@ -1,0 +1,72 @@
+"""Parquet and xlsx, which the engine's process unpacks: a small file may hold an enormous table."""
+
+from __future__ import annotations
+
+import os
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from cuecard.sources.engine.client import SECONDS, borrowed
+from cuecard.sources.engine.worker import literal
+from cuecard.sources.errors import LIMIT, PrivateError, SourceError, TooLarge
+from cuecard.sources.reading import Reading
+from cuecard.sources.tables import read_table
+from cuecard.table import Table
+
+
+def read_parquet(data: bytes, reading: Reading) -> Table:
+    if not data.startswith(b"PAR1"):
+        raise SourceError("it is no Parquet file")
+    with _as_file(data) as path, borrowed(paths=[path]) as client, _blaming("Parquet"):
+        client.open([path])
+        select = parquet_select(path)
+        count = client.rows(client.call("scan", f"select count(*) n from ({select})"), SECONDS)[0]["n"]
+        started = client.call("scan", select)
+        if len(started["page"]) * count > 1.5 * LIMIT * started["full"]:
+            raise TooLarge
+        return client.rows(started, SECONDS, reading, count)
+
+
+def parquet_select(path: str) -> str:
+    return f"select * from read_parquet({literal(path)}, hive_partitioning = false)"
+
+
+def read_workbook(data: bytes, reading: Reading) -> Table:
+    wanted = reading.args.get("sheet")
+    with _as_file(data) as path, borrowed() as client, _blaming("a workbook"):
+        found = client.call("sheet", path, wanted, seconds=3 * SECONDS)
+    if wanted and found["sheet"] is None:
+        raise SourceError(f"it has no such sheet; its sheets are {', '.join(found['sheets'][:40])}")
+    if found["csv"] is None:
+        raise TooLarge
+    if others := [name for name in found["sheets"] if name != found["sheet"] and not wanted]:
+        reading.remarks.append(f"this is the sheet {found['sheet']}; it also has {', '.join(others)}")
+    reading.layout["sheets"] = found["sheets"]
+    reading.args = {"decimal": ".", **reading.args}
+    return read_table("sep=,\n" + found["csv"], ",", reading)
+
+
+def sheet_names(path: str) -> list[str]:
+    with borrowed() as client, _blaming("a workbook"):
+        return list(client.call("sheet", path, "\0")["sheets"])
+
+
+@contextmanager
+def _blaming(format: str) -> Iterator[None]:
+    try:
+        yield
+    except PrivateError:
+        raise SourceError(
+            f"it cannot be read as {format}: it is damaged, encrypted or far too large"
+        ) from None
+
+
+@contextmanager
+def _as_file(data: bytes) -> Iterator[str]:
+    """The bytes may be a snapshot's, and the engine takes paths."""
+    with tempfile.TemporaryDirectory(prefix="cuecard-", ignore_cleanup_errors=True) as folder:
+        path = os.path.join(os.path.realpath(folder), "data")
+        with open(path, "wb") as file:
+            file.write(data)
+        yield path

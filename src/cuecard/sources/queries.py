@@ -1,0 +1,137 @@
+"""`sql`: a card's values as DuckDB's tables, and the rows of its query as records.
+
+A table is copied to the engine once, with the types that Cuecard gave its columns, so a query and a formula
+agree on every cell. A file past the size limit is not copied: the engine reads it where it lies.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from itertools import islice
+from typing import Any
+
+from cuecard.sources.engine.client import SECONDS, Client, borrowed
+from cuecard.sources.errors import LIMIT, PrivateError, SourceError, TooLarge
+from cuecard.sources.large import OnDisk
+from cuecard.sources.reading import Reading
+from cuecard.spelled import Spelled
+from cuecard.table import Table, column_of, fields_of
+
+_BATCH_CELLS = 100_000
+_SECONDS_PER_GB = 60
+
+Progress = Callable[[float], None]
+
+
+class Input:
+    """One of a query's tables. The engine's copy of it lasts as long as this does."""
+
+    def __init__(self, value: list[Any]) -> None:
+        self.value = value
+        self._spellings: dict[str, dict[float, Any]] = {}
+        self._table: Table | None = None
+
+    @property
+    def table(self) -> Table:
+        """A list of plain values is one column, `value`."""
+        if self._table is None:
+            if isinstance(self.value, Table):
+                self._table = self.value
+            elif all(isinstance(item, dict | None) for item in self.value):
+                records = [record for record in self.value if record is not None]
+                self._table = Table({name: column_of(records, name) for name in fields_of(records)})
+            else:
+                self._table = Table({"value": list(self.value)})
+        return self._table
+
+    @property
+    def on_disk(self) -> OnDisk | None:
+        return self.table.rest if isinstance(self.table.rest, OnDisk) else None
+
+    def select(self, client: Client, progress: Progress) -> str:
+        if self.on_disk and self.on_disk.select:
+            return self.on_disk.select
+        if not self.table.names:
+            return "select null as value where false"
+        return client.held(self) or client.load(self, *self._contents(progress))
+
+    def _contents(self, progress: Progress) -> tuple[dict[str, str], Iterator[list[Sequence[Any]]]]:
+        table = self.table
+        if self.on_disk and self.on_disk.contents:
+            return self.on_disk.contents(progress)
+        types = {name: _type_of(table.stored[name]) for name in table.names}
+
+        def batches() -> Iterator[list[Sequence[Any]]]:
+            columns, size = list(map(iter, table.stored.values())), _BATCH_CELLS // len(types) + 1
+            for start in range(0, len(table), size):
+                progress(start / len(table))
+                yield [list(islice(cells, size)) for cells in columns]
+
+        return {name or "column": type for name, type in types.items()}, batches()
+
+    def spellings(self, column: str) -> dict[float, Any]:
+        """The cells of a column that have a spelling, by value. A value with two spellings has none."""
+        if column not in self._spellings:
+            cells = next((cells for name, cells in self.table.stored.items() if name.lower() == column), ())
+            found = self._spellings[column] = {}
+            if getattr(cells, "mark", ".") and Spelled in set(map(type, cells)):
+                for cell in cells:
+                    if type(cell) in (Spelled, float, int) and str(found.setdefault(cell, cell)) != str(cell):
+                        found[cell] = float(cell)
+        return self._spellings[column]
+
+
+def run(
+    query: str, tables: Mapping[tuple[str, ...], Input], values: Mapping[str, Any], progress: Progress
+) -> Table:
+    """`tables` are by the parts of their names, as `("db", "users")`."""
+    inputs = list(tables.values())
+    files = [one.on_disk for one in inputs if one.on_disk]
+    seconds = SECONDS + _SECONDS_PER_GB * sum(file.size for file in files) / 2**30
+    paths = {file.path for file in files if file.select}
+    try:
+        with borrowed(inputs, paths) as client:
+            client.open(paths)
+            named = [[parts, one.select(client, progress)] for parts, one in tables.items()]
+            started = client.call("query", query, named, values, seconds=seconds)
+            result = client.rows(started, seconds, Reading(progress=progress))
+    except TooLarge:
+        raise PrivateError(f"its result is over {LIMIT >> 20} MB; group the rows, or add a limit") from None
+    except SourceError as error:
+        # A list with no records has no fields either, which is no fault of the query.
+        if re.match(r"Referenced column|.* does not have a column", str(error)):
+            if not all(one.table.names for one in inputs):
+                return Table({})
+            # It would answer whether a doubtful first row holds a word.
+            if not all(one.table.clear_names for one in inputs):
+                raise PrivateError(str(error)) from None
+        raise
+    words = set(re.findall(r"\w+", query.lower()))
+    for one in inputs:
+        if isinstance(one.value, Table) and one.value.clear_names:
+            words.update(re.findall(r"\w+", " ".join(one.value.names).lower()))
+    result.clear_names = words.issuperset(
+        re.findall(r"\w+", " ".join(result.names).replace("_star()", "").lower())
+    )
+    for name, origin, type in zip(result.names, started["origins"], started["types"], strict=True):
+        for one in inputs if origin and type in ("DOUBLE", "BIGINT") else ():
+            if known := one.spellings(origin):
+                result.stored[name] = [known.get(cell, cell) for cell in result.stored[name]]
+                break
+    return result
+
+
+def _type_of(cells: Sequence[Any]) -> str:
+    if getattr(cells, "mark", ".") is None:
+        return "VARCHAR"
+    kinds = set(map(type, cells)) - {type(None)}
+    if not kinds:
+        return "NULL"
+    if kinds <= {int, float, Spelled}:
+        is_whole = kinds == {int} or all(cell is None or cell % 1 == 0 for cell in cells)
+        largest = max(map(abs, filter(None, cells)), default=0) if is_whole else 0
+        return "DOUBLE" if not is_whole or largest >= 2**64 else "BIGINT" if largest < 2**63 else "HUGEINT"
+    if kinds == {bool}:
+        return "BOOLEAN"
+    return "JSON" if all(issubclass(kind, list | dict) for kind in kinds) else "VARCHAR"

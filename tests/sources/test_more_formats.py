@@ -1,0 +1,144 @@
+"""YAML, TOML, SQLite, Parquet and xlsx."""
+
+import sqlite3
+import zipfile
+from contextlib import closing
+
+import duckdb
+import pytest
+from rigs.operator import Operator
+
+from cuecard.language.values import to_json
+from cuecard.sources import Files, obvious_program
+
+
+def workbook(path, **sheets):
+    """The least that is an xlsx. Each sheet is rows of texts and numbers."""
+    office = "http://schemas.openxmlformats.org/officeDocument/2006/relationships"
+    with zipfile.ZipFile(path, "w") as book:
+        listed = "".join(f'<sheet name="{name}" sheetId="1" r:id="{name}"/>' for name in sheets)
+        book.writestr("xl/workbook.xml", f'<workbook xmlns:r="{office}"><sheets>{listed}</sheets></workbook>')
+        parts = (
+            f'<Relationship Id="{name}" Type="{office}/worksheet" Target="worksheets/{name}.xml"/>'
+            for name in sheets
+        )
+        book.writestr("xl/_rels/workbook.xml.rels", f"<Relationships>{''.join(parts)}</Relationships>")
+        main = f'<Relationship Id="a" Type="{office}/officeDocument" Target="xl/workbook.xml"/>'
+        book.writestr("_rels/.rels", f"<Relationships>{main}</Relationships>")
+        for name, rows in sheets.items():
+            cell = {
+                str: '<c t="inlineStr"><is><t>{}</t></is></c>',
+                int: "<c><v>{}</v></c>",
+                float: "<c><v>{}</v></c>",
+            }
+            cells = "".join(
+                f"<row>{''.join(cell[type(one)].format(one) for one in row)}</row>" for row in rows
+            )
+            book.writestr(
+                f"xl/worksheets/{name}.xml", f"<worksheet><sheetData>{cells}</sheetData></worksheet>"
+            )
+
+
+def database(path):
+    db = sqlite3.connect(path, isolation_level=None)
+    db.executescript(
+        "pragma journal_mode = wal; create table users (id integer, name text, photo blob);"
+        "insert into users values (1, 'ann', x'00ff'), (2, 'bo', null); create table \"a b\" (n);"
+    )
+    return db
+
+
+def test_yaml_reads_as_it_is_written(read):
+    text = "on: [NO, 3.10, 0755, ~, true, '1']\nbase: &b {x: 1, y: 2}\n"
+    text += "3.10: {<<: *b, y: !Ref z}\nday: 2024-03-01\n"
+    assert to_json(read("a.yml", text).value).replace(" ", "") == (
+        '{"on":["NO",3.10,"0755",null,true,"1"],"base":{"x":1,"y":2},"3.10":{"x":1,"y":"!Refz"},"day":"2024-03-01"}'
+    )
+    assert read("a.yaml", "a: 1\n---\na: 2\n").value == [{"a": 1}, {"a": 2}]
+    assert "repeated at line 2" in read("a.yaml", "a: 1\na: 2\n").remarks[0]
+
+
+@pytest.mark.parametrize(
+    ("name", "text"), [("a.toml", "v = 3.10\nd = 2024-03-01\n"), ("a.json", '{"v": 3.10, "d": "2024-03-01"}')]
+)
+def test_toml_and_json_keep_a_spelling(read, name, text):
+    assert to_json(read(name, text).value).replace(" ", "") == '{"v":3.10,"d":"2024-03-01"}'
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "cause"),
+    [
+        ("a.yaml", "a: [hunter2\nb: }", "not valid YAML at line 2"),
+        ("a.yaml", "a: &hunter2 [*hunter2]", "not valid YAML"),
+        ("a.yaml", "[" * 100 + "]" * 100, "limit of 64"),
+        ("a.yaml", "- &0 hunter2\n" + "".join(f"- &{n + 1} [*{n}, *{n}]\n" for n in range(40)), "too large"),
+        ("a.toml", "hunter2 = 1\nhunter2 = 2\n", "not valid TOML at line 2"),
+        ("a.db", "hunter2", "no SQLite database"),
+        ("a.db", "SQLite format 3\0" + "hunter2" * 99, "SQLite cannot read it"),
+        ("a.parquet", "PAR1hunter2", "cannot be read as Parquet"),
+        ("a.xlsx", "hunter2", "cannot be read as a workbook"),
+    ],
+    ids=range(9),
+)
+def test_a_bad_file_is_refused_with_its_cause_and_none_of_its_text(read, name, content, cause):
+    error = read(name, content).error
+    assert cause in error and "hunter2" not in error
+
+
+def test_a_database_is_read_with_its_latest_changes_and_left_as_it_is(tmp_path):
+    users = [{"id": 1, "name": "ann", "photo": "x'00ff'"}, {"id": 2, "name": "bo", "photo": None}]
+    with closing(database(tmp_path / "a.db")):
+        assert Files(tmp_path).load("read", {"path": "a.db"}).value == {"users": users, "a b": []}
+    before = (tmp_path / "a.db").read_bytes()
+    loaded = Files(tmp_path).load("read", {"path": "a.db"})
+    assert loaded.shape == "2 tables: users (2 records: id, name, photo), a b (0 records: n)"
+    assert [path.read_bytes() for path in tmp_path.iterdir()] == [before]
+
+
+def test_parquet_keeps_its_types(tmp_path):
+    row = "434.50::decimal(9,2) price, 0.1::float f, date '2024-03-01' d, "
+    row += "[1, 2] xs, {'a': null} o, 'nan'::double n"
+    duckdb.execute(f"copy (select {row}) to '{tmp_path}/a.parquet'")
+    assert to_json(Files(tmp_path).load("read", {"path": "a.parquet"}).value).replace(" ", "") == (
+        '[{"price":434.50,"f":0.1,"d":"2024-03-01","xs":[1,2],"o":{"a":null},"n":null}]'
+    )
+
+
+def test_a_sheet_reads_as_a_table_does(tmp_path):
+    costs = [
+        ["Costs"],
+        ["team", "zip", "cost"],
+        ["web", "007", 1.234],
+        ["api", "120", 2],
+        ["Total", "", 3.234],
+    ]
+    workbook(tmp_path / "a.xlsx", Costs=costs, Staff=[["name"], ["ann"]])
+    files = Files(tmp_path)
+    first = files.load("read", {"path": "a.xlsx"})
+    assert first.value == [
+        {"team": "web", "zip": "007", "cost": 1.234},
+        {"team": "api", "zip": "120", "cost": 2},
+    ]
+    assert "also has Staff" in first.remarks[0] and len(first.remarks) == 3
+    assert files.load("read", {"path": "a.xlsx", "sheet": "staff"}).value == [{"name": "ann"}]
+    assert "its sheets are Costs, Staff" in files.load("read", {"path": "a.xlsx", "sheet": "x"}).error
+
+
+@pytest.mark.parametrize(
+    "name", ["a.csv", "a.json", "a.jsonl", "a.yaml", "a.parquet", "a.xlsx", "b.xlsx", "a.db"]
+)
+def test_a_tables_obvious_card_sends_the_ticked_rows(tmp_path, name):
+    path, rows = tmp_path / name, [["id", "name"], [1, "ann"], [2, "bo"]]
+    if name == "a.db":
+        database(path).close()
+    elif name.endswith("xlsx"):
+        workbook(path, One=rows, **({"Two": rows} if name == "b.xlsx" else {}))
+    elif name == "a.yaml":
+        path.write_text("- id: 1\n  name: ann\n- id: 2\n  name: bo\n")
+    else:
+        array = "(array true)" * (name == "a.json")
+        duckdb.execute(f"copy (from (values (1, 'ann'), (2, 'bo')) t(id, name)) to '{path}' {array}")
+    person = Operator.of(obvious_program(path), reader=Files(tmp_path))
+    person.keys(*["tab"] * (name in ("a.db", "b.xlsx")), "down", "space")
+    (reply,) = person.card.press("Send").effects
+    assert '"bo"' in reply.text and "ann" not in reply.text
