@@ -25,10 +25,10 @@ def topics() -> dict[str, str]:
     return {name: title.partition(": ")[2] for name, title in titles.items()}
 
 
-def guide(topic: str | None = None) -> str:
+def guide(topic: str | None = None, scratch: Path | None = None) -> str:
     """Raises `KeyError`, listing the topics, for an unknown one."""
     if topic in (None, "", "genui"):
-        return _main("ask the guide for its topic")
+        return _main("ask the guide for its topic", scratch)
     if topic in topics():
         return _filled(_read(_TOPICS / f"{topic}.md"))
     if topic in ("script", "ui", "types"):
@@ -57,9 +57,10 @@ def _read(path: Path) -> str:
     return path.read_text(encoding="utf-8")
 
 
-def _main(how: str) -> str:
+def _main(how: str, scratch: Path | None = None) -> str:
     listed = ", ".join(f"{name} ({about})" for name, about in topics().items())
-    return _filled(_read(Path(__file__).with_suffix(".md")), how=how, topics=listed)
+    where = str(scratch or "the scratch folder, which a read of any outside path names")
+    return _filled(_read(Path(__file__).with_suffix(".md")), how=how, topics=listed, scratch=where)
 
 
 def _filled(text: str, **gaps: str) -> str:

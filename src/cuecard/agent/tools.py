@@ -60,11 +60,12 @@ def _takes(*required: str, **types: str) -> dict[str, Any]:
     return {**schema, "required": list(required)} if required else schema
 
 
-def _guide(arguments: dict[str, Any], _conversation: str, _can_show: bool) -> Result:
+def _guide(arguments: dict[str, Any], conversation: str, _can_show: bool) -> Result:
     from cuecard.agent.guide import guide
+    from cuecard.sources.scratch import scratch_folder
 
     try:
-        return Result(guide(str(arguments.get("topic") or "") or None))
+        return Result(guide(str(arguments.get("topic") or "") or None, scratch_folder(conversation)))
     except LookupError as error:
         return Result(str(error.args[0]), is_error=True)
 

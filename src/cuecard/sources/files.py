@@ -84,7 +84,11 @@ class Files:
     def begin(self, function: str, args: Args, for_formulas: bool) -> Loaded:
         source = self._source(function, args)
         source.for_formulas |= for_formulas
-        if not self.background or source.is_quick:
+        if (
+            not self.background
+            or source.is_quick
+            or (source.patience and source.job and source.job.done(source.patience))
+        ):
             return self.load(function, args)
         source.show_first()
         self._given[_key(function, args)] = source.loaded

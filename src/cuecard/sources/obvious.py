@@ -18,7 +18,9 @@ _PROGRAMS = {
     "value": "value = read({path})\nroot = Surface([Data(value)])\n",
     "diff": 'hunks = read({path})\nroot = Surface([Diff(hunks, "review"), '
     'Button("Send review", reply({review}, $review))])\n',
-    "junit": 'tests = read({path})\nroot = Surface([Data(sort(tests, t => t.status == "failed" ? 0 : 1), '
+    "junit": "tests = read({path})\n"
+    'worst = sort(tests, t => t.status == "failed" ? 0 : t.status == "flaky" ? 1 : 2)\n'
+    "root = Surface([Data(worst, "
     '["status", "name", "ms", "message"], "picked", "output", "suite", formats={{ms: "duration"}}), '
     + _SEND
     + "])\n",
@@ -41,7 +43,7 @@ def obvious_program(path: str | os.PathLike[str], format: str | None = None, nam
         "language": suffix[1:] or file.name,
         "review": f"My review of {name}",
         "comments": f"My comments on {name}",
-        "picked": f"The rows that I ticked in {name}",
+        "picked": f"What I ticked in {name}",
     }
     quoted = {key: _quoted(text) for key, text in texts.items()}
     if format and format != "log":

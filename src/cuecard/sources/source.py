@@ -66,6 +66,8 @@ class Source:
 
     failing = "read it"
     doing = "Reading"
+    patience = 0.0
+    """How long the host's thread waits for a job that is nearly always done by then."""
     folder: Path | None = None
 
     def __init__(self, args: Args, entry: Entry | None = None) -> None:
@@ -158,6 +160,7 @@ class GitSource(Source):
     """A `gitDiff`."""
 
     failing, doing = "compare with git", "Comparing with git"
+    patience = 0.2
 
     def __init__(self, args: Args, entry: Entry | None, folder: Path, room: int, recall: Recall) -> None:
         from cuecard.sources.changes import Comparison
