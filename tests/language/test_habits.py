@@ -3,6 +3,8 @@
 import pytest
 from rigs.cards import card_of, codes, replies, texts
 
+import cuecard
+
 DATA = """
 rows = [{name: "api", ms: 120, ok: true}, {name: "db", ms: 340, ok: false}]
 xs = [3, 10, 2]
@@ -39,6 +41,7 @@ def errors(card):
         ('"a" if $n > 5 else "b" if $n > 2 else "c"', "b"),
         ('filter(rows, r => r.ms > 999) ? "some" : "none"', "none"),
         ('+"3" + 1', "4"),
+        ('["a" in o, "b" in o]', "true, false"),
         ("`plain`", "plain"),
         ("5 /* and\n one more */ + 1", "6"),
         ("5 // tries", "5"),
@@ -59,6 +62,8 @@ def test_it_is_read(make, expression, text):
         ('v = "Use $n"', '" + $n'),
         ('v = map(rows, r => "{r.name}")', '" + r.name'),
         ('v = f"{$n}"', '" + n'),
+        ("v = '${Math.round(xs[0])} left'", '" + Math.round(xs[0])'),
+        ('v = format(1, "currency", "EUR")', 'format(x, "EUR")'),
         ('v = "%d" % $n', '" + n'),
         ("v = map(rows, r => ({...r, s: 1})).name", "{a: r.a"),
         ("v = Math.max(...xs)", "max(xs)"),
@@ -103,3 +108,18 @@ def test_what_is_beside_a_refused_form_is_drawn_and_its_names_count_as_used():
 
 def test_code_may_hold_placeholders():
     assert codes(card_of('root = Surface([Code("echo $n ${n}", "sh"), Text($n)])\n$n = 1')) == []
+
+
+@pytest.mark.parametrize(
+    "start",
+    [
+        'root = Surface([Data([{name: "first"}, {name: "sec',
+        'root = Surface([Data(rows, name="picked")])\nrows = [{name: "first"}, {name: "sec',
+        'root = Surface([Form([a, b], buttons)])\na = Input("a", "first")\nb = Tog',
+    ],
+)
+def test_rows_and_fields_draw_while_they_stream(start):
+    card = cuecard.Card()
+    for character in start:
+        card.feed(character)
+    assert "first" in card.text()

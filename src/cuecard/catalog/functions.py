@@ -291,6 +291,8 @@ def contains(run: Evaluation, xs: Any, x: Any) -> bool:
     if type(xs) is str:
         run.spend(len(xs) // CHARS_PER_STEP + run.size_of(x))
         return x is not None and to_text(x) in xs
+    if isinstance(xs, dict):
+        return not isinstance(x, list | dict) and to_text(x) in xs
     if xs is not None and not isinstance(xs, list):
         raise Misuse(f"got {noun(xs)}. Give it a list or text.")
     if type(x) is str and read_number(x) is None:

@@ -149,6 +149,9 @@ MISUSES = _each(
         "find": 'Write find(xs, "field", value), or filter(xs, x => …)[0].',
         "filter": "Write filter(xs, x => x.ms > 100).",
         "sort": 'Write sort(xs, x => x.ms, "desc").',
+        "format": 'Write format(x, "number"), format(x, "EUR"), or for decimals round(x, 1).',
+        "take": "Write take(xs, 3) for the first three, and take(xs, -3) for the last.",
+        "map": "Write map(xs, x => …).",
         "unique": "Write unique(map(xs, x => …)).",
         "set": "Write set($x, value) for a press, or unique(xs) for the distinct items.",
     }

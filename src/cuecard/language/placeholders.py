@@ -15,8 +15,9 @@ from cuecard.language.problems import ERROR, Note
 from cuecard.language.scope import Scope, Statement
 
 _MOST_LOOKS = 200
-_PLACEHOLDER = re.compile(r"\$\{ *(?:\w+\()*(\$?\w+)[^{}\n]*\}|\{ *(?:\w+\()*(\$?\w+)[^{}\n\"]*\}|(\$\w+)")
-_TEXT = re.compile(r'(?:#|//).*|"(?:[^"\\\n]|\\.)*"')
+_PLACEHOLDER = re.compile(r"\$\{([^{}\n]{1,200})\}|\{ *((?:\w+\()*\$?\w+)[^{}\n\"]{0,200}\}|(\$\w+)")
+_NAME = re.compile(r"(?<![.\w$])\$?\w+")
+_TEXT = re.compile(r"(?:#|//).*|\"(?:[^\"\\\n]|\\.)*\"|'(?:[^'\\\n]|\\.)*'")
 _CODE = re.compile(r"\b(?:Code|Diff|Mermaid|Figure)\(|`")
 
 
@@ -37,16 +38,23 @@ def placeholders(scope: Scope, text: str) -> Iterator[Note]:
 def _in_statement(scope: Scope, statement: Statement, text: str) -> Iterator[Note]:
     written = text[statement.at : statement.end]
     for quoted in islice(_TEXT.finditer(written), _MOST_LOOKS):
-        found = quoted[0][0] == '"' and _PLACEHOLDER.search(quoted[0])
-        if not found or found[0] == quoted[0][1:-1] == found[3] or quoted[0][found.start() - 1] in "/\\":
+        inside = quoted[0]
+        found = inside[0] in "\"'" and _PLACEHOLDER.search(inside)
+        if not found or inside[found.start() - 1] in "/\\" or _CODE.search(written, 0, quoted.end()):
             continue
-        name = found[1] or found[2] or found[3]
-        state = scope.states.get(name.removeprefix("$"))
-        meant = f"${name.removeprefix('$')}" if state and state.defined else name
-        is_item = not found[3] and re.search(rf"\b{re.escape(name)}(?:, *\w+)?\)? *=>", written)
-        is_maths = found[3] and re.search(r"\$(?!\w)", quoted[0])
-        known = (state and state.defined) or getattr(scope.names.get(name), "statement", None) or is_item
-        if known and not is_maths and not _CODE.search(written, 0, quoted.end()):
-            value = (found[0].lstrip("$").strip("{ }") if not found[3] else name).replace(name, meant, 1)
-            message = f'{found[0][:60]} in quotes is shown as it stands. Join it with +: "… " + {value[:60]}.'
-            yield Note(ERROR, OTHER_LANGUAGE, statement.at + quoted.start() + found.start(), message)
+        if found[3] and (found[3] == inside[1:-1] or re.search(r"\$(?!\w)", inside)):
+            continue  # A field's name, or maths.
+        for name in _NAME.findall(found[1] or found[2] or found[3]):
+            if meant := _known_as(name, scope, written):
+                value = meant if found[3] else found[0].lstrip("$").strip("{ }").replace(name, meant, 1)
+                fix = f'Join it with +: "… " + {value[:60]}.'
+                message = f"{found[0][:60]} in quotes is shown as it stands. {fix}"
+                yield Note(ERROR, OTHER_LANGUAGE, statement.at + quoted.start() + found.start(), message)
+
+
+def _known_as(name: str, scope: Scope, written: str) -> str | None:
+    """The state, statement or per-item name that this stands for."""
+    state, cell = scope.states.get(name.removeprefix("$")), scope.names.get(name)
+    if (cell and cell.statement) or re.search(rf"\b{re.escape(name)}(?:, *\w+)?\)? *=>", written):
+        return name
+    return state.name if state and state.defined else None

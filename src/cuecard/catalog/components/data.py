@@ -9,7 +9,7 @@ from cuecard.catalog.hunks import hunks_in, line_range
 from cuecard.catalog.marks.bindings import CODE_COMMENTS, REVIEW, TICKS
 from cuecard.catalog.terms import Format
 from cuecard.language.problems import ERROR, WARNING, no_such_field
-from cuecard.language.types import UNFIT, Remarks, TextType, Type
+from cuecard.language.types import UNFIT, Remarks, RowsType, TextType, Type
 from cuecard.language.values import noun
 from cuecard.language.vocabulary import Arguments
 from cuecard.lines import Lines
@@ -60,7 +60,7 @@ def _fields_exist(args: Arguments) -> Faults:
 
 @builtin(binding=TICKS, check=_fields_exist)
 def Data(
-    rows: Any,
+    rows: Annotated[Any, RowsType()],
     columns: list[str] | None = None,
     name: Name | None = None,
     detail: str | None = None,
