@@ -12,6 +12,7 @@ TOPICS = (
     "terminal",
     "tsp",
     "data",
+    "large",
     "changes",
     "diagrams",
     "script",
