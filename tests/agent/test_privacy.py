@@ -116,3 +116,29 @@ def test_a_name_reaches_a_model_without_its_controls(tmp_path):
     (tmp_path / "t.csv").write_text("name,ms\x1b]0;x\x07\nann,1\nbo,2\n")
     card = card_of('t = read("t.csv")\nroot = Surface([Text(t.nope)])', reader=Files(tmp_path))
     assert "ms" in report.shown(card, "a") and "\x1b" not in report.shown(card, "a")
+
+
+def test_a_query_tells_a_model_nothing_of_the_values(tmp_path):
+    queries = [
+        "select * from rows where pay > 5",
+        "select cast(name as int) n from rows where pay > 5",
+        "select case when pay > 5 then error(name) end e from rows",
+    ]
+    program = 'rows = read("pay.csv")\nroot = Surface([Data(q0), Text(sum(q1.n)), Data(q2, ["e"])])\n'
+    program += "\n".join(f'q{n} = sql("{query}")' for n, query in enumerate(queries))
+    told = set()
+    for pay in (1, 9):
+        (tmp_path / "pay.csv").write_text(f"name,pay\nCANARY,{pay}\nbo,2\n")
+        told.add(report.shown(card_of(program, reader=Files(tmp_path)), "a"))
+    assert len(told) == 1 and "CANARY" not in str(told), told
+
+
+def test_a_failed_press_stays_private_after_the_fields_are_cleared():
+    card = card_of(
+        'root = Surface([Input("f", "F"), go, Button("C", reset())])\n'
+        'go = Button("Go", reply(sum(map([{a: "x"}], $f || "b"))))'
+    )
+    card.set("f", "a")
+    card.press("Go")
+    card.press("C")
+    assert card.problems and card.model_problems == []

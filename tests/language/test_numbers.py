@@ -1,13 +1,12 @@
 """A number keeps its digits, and a format keeps values apart."""
 
 import random
-from types import SimpleNamespace
 
 import pytest
 from rigs.cards import card_of, replies, value_of
 
 from cuecard.nodes.formats import FORMATS, format_apart, format_number
-from cuecard.spelled import number
+from cuecard.sources import Files
 
 
 @pytest.mark.parametrize(
@@ -80,22 +79,6 @@ def test_no_value_reads_as_0_or_as_its_neighbour(kind):
         assert kind == "clock" or format_number(start, kind) != format_number(0, kind)
 
 
-class Cells:
-    """A reader whose every file holds these rows."""
-
-    def __init__(self, rows):
-        self.loaded = SimpleNamespace(value=rows, size=100, shape="", error=None, warnings=[], remarks=[])
-
-    def load(self, function, args):
-        return self.loaded
-
-    def forget(self, *source):
-        pass
-
-    def changed(self, *source):
-        return []
-
-
 @pytest.mark.parametrize(
     ("expression", "sent"),
     [
@@ -113,7 +96,7 @@ class Cells:
         ("[keys(rows[0]), entries(rows[1])]", '[["v"], [{"key": "v", "value": 3.10}]]'),
     ],
 )
-def test_a_cell_keeps_its_spelling(expression, sent):
-    rows = [{"v": number(text)} for text in ("3.1", "3.10", "+49", "1E5", "2")]
+def test_a_cell_keeps_its_spelling(expression, sent, tmp_path):
+    (tmp_path / "a.csv").write_text("v\n3.1\n3.10\n+49\n1E5\n2\n")
     program = f'rows = read("a.csv")\nroot = Surface([Button("Go", reply("Take", {expression}))])'
-    assert replies(card_of(program, reader=Cells(rows)).press("Go")) == [f"Take\n{sent}"]
+    assert replies(card_of(program, reader=Files(tmp_path)).press("Go")) == [f"Take\n{sent}"]

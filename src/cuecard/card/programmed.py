@@ -51,6 +51,7 @@ class ProgrammedCard(BaseCard):
         self._reviewed = False
         self._waiting: set[object] = set()
         self._earlier = earlier
+        self._operated = False
         self._dry: ProgrammedCard | None = None
         self._private: list[str] = []
         self._feed: Callable[[str], None] = self._program.feed
@@ -160,7 +161,7 @@ class ProgrammedCard(BaseCard):
         if (
             program.graph.dry
             or program.refused
-            or not (self._sourcing.cells or self.values or any(self._memory.values()))
+            or not (self._sourcing.cells or self._operated or self.values or any(self._memory.values()))
         ):
             return self
         if self._dry is None or not self.phase.complete:
@@ -267,6 +268,7 @@ class ProgrammedCard(BaseCard):
 
     def hold(self, name: str, value: Any) -> None:
         super().hold(name, value)
+        self._operated = True
         graph = self._program.graph
         if self.phase.complete:
             graph.renew_budget()
