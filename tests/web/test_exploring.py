@@ -6,7 +6,10 @@ from playwright.sync_api import expect
 
 
 def use(tab, does):
-    tab.click(tab.page.locator("button.cc-mini", has_text=does).first)
+    button = tab.page.locator("button.cc-mini", has_text=does).first
+    if not button.count():
+        tab.click(tab.page.locator("button", has_text="all keys"))
+    tab.click(button)
 
 
 def cell(tab, text):

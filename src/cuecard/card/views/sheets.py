@@ -179,7 +179,7 @@ class SheetView(FilteredView):
         if len(self.shown) > 1:
             keys.append(Key("-", "hide column", self._hide))
         if self.hidden:
-            keys.append(Key("+", "show all columns", lambda: self.place.memory.pop("hidden")))
+            keys.insert(0, Key("+", "show all columns", lambda: self.place.memory.pop("hidden")))
         return keys
 
     def own_keys(self, window: Window) -> list[Key]:
