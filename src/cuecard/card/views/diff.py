@@ -69,7 +69,7 @@ class DiffView(CommentedView):
 
     def _layout_inputs(self) -> tuple[object, ...]:
         memory, review, hiding = self.place.memory, self.marks, self.hiding
-        hidden = (review.verdicts, review.settled, self._in_discussion()) if hiding else (None,) * 3
+        hidden = (review.verdicts, review.settled, review.round, self._in_discussion()) if hiding else (None,) * 4
         since = review.outdated if memory.get("since") else None
         chosen = (memory.get(name) for name in ("folds", "context", "spacing"))
         return self.changes, self.place.reader is None, hiding, since, *hidden, *chosen
@@ -107,10 +107,9 @@ class DiffView(CommentedView):
         toggled = set(memory.get("folds", ()))
 
         def is_hidden(hunk: Hunk) -> bool:
-            verdict = review.verdicts.get(hunk["id"])
-            if verdict is None or hiding == "decided":
-                return verdict is not None
-            return 0 < verdict.sent <= review.settled and hunk["id"] not in discussed
+            if hiding == "decided":
+                return hunk["id"] in review.verdicts
+            return review.is_settled(hunk) and hunk["id"] not in discussed
 
         def since(hunk: Hunk, lines: list[Line]) -> list[Line] | None:
             earlier = [line for one in self.earlier(hunk) for line in lines_in(one.hunk["text"])]
@@ -174,10 +173,10 @@ class DiffView(CommentedView):
 
     def anchor_of(self, window: Window) -> Window:
         at, changes, layout = self.place.memory.get("at"), self.changes, self.layout
-        if at is None:
+        if (at["round"] if at else 0) != self.marks.settled:
+            return self._at_the_news(window)
+        if at is None or at["file"] not in changes.by_path:
             return super().anchor_of(window)
-        if at["round"] != self.marks.settled or at["file"] not in changes.by_path:
-            return window
         file = changes.by_path[at["file"]]
         hunk = changes.by_id.get(at["hunk"])
         if hunk is None or spans_of(changes.hunks[hunk]["text"])[0].start != at["base"]:
@@ -192,6 +191,15 @@ class DiffView(CommentedView):
                 min(at["line"] + 1, len(layout.lines(hunk))) if layout.shows(hunk) else 0
             )
         return window._replace(top=cursor - at["above"], cursor=cursor)
+
+    def _at_the_news(self, window: Window) -> Window:
+        """A round starts at the first hunk that has changed."""
+        fresh = (at for at in map(self.changes.by_id.get, self.marks.fresh) if at is not None)
+        first = min(fresh, default=None)
+        if first is None or not window.total:
+            return window
+        heading = self.layout.heading(first)
+        return window._replace(top=self.reach(min(heading, window.total - 1), window).start, cursor=heading)
 
     # Rows
 

@@ -54,7 +54,7 @@ class HunksView(DiffView):
             if outdated := sum(one.word != "undecided" and not one.sent for one in review.outdated):
                 notes.append({"t": f"{counted(outdated, 'verdict')} outdated", "s": "warning"})
         notes += self.comment_notes()
-        notes += [{"t": f"{self.layout.hidden:,} hidden", "s": "info"}] * bool(self.layout.hidden)
+        notes += [{"t": f"{self.layout.hidden:,} {'unchanged ' * (self.hiding == 'settled')}hidden", "s": "info"}] * bool(self.layout.hidden)
         return notes + [{"t": "whitespace ignored", "s": "info"}] * self.layout.look.ignores_spacing
 
     # Files
@@ -133,7 +133,7 @@ class HunksView(DiffView):
     def bindings(self, window: Window) -> list[Key]:
         memory, review, is_named = self.place.memory, self.marks, self.is_named
         commenting, more_commenting = self.comment_keys(window)
-        hiding = [Key("d", "show decided" if self.layout.hidden else "hide decided", self._toggle_decided)]
+        hiding = [Key("d", "show all" if self.layout.hidden else "hide decided", self._toggle_decided)]
         if not window.total:
             return [*hiding * bool(self.layout.hidden), *commenting, *more_commenting]
 
@@ -208,7 +208,8 @@ class HunksView(DiffView):
         hunks, verdicts = self.changes.hunks, self.marks.verdicts
         later = onwards(len(hunks), self.hunk_at(window.cursor), 1)
         if (hunk := next((at for at in later if hunks[at]["id"] not in verdicts), None)) is not None:
-            self._go_to(hunk, window)
+            is_hidden = self.layout.look.is_hidden
+            self._go_to(hunk, self.reveal_hunk(hunk) if is_hidden and is_hidden(hunks[hunk]) else window)
 
     # Getting about
 

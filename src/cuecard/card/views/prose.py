@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from functools import lru_cache, partial
@@ -15,6 +16,7 @@ from cuecard.catalog.marks.comments import Comment
 from cuecard.catalog.marks.documents import lines_of
 from cuecard.nodes.markdown import Fence, Grid, Items, Passage, passages
 
+_ADDRESS = re.compile(r"https?://[^\s)>]+")
 _TABLE_ROWS = 6
 _DRAWN_FENCES = ("math", "mermaid")
 
@@ -113,6 +115,9 @@ def _blocks(text: str) -> list[Block]:
 
 def _prose(first: int, last: int, words: str, source: str, depth: int = 0) -> Block:
     row: Row = {"type": "prose", "text": source, "new": first}
+    # Addresses and a task's tick take room, and a change to them is a change.
+    is_done = re.match(r"\s*\S+ \[[xX]\] ", source)
+    words = "✓ " * bool(is_done) + " ".join([words, *(f"({url})" for url in _ADDRESS.findall(source) if url not in words)])
     return Block(first, last, words, row | {"depth": depth} if depth else row)
 
 
@@ -127,16 +132,18 @@ def _split(passage: Passage, lines: list[str], depth: int = 0, offset: int = 0) 
     )
     if (inner := next(nested, None)) and inner.lines[0] > first:
         cut = inner.lines[0] - 1
-        head = "\n".join([*source.split("\n")[: cut - first + 1], *source.split("\n")[last - first + 1 :]])
+        own = source.split("\n")
+        definitions = own[last - first + 1 :]
+        head = "\n".join([*own[: cut - first + 1], *definitions])
         yield _prose(offset + first, offset + cut, passages(head)[0].words, head, depth)
-        rest = dedent("\n".join(lines[cut:last]))
+        rest = "\n".join([dedent("\n".join(lines[cut:last])), *definitions])
         for each in passages(rest):
             yield from _split(each, rest.split("\n"), depth + 1, offset + cut)
     elif isinstance(part, Fence) and part.lang not in _DRAWN_FENCES and part.code:
         code = part.code.split("\n")
         start = offset + first + (last - first + 1 > len(code))
         for number, line in enumerate(code, start):
-            row = {"type": "line", "text": shortened(line, 2000), "new": number, "lang": part.lang}
+            row = {"type": "line", "text": "  " * depth + shortened(line, 2000), "new": number, "lang": part.lang}
             yield Block(number, number, line, row)
     elif isinstance(part, Grid):
         heading, starts = lines[first - 1 : first + 1], part.row_lines[1::_TABLE_ROWS] or [last + 1]

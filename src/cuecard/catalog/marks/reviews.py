@@ -112,6 +112,8 @@ class Review(Commented):
     """How many hunks are `accepted` and `rejected`, and how many of those are `hidden`."""
     settled = 0
     """The round after which the diff last changed. Its verdicts, and older ones, need no other look."""
+    has_accepted = False
+    """Whether a message has accepted a hunk. If so, one that was left undecided was not yet looked at."""
     path: str | None = None
     _recalled: dict[str, list[Any]] | None = None
 
@@ -177,6 +179,12 @@ class Review(Commented):
             if by != "program"
         ]
 
+    def is_settled(self, hunk: Hunk) -> bool:
+        """Whether a hunk is as it was in an earlier round, and was dealt with then."""
+        if verdict := self.verdicts.get(hunk["id"]):
+            return 0 < verdict.sent <= self.settled
+        return bool(self.settled) and not self.has_accepted and hunk["id"] not in self.fresh
+
     def earlier(self, hunk: Hunk) -> list[Verdict]:
         """What was reviewed in the place of a hunk that has changed."""
         own = spans_of(hunk["text"])[0]
@@ -215,7 +223,7 @@ class Review(Commented):
     def sent_in(self, message: str) -> Self:
         sent = super().sent_in(message)
         verdicts = {id: one._replace(sent=one.sent or sent.round) for id, one in self.verdicts.items()}
-        return sent.replace(verdicts=verdicts, outdated=(), fresh=frozenset())
+        return sent.replace(verdicts=verdicts, outdated=(), has_accepted=self.has_accepted or self.tally["accepted"] > 0)
 
     def unsent(self, round: int) -> Self:
         verdicts = {
@@ -248,6 +256,7 @@ class Review(Commented):
     def _carry(self, old: Diff, is_same_data: bool) -> None:
         verdicts = [*self.verdicts.values()]
         if self.round and not is_same_data:
+            self.fresh = self.fresh if self.settled == self.round else frozenset()
             known = self.fresh.union(self.verdicts)
             verdicts += [Verdict(hunk, "undecided") for hunk in old.all if hunk["id"] not in known]
         # A watched file is often seen half written, so what has gone may come back.
@@ -320,6 +329,7 @@ class Review(Commented):
             ],
             "fresh": sorted(self.fresh),
             "settled": self.settled,
+            "has_accepted": self.has_accepted,
         }
 
     @classmethod
@@ -327,7 +337,7 @@ class Review(Commented):
         verdicts = {name: [one[field] for field in _SAVED] for name, one in saved["verdicts"].items()}
         outdated = [Verdict(**one) for one in saved["outdated"]]
         own = {"outdated": outdated, "fresh": frozenset(saved["fresh"]), "settled": saved["settled"]}
-        return super()._recall(saved).replace(_recalled=verdicts, **own)
+        return super()._recall(saved).replace(_recalled=verdicts, has_accepted=saved.get("has_accepted", False), **own)
 
     def _resume(self, saved: dict[str, list[Any]]) -> None:
         hunks = {hunk["id"]: hunk for hunk in self.diff.all} if saved else {}

@@ -63,6 +63,7 @@ class _Listing:
         has_old = any("old" in row or row.get("type") == "hunk" for row in self.rows)
         both = self.is_diff and has_old and job.width >= 60
         self.sides: tuple[str, ...] = ("old", "new") if both else ("",)
+        self.has_prose = any(row.get("type") == "prose" for row in self.rows)
         self.crops = job.props.get("wrap") is False
         self.texts = self._highlighted()
 
@@ -125,7 +126,9 @@ class _Listing:
         """A line with its changed words picked out. Without backgrounds, plain text takes its colour."""
         _, tone, shade = _CHANGES.get(row.get("type", ""), ("", tone_of(row), ""))
         text = "".join(span.text for span in spans)
-        if tone and not shade:
+        if row.get("type") == "del" and self.has_prose:
+            spans = [Span(text, "del")]
+        elif tone and not shade:
             spans = [Span(text, tone)]
         elif tone and not self.job.theme.shaded:
             spans = [Span(span.text, span.style or tone) for span in spans]
