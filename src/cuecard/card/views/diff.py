@@ -69,7 +69,9 @@ class DiffView(CommentedView):
 
     def _layout_inputs(self) -> tuple[object, ...]:
         memory, review, hiding = self.place.memory, self.marks, self.hiding
-        hidden = (review.verdicts, review.settled, review.round, self._in_discussion()) if hiding else (None,) * 4
+        hidden = (
+            (review.verdicts, review.settled, review.round, self._in_discussion()) if hiding else (None,) * 4
+        )
         since = review.outdated if memory.get("since") else None
         chosen = (memory.get(name) for name in ("folds", "context", "spacing"))
         return self.changes, self.place.reader is None, hiding, since, *hidden, *chosen

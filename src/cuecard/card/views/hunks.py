@@ -54,7 +54,9 @@ class HunksView(DiffView):
             if outdated := sum(one.word != "undecided" and not one.sent for one in review.outdated):
                 notes.append({"t": f"{counted(outdated, 'verdict')} outdated", "s": "warning"})
         notes += self.comment_notes()
-        notes += [{"t": f"{self.layout.hidden:,} {'unchanged ' * (self.hiding == 'settled')}hidden", "s": "info"}] * bool(self.layout.hidden)
+        notes += [
+            {"t": f"{self.layout.hidden:,} {'unchanged ' * (self.hiding == 'settled')}hidden", "s": "info"}
+        ] * bool(self.layout.hidden)
         return notes + [{"t": "whitespace ignored", "s": "info"}] * self.layout.look.ignores_spacing
 
     # Files

@@ -117,7 +117,9 @@ def _prose(first: int, last: int, words: str, source: str, depth: int = 0) -> Bl
     row: Row = {"type": "prose", "text": source, "new": first}
     # Addresses and a task's tick take room, and a change to them is a change.
     is_done = re.match(r"\s*\S+ \[[xX]\] ", source)
-    words = "✓ " * bool(is_done) + " ".join([words, *(f"({url})" for url in _ADDRESS.findall(source) if url not in words)])
+    words = "✓ " * bool(is_done) + " ".join(
+        [words, *(f"({url})" for url in _ADDRESS.findall(source) if url not in words)]
+    )
     return Block(first, last, words, row | {"depth": depth} if depth else row)
 
 
@@ -134,8 +136,8 @@ def _split(passage: Passage, lines: list[str], depth: int = 0, offset: int = 0) 
         cut = inner.lines[0] - 1
         own = source.split("\n")
         definitions = own[last - first + 1 :]
-        head = "\n".join([*own[: cut - first + 1], *definitions])
-        yield _prose(offset + first, offset + cut, passages(head)[0].words, head, depth)
+        head = passages("\n".join([*own[: cut - first + 1], *definitions]))[0]
+        yield _prose(offset + first, offset + cut, head.words, head.source, depth)
         rest = "\n".join([dedent("\n".join(lines[cut:last])), *definitions])
         for each in passages(rest):
             yield from _split(each, rest.split("\n"), depth + 1, offset + cut)
@@ -143,7 +145,12 @@ def _split(passage: Passage, lines: list[str], depth: int = 0, offset: int = 0) 
         code = part.code.split("\n")
         start = offset + first + (last - first + 1 > len(code))
         for number, line in enumerate(code, start):
-            row = {"type": "line", "text": "  " * depth + shortened(line, 2000), "new": number, "lang": part.lang}
+            row = {
+                "type": "line",
+                "text": "  " * depth + shortened(line, 2000),
+                "new": number,
+                "lang": part.lang,
+            }
             yield Block(number, number, line, row)
     elif isinstance(part, Grid):
         heading, starts = lines[first - 1 : first + 1], part.row_lines[1::_TABLE_ROWS] or [last + 1]

@@ -223,7 +223,9 @@ class Review(Commented):
     def sent_in(self, message: str) -> Self:
         sent = super().sent_in(message)
         verdicts = {id: one._replace(sent=one.sent or sent.round) for id, one in self.verdicts.items()}
-        return sent.replace(verdicts=verdicts, outdated=(), has_accepted=self.has_accepted or self.tally["accepted"] > 0)
+        return sent.replace(
+            verdicts=verdicts, outdated=(), has_accepted=self.has_accepted or self.tally["accepted"] > 0
+        )
 
     def unsent(self, round: int) -> Self:
         verdicts = {
@@ -337,7 +339,11 @@ class Review(Commented):
         verdicts = {name: [one[field] for field in _SAVED] for name, one in saved["verdicts"].items()}
         outdated = [Verdict(**one) for one in saved["outdated"]]
         own = {"outdated": outdated, "fresh": frozenset(saved["fresh"]), "settled": saved["settled"]}
-        return super()._recall(saved).replace(_recalled=verdicts, has_accepted=saved.get("has_accepted", False), **own)
+        return (
+            super()
+            ._recall(saved)
+            .replace(_recalled=verdicts, has_accepted=saved.get("has_accepted", False), **own)
+        )
 
     def _resume(self, saved: dict[str, list[Any]]) -> None:
         hunks = {hunk["id"]: hunk for hunk in self.diff.all} if saved else {}
