@@ -228,7 +228,7 @@ class Comparison:
         if verb == "stage" and not self.is_from_head:
             return "only a comparison with HEAD can be staged"
         if hidden := next((hunk["file"] for hunk in hunks if hunk["file"] in self.hidden), None):
-            return f"{hidden} cannot be {verb.rstrip('e')}ed from a card, as {self.hidden[hidden]}"
+            return f"{hidden} cannot be {verb.rstrip('e')}ed here, as {self.hidden[hidden]}; undo its verdict"
         return None
 
     def carry_out(self, actions: Mapping[str, list[Hunk]]) -> str | None:
