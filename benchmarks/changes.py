@@ -52,7 +52,7 @@ def until_shown_ms(command, folder, mark=MARK):
     before = spent_ms()
     with tempfile.TemporaryDirectory() as home:
         Path(home, "config.yml").write_text(LAZYGIT_SETTINGS)
-        env = {"HOME": home, "CUECARD_HOME": home, "CONFIG_DIR": home}
+        env = {"HOME": home, "CUECARD_HOME": "", "CONFIG_DIR": home}
         with AnyPty(*command, cwd=folder, env=env, columns=140, rows=40, piped=False) as terminal:
             terminal.see(mark)
     return spent_ms() - before

@@ -46,6 +46,7 @@ def test_the_frame_says_what_a_revert_will_do_and_the_reply_what_it_did(reposito
     ]
     assert (repository.folder / "a.py").read_text() == numbered(60, n4="four")
     assert not (repository.folder / "new.txt").exists()
+    assert person.card.state["v"]["rejected"] == []
     assert person.card.state["v"]["accepted"] == ["a.py:1-7"]
 
 
@@ -81,6 +82,15 @@ def test_a_verdict_that_a_program_gave_counts_for_nothing(repository, forgery):
     person.press("Go")
     assert is_untouched(repository)
     assert person.replies == []
+
+
+def test_a_verdict_given_while_whitespace_was_hidden_is_refused(repository):
+    repository.write({"a.py": numbered(60, n4="four", n5="  line 5")})
+    person = operate(repository)
+    person.keys("w", "n")
+    person.press("Go")
+    assert "while whitespace was hidden" in person.screen
+    assert "four" in (repository.folder / "a.py").read_text()
 
 
 def test_a_verdict_on_a_hunk_that_a_formula_rewrote_counts_for_nothing(repository):

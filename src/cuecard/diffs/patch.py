@@ -286,6 +286,9 @@ def _told(line: str) -> FilePatch | None:
 
 def _halves(both: str, between: str = " ") -> tuple[str, str]:
     """Two paths that may hold spaces. They are parted where their ends agree, else in the middle."""
+    if both.count(between) == 1:
+        old, new = both.split(between)
+        return _unquoted(old), _unquoted(new)
     places = [found.start() for found in re.finditer(between, both)]
     places.sort(key=lambda at: abs(2 * at + len(between) - len(both)))
     pairs = [(_unquoted(both[:at]), _unquoted(both[at + len(between) :])) for at in places[:20]]

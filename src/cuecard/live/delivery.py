@@ -8,12 +8,16 @@ unconfirmed: the person is told, and nothing is sent twice.
 from __future__ import annotations
 
 from collections.abc import Callable, Collection
-from concurrent.futures import Future
 from functools import partial
+from typing import TYPE_CHECKING
 
 from cuecard.contained import contained
-from cuecard.live.background import Soon, in_background
 from cuecard.store import Outbox, Posted
+
+if TYPE_CHECKING:
+    from concurrent.futures import Future
+
+    from cuecard.live.background import Soon
 
 Send = Callable[[Posted, str], object]
 Compose = Callable[[Posted], Callable[[], str]]
@@ -44,6 +48,8 @@ class Delivery:
         posted = self._outbox.claim(self._conversation, surface)
         if posted is None:
             return None
+        from cuecard.live.background import in_background
+
         if posted.message.state is None or self._compose is None:
             text = in_background(lambda: posted.message.text, None)
         else:

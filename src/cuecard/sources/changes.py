@@ -8,6 +8,7 @@ import threading
 import time
 from collections.abc import Iterable, Mapping
 from functools import cached_property
+from operator import itemgetter
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -33,6 +34,7 @@ DIFF_OPTIONS = (
     *("--ignore-submodules=dirty", "--submodule=short"),
     *(f"--src-prefix={GIT_PREFIXES[0]}", f"--dst-prefix={GIT_PREFIXES[1]}"),
 )
+_RECORD_BYTES = 100
 _LEAST_REST_SECONDS = 0.5
 _REST_FOR_EACH_SECOND = 20
 
@@ -251,6 +253,11 @@ class Comparison:
     @cached_property
     def _by_id(self) -> dict[str, Hunk]:
         return {hunk["id"]: hunk for hunk in self.hunks}
+
+    @cached_property
+    def size(self) -> int:
+        """About that of its snapshot."""
+        return sum(map(len, map(itemgetter("text"), self.hunks))) + _RECORD_BYTES * len(self.hunks)
 
     @property
     def shape(self) -> str:

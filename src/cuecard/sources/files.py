@@ -170,7 +170,8 @@ class Files:
         """Plain data from which a later reader gives the same sources. Stores the snapshots that are new."""
         for source in self._sources.values():
             if self._snapshots is not None and source.entry is not None and source.unsaved is not None:
-                source.entry["snapshot"], source.unsaved = self._snapshots.put(source.unsaved), None
+                data = source.unsaved() if callable(source.unsaved) else source.unsaved
+                source.entry["snapshot"], source.unsaved = self._snapshots.put(data), None
         return dict(self._entries())
 
     def digests(self) -> set[str]:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import hashlib
 import os
 import time
 from pathlib import Path
@@ -34,6 +33,8 @@ def status_of(target: Path) -> tuple[str, bool]:
 
 def fingerprint(status: tuple[str, bool], data: bytes | None) -> Fingerprint:
     """Without `data`, the status has to stand for the content."""
+    import hashlib
+
     digest = status[0] if data is None else hashlib.sha256(data).hexdigest()
     return {"status": status[0], "settled": status[1], "digest": digest}
 

@@ -5,7 +5,6 @@ It lies among the system's temporary files, since that is where an agent's sandb
 
 from __future__ import annotations
 
-import hashlib
 import os
 import stat
 import tempfile
@@ -16,6 +15,8 @@ def scratch_folder(conversation: str) -> Path | None:
     """Made if need be. `None` if it cannot be, or if another user could have put something there."""
     user = os.getuid() if hasattr(os, "getuid") else None
     top = Path(os.path.realpath(tempfile.gettempdir())) / f"cuecard-scratch-{user or 0}"
+    import hashlib
+
     own = top / hashlib.sha256(conversation.encode(errors="replace")).hexdigest()[:12]
     try:
         for folder in (top, own):

@@ -50,11 +50,11 @@ class Entry(TypedDict, total=False):
 
 @dataclass
 class Outcome:
-    """`data` is for the snapshot, and `kept` whatever else the source needs later."""
+    """`data` is for the snapshot, or makes it when it is stored. `kept` is whatever else the source needs."""
 
     loaded: Loaded
     entry: Entry = field(default_factory=Entry)
-    data: bytes | None = None
+    data: bytes | Recall | None = None
     kept: Any = None
 
 
@@ -73,7 +73,7 @@ class Source:
     def __init__(self, args: Args, entry: Entry | None = None) -> None:
         self.args = args
         self.entry = entry
-        self.unsaved: bytes | None = None
+        self.unsaved: bytes | Recall | None = None
         self.loaded = Loaded(whole=False, pending=True)
         self.kept: Any = None
         self.expected = 0
@@ -173,7 +173,7 @@ class GitSource(Source):
             self._compare()
         else:
             self.is_quick = entry.get("size", 0) < 1 << 20
-            self.start(lambda job, _: _compared(Comparison.load(folder, args, data := recall()), data))
+            self.start(lambda job, _: _compared(Comparison.load(folder, args, recall())))
 
     @property
     def comparison(self) -> Comparison | None:
@@ -186,8 +186,8 @@ class GitSource(Source):
 
         def work(job: Job[Outcome], entry: Entry) -> Outcome:
             comparison = Comparison.read(folder, args, room)
-            entry["size"] = len(data := comparison.dump())
-            return _compared(comparison, data)
+            entry["size"] = comparison.size
+            return _compared(comparison)
 
         self.is_quick = False
         self.start(work, quiet=True)
@@ -211,11 +211,10 @@ class GitSource(Source):
         return differing(self._folder, (self.entry or {}).get("files", {}))
 
 
-def _compared(found: Comparison, data: bytes) -> Outcome:
+def _compared(found: Comparison) -> Outcome:
     remarks = [f"{text}." for text in found.remarks]
-    return Outcome(
-        Loaded(found.hunks, len(data), remarks=remarks, describe=lambda: found.shape), data=data, kept=found
-    )
+    loaded = Loaded(found.hunks, found.size, remarks=remarks, describe=lambda: found.shape)
+    return Outcome(loaded, data=found.dump, kept=found)
 
 
 class QuerySource(Source):

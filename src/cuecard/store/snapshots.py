@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import hashlib
 import os
 import re
 import time
@@ -27,7 +26,7 @@ class Snapshots:
         self._grown = False
 
     def put(self, data: bytes) -> str:
-        digest = hashlib.sha256(data).hexdigest()
+        digest = _digest(data)
         self._unsaved[digest] = data
         self.retry()
         return digest
@@ -91,7 +90,7 @@ class Snapshots:
             data = (self.folder / digest).read_bytes()
         except OSError:
             return None
-        return data if hashlib.sha256(data).hexdigest() == digest else None
+        return data if _digest(data) == digest else None
 
     def _write(self, digest: str, data: bytes) -> None:
         import tempfile
@@ -106,3 +105,9 @@ class Snapshots:
         except OSError:
             os.unlink(draft)
             raise
+
+
+def _digest(data: bytes) -> str:
+    import hashlib
+
+    return hashlib.sha256(data).hexdigest()

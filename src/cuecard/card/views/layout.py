@@ -19,6 +19,12 @@ WHOLE_FILE = 10**9
 _KEPT_HUNKS = 200
 
 
+def _height(text: str) -> int:
+    """A hunk's heading and its own lines. Most open with their `@@` line, and need no parsing."""
+    own = text if text.startswith("@@") else "\n" + text[parts_of(text).start :]
+    return 1 + own.count("\n") - own.endswith("\n")
+
+
 class File:
     """Neighbouring hunks of one path. `fold` says why it is drawn as one line until it is opened."""
 
@@ -106,7 +112,7 @@ class Layout:
         if look.ignores_spacing or look.rewritten or any(hunk["id"] in look.context for hunk in file.hunks):
             heights = [1 + len(self.lines(at)) for at in shown]
         else:
-            heights = [1 + file.bodies[at - file.indexes.start].count("\n") for at in shown]
+            heights = [_height(self.changes.hunks[at]["text"]) for at in shown]
         return shown, [*accumulate(heights, initial=1)]
 
     def _sum(self) -> None:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-import tomllib
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -46,7 +45,10 @@ def load() -> Settings:
         config = platformdirs.user_config_path("cuecard", appauthor=False)
     file = config / "settings.toml"
     try:
-        given = tomllib.loads(file.read_text("utf-8-sig"))
+        text = file.read_text("utf-8-sig")
+        import tomllib
+
+        given = tomllib.loads(text)
     except (FileNotFoundError, NotADirectoryError):
         return Settings(home, file)
     except (OSError, ValueError) as error:
