@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any, cast
 
-from cuecard.card import Card as ProgrammedCard
+from cuecard.card import ProgrammedCard
 from cuecard.card.view import Reader
 from cuecard.catalog import Catalog
 

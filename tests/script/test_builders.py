@@ -7,12 +7,13 @@ from pathlib import Path
 import pytest
 from PIL import Image
 from rigs.scripts import drawn, find, mount, send, words
-from rigs.tern import PROFILES
+from rigs.tern import PROFILES, walk
 
 from cuecard.card import Card
-from cuecard.nodes import Copy
+from cuecard.nodes import Copy, Open
 from cuecard.nodes.kinds import COMMON_PROPS, KINDS
 from cuecard.render.html import export_html
+from cuecard.render.tsp import NEWEST, document
 from cuecard.script.builders import BUILDERS
 from cuecard.script.kernel import global_names
 from cuecard.sources import Files
@@ -321,3 +322,13 @@ def test_a_diff_is_split_if_the_script_says_so():
     assert (
         find(drawn("diff('@@ -1 +1 @@\\n-a\\n+b\\n', {mode: 'split'})"), "listing").props["mode"] == "split"
     )
+
+
+def test_media_that_only_tern_draws_is_a_link_elsewhere_and_keeps_to_the_path_rule(files, tmp_path):
+    (tmp_path / "plan.pdf").write_bytes(b"%PDF-1.7")
+    card = drawn("[media('plan.pdf', 'The plan'), media('../other.pdf')]", reader=files)
+    assert ["other.pdf" in problem.message for problem in card.problems] == [True]
+    assert card.press("The plan").effects == [Open("plan.pdf")]
+    paths = [node["p"]["path"] for node in walk(document(card, NEWEST)["main"]) if node["k"] == "media"]
+    assert paths == [str(tmp_path.resolve() / "plan.pdf")]
+    assert str(tmp_path) not in export_html(card.tree())

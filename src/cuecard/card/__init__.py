@@ -3,5 +3,6 @@
 from cuecard.card.programmed import ProgrammedCard
 
 Card = ProgrammedCard
+"""The name by which the manual knows a card that reads no files."""
 
 __all__ = ["Card", "ProgrammedCard"]

@@ -16,6 +16,10 @@ class StandIns(Reader):
         self._reader = reader
         self._loaded = loaded
 
+    @property
+    def folder(self) -> Any:
+        return self._reader.folder
+
     def load(self, function: str, args: Mapping[str, Any]) -> Loaded:
         if function == "picture":
             return self._reader.load(function, args)

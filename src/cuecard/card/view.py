@@ -8,11 +8,14 @@ events, when its node changes, and when a field that it has read changes. So eve
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping
-from typing import Any, Protocol
+from typing import TYPE_CHECKING, Any, Protocol
 
 from cuecard.card.answers import Draft
 from cuecard.language.terms import Element
 from cuecard.nodes import Effect, Event, Node, Props
+
+if TYPE_CHECKING:
+    from pathlib import PurePath
 
 Wanted = Callable[[Element], bool]
 
@@ -58,6 +61,10 @@ class Comparison(Protocol):
 
 class Reader(Protocol):
     """A card's way to files, under the path rule. `function` is `read`, `gitDiff` or `picture`."""
+
+    @property
+    def folder(self) -> PurePath:
+        """The working folder, from which paths count."""
 
     def load(self, function: str, args: Mapping[str, Any]) -> Loaded:
         """The source, from its snapshot if it has one."""

@@ -69,7 +69,7 @@ def as_field(node: Node, key: str) -> tuple[Node, Element]:
         args["options"] = props.setdefault("options", Options())
     elif node.kind == "slider":
         args |= {name: props.pop(name) for name in ("min", "max", "step") if name in props}
-        props["scale"] = fields.Scale.of(args["min"], args["max"], value, args.get("step"))
+        props["scale"] = fields.Scale.of(args["min"], args["max"], args.get("value"), args.get("step"))
     return Node(kind, props, node.children, node.key), Element(spec, args)
 
 

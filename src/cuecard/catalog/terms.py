@@ -1,9 +1,9 @@
 """The types that several components share."""
 
-from typing import Annotated, Any
+from typing import Annotated
 
 from cuecard.catalog.declare import STREAMS
-from cuecard.language.types import ANY, ConditionType, EnumType, ListType, Remarks
+from cuecard.language.types import ConditionType, EnumType
 from cuecard.nodes.formats import FORMATS, is_format
 
 TONES = ("neutral", "success", "warning", "danger", "info")
@@ -14,19 +14,6 @@ TONE_SYNONYMS = {
     **dict.fromkeys(("default", "muted", "pending"), "neutral"),
 }
 
-
-class RowsType(ListType):
-    """Any value, taken as it is. A list that is written out is followed, so its rows draw as they arrive."""
-
-    def __init__(self) -> None:
-        super().__init__(ANY, gaps=True)
-        self.name, self.wanted, self.blank = ANY.name, ANY.wanted, ANY.blank
-
-    def convert(self, value: Any, remarks: Remarks) -> Any:
-        return value
-
-
-Rows = Annotated[Any, RowsType()]
 Tone = Annotated[str, EnumType(TONES, "Tone", TONE_SYNONYMS)]
 Format = Annotated[str, EnumType(FORMATS, "Format", {"ms": "duration", "%": "percent"}, also=is_format)]
 Condition = Annotated[bool, ConditionType()]

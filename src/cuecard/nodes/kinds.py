@@ -14,6 +14,8 @@ SPAN_STYLES = (
     *("muted", "dim", "strong", "em", "accent", "success", "warning", "error", "info", "pending"),
     *("title", "code", "mono", "path", "key", "link", "num", "ins", "del", "mark"),
 )
+MEDIA_SUFFIXES = (".pdf", ".mp4", ".mov", ".webm", ".mp3", ".wav", ".m4a", ".ogg", ".glb", ".stl", ".usdz")
+"""Files that a card cannot draw, and that Tern or the system's own viewer can."""
 
 
 class Kind(NamedTuple):
@@ -301,8 +303,12 @@ KINDS: dict[str, Kind] = {
     ),
     "button": Kind(
         "A button; `pressable` unless it can never act. One with the role `next` is pressed by finishing the "
-        "field before it.",
-        {"text": "string", "variant": '"default" | "primary" | "quiet" | "danger" | "link"'},
+        "field before it. `media` is the absolute path of a file that it opens, and that Tern can show.",
+        {
+            "text": "string",
+            "media": "string",
+            "variant": '"default" | "primary" | "quiet" | "danger" | "link"',
+        },
         "press",
     ),
     "input": Kind(

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from cuecard.catalog.terms import RowsType
 from cuecard.language import types
 from cuecard.language.vocabulary import Component
 from cuecard.nodes.kinds import TONES
@@ -12,7 +11,6 @@ from cuecard.script.kernel import global_names
 from cuecard.script.typecheck import ALIASES
 
 _PLAIN: list[tuple[type[types.Type], str]] = [
-    (RowsType, "unknown"),
     (types.BlocksType, "Child"),
     (types.BlockType, "CardNode"),
     (types.ActionType, "string | Action"),

@@ -5,7 +5,9 @@ from __future__ import annotations
 from binascii import b2a_base64
 
 from cuecard.card.view import View
-from cuecard.nodes import Node, Props
+from cuecard.language.terms import Action
+from cuecard.nodes import Node, Open, Props, node
+from cuecard.nodes.kinds import MEDIA_SUFFIXES
 
 
 class PictureView(View):
@@ -14,10 +16,21 @@ class PictureView(View):
     def draw(self, source: Node) -> Node:
         props = dict(source.props)
         try:
+            if props["source"].lower().endswith(MEDIA_SUFFIXES):
+                return self._link(props.pop("source"), props.get("caption") or props.get("alt"))
             props.update(self._picture(props.pop("source")))
         except ValueError as error:
             self.place.report("bad-picture", f"The picture was left out: {str(error).rstrip('.')}.")
         return Node("image", props)
+
+    def _link(self, path: str, label: str | None) -> Node:
+        """Tern shows the file itself. Anywhere else, a link opens it."""
+        reader = self.place.reader
+        found = reader and reader.locate(path)
+        if reader and not found:
+            raise ValueError(f"{path} is no file that this card may open")
+        media = str(reader.folder / found) if reader and found else None
+        return node("button", text=label or path, variant="link", media=media, action=Action([Open(path)]))
 
     def _picture(self, given: str) -> Props:
         if "<svg" not in given:

@@ -63,12 +63,12 @@ def _arguments(text: str) -> Json:
 
 
 def _review(vmark: VMark, arguments: Json) -> Json:
-    from cuecard.card import Card
+    from cuecard.card import ProgrammedCard
     from cuecard.hosts.tty import show
 
     proposal = vmark.propose(**arguments)
     own, _ = vmark_review.card(proposal)
-    card = Card(title=own.title)
+    card = ProgrammedCard(title=own.title)
     card.feed(own.code)
     card.close()
     outcome = show(card)

@@ -14,6 +14,7 @@ import sys
 from collections.abc import Callable
 from pathlib import Path
 
+from cuecard.nodes.kinds import MEDIA_SUFFIXES
 from cuecard.nodes.text import safe_href
 
 _GOTO = ("--goto", "{path}:{line}")
@@ -29,7 +30,7 @@ _WINDOWED = {
     "notepad": ("{path}",),
 }
 # Not SVG, which the system would give to a browser that runs its scripts.
-_PICTURES = frozenset({".png", ".jpg", ".jpeg", ".gif", ".webp"})
+_VIEWED = frozenset({".png", ".jpg", ".jpeg", ".gif", ".webp", *MEDIA_SUFFIXES})
 _IN_TERMINAL = dict.fromkeys(("hx", "helix"), _COLON)
 _USUAL = ("code", "notepad") if sys.platform == "win32" else ("code", "nano", "vi")
 # Windows runs a batch file, as `code` is there, through a shell that reads these in its arguments.
@@ -44,8 +45,8 @@ def open_target(target: str, folder: str | None, in_terminal: Callable[[list[str
             return None
         # What a link leads to decides what the system does with it, so that is what must be a picture.
         real = Path(folder or "", target).resolve()
-        if real.suffix.lower() in _PICTURES and real.is_file():
-            _open_as_system_does(str(real), "viewer for pictures")
+        if real.suffix.lower() in _VIEWED and real.is_file():
+            _open_as_system_does(str(real), "viewer for this file")
             return None
         command, needs_terminal = editor_command(target)
         if needs_terminal:

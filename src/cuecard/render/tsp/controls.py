@@ -13,7 +13,10 @@ from cuecard.render.tsp.wire import units
 def button(job: Job) -> Wire:
     props = job.props
     label = f"{props.get('text', '')} {sent_text(props)}".rstrip()
-    return parts.button(job.hello, label, props.get("variant"), disabled=not props.get("pressable"))
+    control = parts.button(job.hello, label, props.get("variant"), disabled=not props.get("pressable"))
+    if props.get("media") and job.has("media"):
+        return part("col", [part("media", path=safe(props["media"])), control], gap="xs")
+    return control
 
 
 def tabs(job: Job) -> Wire:

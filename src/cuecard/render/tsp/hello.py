@@ -11,7 +11,7 @@ Wire = dict[str, Any]
 WANTED = (
     *("col", "row", "card", "section", "rule", "spacer", "el", "text", "md", "code", "ansi", "math", "image"),
     *("kv", "badge", "kbd", "icon", "list", "item", "tabs", "checklist", "progress", "meter", "chart"),
-    *("spinner", "shimmer", "elapsed", "rate", "effort", "input", "editor"),
+    *("spinner", "shimmer", "elapsed", "rate", "effort", "input", "editor", "media"),
     *("button", "select", "switch", "slider", "stats", "skeleton"),
 )
 """Every kind that we ever send. Those from `button` on came with Tern 0.9.10."""

@@ -17,7 +17,10 @@ _EDITING = (
 
 
 @builder(
-    "button", "key text", props_of("button", label="string", on="boolean", busy="boolean"), "icon keys size"
+    "button",
+    "key text",
+    props_of("button", "media", label="string", on="boolean", busy="boolean"),
+    "icon keys size",
 )
 def button(parts: Parts) -> Node:
     props = parts.props
