@@ -3,7 +3,7 @@
 import random
 
 import pytest
-from rigs.cards import card_of, replies, value_of
+from rigs.cards import card_of, nodes, replies, value_of
 
 from cuecard.nodes.formats import FORMATS, format_apart, format_number
 from cuecard.sources import Files
@@ -100,3 +100,8 @@ def test_a_cell_keeps_its_spelling(expression, sent, tmp_path):
     (tmp_path / "a.csv").write_text("v\n3.1\n3.10\n+49\n1E5\n2\n")
     program = f'rows = read("a.csv")\nroot = Surface([Button("Go", reply("Take", {expression}))])'
     assert replies(card_of(program, reader=Files(tmp_path)).press("Go")) == [f"Take\n{sent}"]
+
+
+def test_a_short_tables_format_keeps_its_values_apart():
+    card = card_of('root = Surface([Data([{n: 1210}, {n: 1240}], formats={n: "compact"})])')
+    assert [row["cells"] for row in nodes(card, "table")[0].props["rows"]] == [["1.21k"], ["1.24k"]]

@@ -17,11 +17,13 @@ from cuecard.catalog.selections import Records, records_in
 from cuecard.language.values import Opaque, is_number, to_json
 from cuecard.lines import ColouredRecord
 from cuecard.nodes import Node, Props, node
-from cuecard.nodes.formats import format_number
+from cuecard.nodes.formats import digits_apart, format_number
 from cuecard.table import Table, column_of, fields_of
 
 _LONGEST_CELL = 200
 _LONGEST_STATIC_CELL = 5000
+_MOST_COMPARED = 50
+"""A table of up to this many records is read by comparing them, so its formats keep them apart."""
 _FEWEST_LINES = 4
 _ALIGNING_RECORDS = 30
 _STATUS_FIELDS = frozenset({"status", "state", "level", "severity", "result", "outcome"})
@@ -57,6 +59,7 @@ class RecordsView(RecordTicksView):
         self._groups = Kept[list[Group]]()
         self._lines = Kept[list[int | Group]]()
         self._detail = Kept[Detail]()
+        self._extra_digits = Kept[dict[str, int]]()
 
     # The rows
 
@@ -144,8 +147,18 @@ class RecordsView(RecordTicksView):
         return self._formatted(value, self.fields[self.column])
 
     def _formatted(self, value: Any, field: str) -> str | None:
-        kind = (self.props.get("formats") or {}).get(field)
-        return format_number(value, kind) if kind and is_number(value) else None
+        formats = self.props.get("formats") or {}
+        if not (formats.get(field) and is_number(value)):
+            return None
+        extra = self._extra_digits.get(lambda: self._digits_apart(formats), self.records, formats)
+        return format_number(value, formats[field], extra.get(field, 0))
+
+    def _digits_apart(self, formats: dict[str, str]) -> dict[str, int]:
+        return {
+            field: digits_apart(filter(is_number, column_of(self.records, field)), kind)
+            for field, kind in formats.items()
+            if len(self.records) <= _MOST_COMPARED
+        }
 
     def _cell(self, record: dict[str, Any], column: int) -> Any:
         field = self.fields[column]
