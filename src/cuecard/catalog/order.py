@@ -21,6 +21,7 @@ from typing import TYPE_CHECKING, Any
 
 from cuecard.language.values import to_text
 from cuecard.lines import plain
+from cuecard.spelled import Spelled
 
 if TYPE_CHECKING:
     from cuecard.catalog.measures import Measure
@@ -162,6 +163,9 @@ class Cells:
             if not self.is_numeric or type(None) in self.kinds:
                 counted = array("I", compress(everything, map(is_not, numbers, repeat(None))))  # type: ignore[assignment]
                 rest = [at for at in everything if numbers[at] is None] if len(counted) < len(numbers) else ()
+            elif Spelled in self.kinds:
+                # Python compares keys that are all plain floats by a shortcut.
+                numbers = list(map(float, numbers))
             order.extend(sorted(counted, key=numbers.__getitem__, reverse=descending))
         if self.is_numeric or not rest:
             order.extend(rest)

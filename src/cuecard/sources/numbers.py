@@ -9,6 +9,7 @@ from __future__ import annotations
 import re
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from itertools import chain
 from typing import Any
 
@@ -37,10 +38,10 @@ _TO_PLAIN = {
     ",": str.maketrans({**_SIGNS, ".": None, ",": "."}),
 }
 _GAP = re.compile(rf"\0({NO_NUMBER})(?![^\0])")
-_NOT_JSON = re.compile(r"[^-+.0-9eE\0]")
-_MAY_BE_HUGE = re.compile(r"[eE]|[^\0]{16}")
+_OF_JSON = b"-+.0123456789eE\0"
+_DIGITS_AS_ZERO = bytes.maketrans(b"123456789E", b"000000000e")
 # Finds at least every cell of JSON's form that `number` keeps the spelling of.
-_MAY_BE_SPELLED = re.compile(r"\.(?:\d*0(?!\d)|\d{7}|0000|(?<=\d{10}\.))")
+_MAY_BE_SPELLED = re.compile(r"\.(?:(?!\d{1,6}+(?<!0)(?!\d))|0000|(?<=\d{10}\.))")
 _ADDRESSES = re.compile(r"(?:\0(?:(?:(?:25[0-5]|2[0-4]\d|1?\d?\d)(?:\.|(?![^\0]))){4})?(?![^\0]))*+")
 _VERSIONS = re.compile(r"(?:\0(?:\d\d?(?:\.(?:0|[1-9]\d?))?)?(?![^\0]))*+")
 _VERSION_NAME = re.compile(r"version|release|^(?:ver|python|py|node|ruby|php|go)$", re.IGNORECASE)
@@ -56,7 +57,7 @@ class Cells(Sequence[Any]):
         self.pieces = pieces
         self.mark = mark
         self._starts = starts
-        self._last: tuple[int, list[Any]] = (-1, [])
+        self._last: tuple[int, list[str]] = (-1, [])
 
     def __len__(self) -> int:
         return self._starts[-1]
@@ -64,12 +65,13 @@ class Cells(Sequence[Any]):
     def __getitem__(self, row: Any) -> Any:
         at, last = bisect_right(self._starts, row) - 1, self._last
         if last[0] != at:
-            last = self._last = at, self._values(self.pieces[at], _Known(self.mark))
-        return last[1][row - self._starts[at]]
+            last = self._last = at, self.pieces[at].split("\0")
+        cell = last[1][row - self._starts[at] + 1]
+        return number_in(cell, self.mark) if self.mark else cell or None
 
     def __iter__(self) -> Iterator[Any]:
         known = _Known(self.mark)
-        sample = "".join(self.pieces[:16]).split("\0")
+        sample = "".join(self.pieces[:6]).split("\0")
         repeats = len(set(sample)) < len(sample) * 0.9
         return chain.from_iterable(self._values(piece, known, repeats) for piece in self.pieces)
 
@@ -115,16 +117,21 @@ def possible_marks(pieces: list[str]) -> str:
     """The decimal marks under which every cell is a number that a float holds: none, one or both."""
     marks = ".,"
     for piece in pieces:
-        numbers = _as_json(piece)
-        if numbers is None:
+        if _as_json(piece) is None:
             marks = "".join(mark for mark in marks if _PATTERNS[mark].fullmatch(piece))
-            if marks and _MAY_BE_HUGE.search(piece):
-                numbers = [number_in(cell, marks[0]) for cell in piece.split("\0")]
         elif "," in marks and "." in piece and not _PATTERNS[","].fullmatch(piece):
             marks = marks.replace(",", "")
-        if not marks or max(map(abs, filter(None, numbers or ())), default=0) >= _EXACT_BELOW:
+        if not marks or _has_huge(piece, marks[0]):
             return ""
     return marks
+
+
+def _has_huge(piece: str, mark: str) -> bool:
+    digits = piece.encode().translate(_DIGITS_AS_ZERO, (",." + SPACES).encode())
+    if b"e" not in digits and b"0" * 16 not in digits:
+        return False
+    numbers = (mark == "." and _as_json(piece)) or [number_in(cell, mark) for cell in piece.split("\0")]
+    return max(map(abs, filter(None, numbers)), default=0) >= _EXACT_BELOW
 
 
 def decimal_mark(name: str, pieces: list[str], usual: str, sure: str, remarks: list[str]) -> str | None:
@@ -136,7 +143,7 @@ def decimal_mark(name: str, pieces: list[str], usual: str, sure: str, remarks: l
         return None
     if not any(re.search(r"\d", piece) for piece in pieces) or _are_labels(name, pieces):
         return None
-    gaps = [gap for piece in pieces if _NOT_JSON.search(piece) or "-" in piece for gap in _GAP.findall(piece)]
+    gaps = [gap for piece in pieces if "-" in piece or _has_words(piece) for gap in _GAP.findall(piece)]
     if gaps:
         remarks.append(f"{', '.join(dict.fromkeys(gaps))} in {name} counts as empty ({len(gaps):,}×)")
     if len(marks) == 1:
@@ -171,15 +178,21 @@ def _are_labels(name: str, pieces: list[str]) -> bool:
 
 def _as_json(piece: str) -> list[Any] | None:
     """The common case, in one call: every filled cell is a number as JSON writes it."""
-    if _NOT_JSON.search(piece):
+    if _has_words(piece):
         return None
     listed = piece.replace("\0", ",") + ","
+    with suppress(orjson.JSONDecodeError):
+        if numbers := orjson.loads(f"[{listed[1:-1]}]"):
+            return numbers  # type: ignore[no-any-return]
     # Twice, as neighbouring empty cells share a comma.
     listed = listed.replace(",,", ",null,").replace(",,", ",null,")
-    try:
+    with suppress(orjson.JSONDecodeError):
         return orjson.loads(f"[{listed[1:-1]}]")  # type: ignore[no-any-return]
-    except orjson.JSONDecodeError:
-        return None
+    return None
+
+
+def _has_words(piece: str) -> bool:
+    return bool(piece.encode().translate(None, _OF_JSON))
 
 
 def _stray_cell(pieces: list[str]) -> tuple[int, str] | None:

@@ -17,8 +17,17 @@ _SEPARATORS = ",;\t|"
 _DECLARED_SEPARATOR = re.compile(r'"?sep=([^"\r\n])"?\r?\n')
 _PADDED_QUOTE = re.compile(rf'" ++(?![^{_SEPARATORS}\r\n])')
 _SAMPLE_ROWS = 50
-_BLOCK_CHARACTERS = 1 << 16
+_BLOCK_CHARACTERS = 1 << 15
+# Few enough that a batch's rows are freed before the garbage collector has to look at them.
+_BATCH_ROWS = 256
+_MAY_BE_EMPTY = re.compile(r"\0(?![^\0\s])")
 _LINE = re.compile(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+")
+
+Rows = list[list[str]]
+
+
+class Pieces(tuple[str, ...]):
+    """Some rows as columns: for each, one string with a zero character before each cell."""
 
 
 class Separated:
@@ -35,21 +44,52 @@ class Separated:
         self.separator, self._start = _separator(text, promised, padded, as_saved)
         self._text = _unpadded(text, self.separator) if padded else text
         self._cut = cut
+        self.width = 0
         self.declared = self._start > 0
         """Whether a line above the rows declares the separator."""
         self.quoted = self.separator != "\t" or '"' not in text or self._quotes_cells(as_saved)
 
-    def rows(self, progress: Callable[[float], None]) -> Iterator[list[str]]:
-        dialect = {"strict": True} if self.quoted else {"quoting": csv.QUOTE_NONE}
-        reader = _reader(self._text, self._start, self.separator, progress, **dialect)
+    def batches(self, progress: Callable[[float], None]) -> Iterator[Rows | Pieces]:
+        """Rows, or once the `width` is set, and where nothing is out of the ordinary, columns at once."""
+        if (self.quoted and '"' in self._text) or self.separator == " ":
+            dialect = {"strict": True} if self.quoted else {"quoting": csv.QUOTE_NONE}
+            yield from self._batches_of(_reader(self._text, self._start, self.separator, progress, **dialect))
+            return
+        for block in _blocks(self._text, self._start, progress):
+            if pieces := self._pieces(block):
+                yield pieces
+            else:
+                yield list(_reader(block, 0, self.separator, quoting=csv.QUOTE_NONE))
+
+    def _batches_of(self, reader: Any) -> Iterator[Rows]:
+        batch: Rows = []
         try:
-            yield from reader
+            while True:
+                batch += islice(reader, _BATCH_ROWS)
+                if not batch:
+                    return
+                yield batch
+                batch = []
         except csv.Error:
             if not self._cut:
                 raise SourceError(
                     f"a quoted cell is not closed properly, at or before line {reader.line_num}; "
                     'a quote inside one is written ""'
                 ) from None
+            yield batch
+
+    def _pieces(self, block: str) -> Pieces | None:
+        """Twice as quick as `csv`, which makes a list of each row."""
+        width, lines = self.width, block.count("\n")
+        block = "\0" + block.replace("\r\n" if block.endswith("\r\n") else "\n", self.separator + "\0")
+        cells = block.split(self.separator)
+        if not width or cells.pop() != "\0" or len(cells) != width * lines or "\r" in block or "\n" in block:
+            return None
+        # Only first cells have the zero character, so each row is as wide as it should be if all are here.
+        first = "".join(cells[::width])
+        if first.count("\0") != lines or _MAY_BE_EMPTY.search(first):
+            return None
+        return Pieces([first, *("\0" + "\0".join(cells[at::width]) for at in range(1, width))])
 
     def _quotes_cells(self, as_saved: bool) -> bool:
         """Spreadsheets quote the cells of a tab-separated file, but to most programs a quote is text."""
@@ -113,14 +153,18 @@ def _reader(
     return csv.reader(lines, delimiter=separator, skipinitialspace=separator != " ", **dialect)
 
 
-def _blocks_of_lines(text: str, start: int, progress: Callable[[float], None] | None) -> Iterator[list[str]]:
-    """`io.StringIO` would hold the whole text again, at four bytes a character."""
+def _blocks(text: str, start: int, progress: Callable[[float], None] | None) -> Iterator[str]:
     while start < len(text):
         if progress:
             progress(start / len(text))
         end = text.find("\n", start + _BLOCK_CHARACTERS) + 1 or len(text)
-        block = text[start:end]
+        yield text[start:end]
+        start = end
+
+
+def _blocks_of_lines(text: str, start: int, progress: Callable[[float], None] | None) -> Iterator[list[str]]:
+    """`io.StringIO` would hold the whole text again, at four bytes a character."""
+    for block in _blocks(text, start, progress):
         lines = block.splitlines(keepends=True)
         # `splitlines` is quick, but also breaks at form feeds and the like.
         yield lines if len(lines) == block.count("\n") and block[-1] == "\n" else _LINE.findall(block)
-        start = end

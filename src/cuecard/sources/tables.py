@@ -10,14 +10,15 @@ import math
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from itertools import accumulate, chain, islice
+from itertools import accumulate, chain, count, zip_longest
+from operator import itemgetter
 from typing import Any
 
 from cuecard.sources import headers
 from cuecard.sources.errors import SourceError
 from cuecard.sources.numbers import Cells, decimal_mark, number_in, possible_marks
 from cuecard.sources.reading import EDITION, Reading
-from cuecard.sources.separated import Separated, is_filled
+from cuecard.sources.separated import Pieces, Rows, Separated, is_filled
 from cuecard.table import Table
 
 TOTAL = (
@@ -25,8 +26,6 @@ TOTAL = (
 )
 
 _SAMPLE_ROWS = 50
-# Few enough that a batch's rows are freed before the garbage collector has to look at them.
-_BATCH_ROWS = 256
 
 
 def read_table(text: str, promised: str, reading: Reading) -> Table:
@@ -34,12 +33,19 @@ def read_table(text: str, promised: str, reading: Reading) -> Table:
     separated = Separated(text, promised, reading.cut, as_saved=reading.edition < EDITION)
     separator, characters = separated.separator, len(text)
     reading.layout |= {"separator": separator, "quoted": separated.quoted, "skipped": int(separated.declared)}
-    rows = separated.rows(reading.progress)
-    del text, separated
-    sample = list(islice(((at, row) for at, row in enumerate(rows) if is_filled(row)), _SAMPLE_ROWS))
-    names, first_rows, clear = _header([row for _, row in sample], reading)
+    batches = separated.batches(reading.progress)
+    sample: list[tuple[int, list[str]]] = []
+    numbers = count()
+    while len(sample) < _SAMPLE_ROWS and (batch := next(batches, None)) is not None:
+        assert not isinstance(batch, Pieces)
+        sample += ((at, row) for row, at in zip(batch, numbers, strict=False) if is_filled(row))
+    rows = [row for _, row in sample]
+    names, first_rows, clear = _header(rows[:_SAMPLE_ROWS], reading)
+    first_rows += rows[_SAMPLE_ROWS:]
     reading.layout["skipped"] += sample[-len(first_rows)][0] if first_rows else 0
-    columns = _columns(chain(first_rows, rows), len(names), characters, reading.remarks)
+    separated.width = len(names)
+    del text, separated
+    columns = _columns(chain([first_rows], batches), len(names), characters, reading.remarks)
     if reading.edition == EDITION and not reading.cut:
         _drop_totals(columns, reading.remarks)
     starts = [0, *accumulate(piece.count("\0") for piece in (columns[0] if columns else ()))]
@@ -111,38 +117,42 @@ def _titles(rows: list[list[str]]) -> int:
     return max(len(rows) - 1, 0)
 
 
-def _columns(rows: Iterator[list[str]], named: int, characters: int, remarks: list[str]) -> list[list[str]]:
+def _columns(
+    batches: Iterator[Rows | Pieces], named: int, characters: int, remarks: list[str]
+) -> list[list[str]]:
     """Each column's pieces."""
     columns: list[list[str]] = [[] for _ in range(named)]
     sizes: list[int] = []
     total = 0
     long: list[int] = []
     short: list[int] = []
-    while batch := list(islice(rows, _BATCH_ROWS)):
-        parts = list(zip(*batch, strict=False))
-        if set(map(len, batch)) != {len(columns)} or not all(map(str.strip, parts[0])):
-            if not (batch := list(filter(is_filled, batch))):
-                continue
-            long += (total + at for at, row in enumerate(batch, 1) if is_filled(row[named:]))
-            short += (total + at for at, row in enumerate(batch, 1) if len(row) < named)
-            width = max(len(columns), *map(len, batch))
-            if width * (total + len(batch)) > 8 * characters + 100_000:
-                raise SourceError("its rows differ too much in length to make a table")
-            columns += (["\0" * size for size in sizes] for _ in range(width - len(columns)))
-            parts = list(zip(*(row + [""] * (width - len(row)) for row in batch), strict=True))
-        for column, part in zip(columns, parts, strict=False):
-            piece = "\0" + "\0".join(part)
-            padded = (
-                " " in piece and (" \0" in piece or "\0 " in piece or piece[-1] == " ")
-            ) or "\u00a0" in piece
-            column.append("\0" + "\0".join(map(str.strip, part)) if padded else piece)
-        sizes.append(len(batch))
-        total += len(batch)
+    for batch in batches:
+        if not isinstance(batch, Pieces):
+            if set(map(len, batch)) != {named} or not all(map(str.strip, map(itemgetter(0), batch))):
+                if not (batch := list(filter(is_filled, batch))):
+                    continue
+                long += (total + at for at, row in enumerate(batch, 1) if is_filled(row[named:]))
+                short += (total + at for at, row in enumerate(batch, 1) if len(row) < named)
+                width = max(named, *map(len, batch))
+                if max(width, len(columns)) * (total + len(batch)) > 8 * characters + 100_000:
+                    raise SourceError("its rows differ too much in length to make a table")
+                batch = [row + [""] * (width - len(row)) for row in batch]
+            batch = Pieces("\0" + "\0".join(cells) for cells in zip(*batch, strict=True))
+        columns += (["\0" * size for size in sizes] for _ in range(len(batch) - len(columns)))
+        sizes.append(batch[0].count("\0"))
+        total += sizes[-1]
+        for column, piece in zip_longest(columns, batch):
+            column.append(_trimmed(piece or "\0" * sizes[-1]))
     if long:
         remarks.append(f"more cells than the header in {_rows(long)}; a cell with the separator needs quotes")
     if short:
         remarks.append(f"fewer cells than the header in {_rows(short)}")
     return columns
+
+
+def _trimmed(piece: str) -> str:
+    padded = (" " in piece and (" \0" in piece or "\0 " in piece or piece[-1] == " ")) or "\u00a0" in piece
+    return "\0".join(map(str.strip, piece.split("\0"))) if padded else piece
 
 
 def _drop_totals(columns: list[list[str]], remarks: list[str]) -> None:
@@ -151,16 +161,18 @@ def _drop_totals(columns: list[list[str]], remarks: list[str]) -> None:
         return
     last = [column[-1].rpartition("\0")[2] for column in columns]
     above = [[*column[:-1], column[-1].rpartition("\0")[0]] for column in columns]
-    count = sum(piece.count("\0") for piece in above[0])
+    records = sum(piece.count("\0") for piece in above[0][:4])
     words = [cell for cell in last if re.search(r"[^\W\d]", cell) and not re.search(r"\d", cell)]
     label = words[0] if len(words) == 1 else None
     if label and re.fullmatch(TOTAL, label, re.IGNORECASE):
         # In a table of measures by name, `total` is one of them, and may come many times.
         labels = above[last.index(label)]
-        is_totals = count > 0 and not any(f"\0{label}\0" in piece + "\0" for piece in labels)
+        is_totals = records > 0 and not any(f"\0{label}\0" in piece + "\0" for piece in labels)
     else:
-        may_be = (label or "").lower() in ("sum", "sum:", "all") or (not words and not last[0] and count > 2)
-        is_totals = may_be and count > 1 and any(map(_adds_up, above, last))
+        may_be = (label or "").lower() in ("sum", "sum:", "all") or (
+            not words and not last[0] and records > 2
+        )
+        is_totals = may_be and records > 1 and any(map(_adds_up, above, last))
     if is_totals:
         remarks.append(f"left out as totals: {_quoted(last)}")
         columns[:] = [list(filter(None, column)) for column in above]
