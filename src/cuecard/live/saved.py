@@ -44,6 +44,8 @@ class SavedCard(LiveCard):
         """Whether its host is this very process, so that a reply never has to wait."""
         self.named: Sequence[str] = ()
         """The files that the person chose themselves, which pass the path rule wherever they lie."""
+        self.background = False
+        """Whether its host ticks it, so that its sources may be read while the host goes on."""
         self._copy = SavedCopy(store, record, self._rebuild, self._typed)
         self._files: Files | None = None
         self._picture: Node | None = None
@@ -133,6 +135,14 @@ class SavedCard(LiveCard):
         return earliest(
             None if self.superseded else super().tick(now), self._lookout.next if self._lookout else None
         )
+
+    def take_in_sources(self) -> bool:
+        """Take in what has been read, seen or not. Gives whether more is to come."""
+        if self._card is None or not self._card.loading:
+            return False
+        self.publish(self._card.tick().patches)
+        self.save()
+        return self._card.loading
 
     def catch_up(self) -> None:
         if self._card is not None:
@@ -280,7 +290,14 @@ class SavedCard(LiveCard):
         """A reader that shares what the one it is `like` has parsed."""
         if like and str(like.folder) == os.path.realpath(self.folder):
             return like.successor(manifest)
-        return Files(self.folder, self.store.snapshots, manifest=manifest, allow=self.named)
+        return Files(
+            self.folder,
+            self.store.snapshots,
+            manifest=manifest,
+            allow=self.named,
+            conversation=self.record.conversation,
+            background=self.background,
+        )
 
     def _successor(self, earlier: SavedCard, scripted: bool, edit: bool) -> BaseCard:
         saved, state = earlier._parts()
