@@ -96,7 +96,7 @@ def test_a_folders_name_means_nothing_to_tmux(tmp_path, env, terminal):
 
 def test_a_codex_that_is_not_in_this_tmux_gets_the_browser(client):
     call = {"name": "genui_render", "arguments": {"code": YES}, "_meta": {"x-codex-turn-metadata": {}}}
-    assert "http://127.0.0.1" in text_of(client.request("tools/call", **call))
+    assert "No browser tab has opened" in text_of(client.request("tools/call", **call))
 
 
 def test_a_vmark_proposal_is_written_when_its_answer_is_waited_for(tmp_path, env, terminal):
@@ -115,7 +115,7 @@ def test_a_vmark_proposal_is_written_when_its_answer_is_waited_for(tmp_path, env
 
 def test_without_room_the_card_goes_to_the_browser(client, terminal):
     terminal.resize(80, 12)
-    assert "http://127.0.0.1" in text_of(client.render(YES))
+    assert "No browser tab has opened" in text_of(client.render(YES))
 
 
 def test_a_pane_that_cannot_save_hands_its_answer_to_the_server(client, terminal, tmp_path):

@@ -2,10 +2,16 @@
 
 import json
 import sys
+import time
+from pathlib import Path
 
+import pytest
 from rigs.mcp_clients import Claude, Codex
 from rigs.model import Call, Say
 from rigs.samples import YES
+from rigs.tmux import until
+
+from cuecard.store import Store
 
 RENDER = {"title": "Ship", "surfaceID": "ui_a", "code": YES}
 
@@ -94,3 +100,53 @@ def test_codex_exec_is_told_that_nobody_sees_a_card(tmp_path):
         box.model.script(Call("genui_render", RENDER))
         box.run("codex", "exec", "--skip-git-repo-check", "Ship?")
         assert "nobody can see a card" in json.dumps(box.model.request(2))
+
+
+def user_messages(box):
+    items = box.model.requests[-1]["input"]
+    return [item["content"][0]["text"] for item in items if item.get("role") == "user"]
+
+
+@pytest.mark.parametrize("agent", ["idle", "busy", "waiting late"])
+def test_an_answer_wakes_codex_once(tmp_path, agent):
+    with Codex(tmp_path) as box:
+        install(box, "codex")
+        paused = Say("Asked. Done.", pause_after="Asked.")
+        late = Call("genui_wait", {"surfaceID": "ui_a"}, pause_after="surfaceID")
+        turns = {"idle": [Say("Asked. Done.")], "busy": [paused], "waiting late": [late, Say("Done.")]}[agent]
+        box.model.script(Call("genui_render", RENDER), *turns, Say("Shipping now."))
+        terminal = start_in_tmux(box, "codex", "Ship?")
+        terminal.until(lambda: "Sends" in terminal.screen())
+        assert "end your turn" in json.dumps(box.model.request(2))
+        if agent == "idle":
+            terminal.see("Done.")
+        terminal.keys("C-b", "o", "Enter")
+        store = Store(box.home / ".local/share/cuecard")
+        until(lambda: [each.status for each in store.outbox.of_card(store.records()[0].id)] == ["sent"])
+        box.model.resume()
+        terminal.see("Shipping now.")
+        assert user_messages(box)[-1] == "Yes, ship"
+        assert "message is" not in json.dumps(box.model.requests[-1]["input"])
+        assert user_messages(box).count("Yes, ship") == 1
+
+
+def test_in_codex_a_command_opens_a_pane_and_queues_its_answer(tmp_path):
+    with Codex(tmp_path) as box:
+        box.model.script(Say("Drop the table."))
+        terminal = start_in_tmux(box, "codex", "What now?")
+        terminal.see("Drop the table.")
+        terminal.type(f"!{Path(sys.executable).with_name('cuecard')} annotate")
+        terminal.see("annotate")
+        time.sleep(0.5)  # Codex takes an Enter that follows at once for part of a paste.
+        terminal.keys("Enter")
+        terminal.see("Approve")
+        terminal.keys("c")
+        terminal.see("Comment on")
+        terminal.type("Keep a backup")
+        terminal.keys("Enter", "Tab")
+        terminal.see("Sends")
+        assert len(box.model.requests) == 1
+        terminal.keys("Enter")
+        terminal.see("Noted 2.")
+        *before, answer = user_messages(box)
+        assert "Drop the table." in answer and "Keep a backup" in answer and "backup" not in "".join(before)

@@ -6,6 +6,7 @@ import signal
 import pytest
 from playwright.sync_api import expect
 from rigs.mcp import Client, Desktop, text_of
+from rigs.pty import CUECARD, Pty
 from rigs.samples import APPROVALS, NOTICE, YES
 from rigs.tmux import PATIENCE, until
 
@@ -71,9 +72,10 @@ def test_dismissed(client, desktop, page):
 
 
 def test_not_shown_then_timed_out_then_answered_once(tmp_path, page):
-    with Client(tmp_path, "--wait", "0.3") as client:
-        address = re.search(r"http://\S+", text_of(client.render(YES)))[0]
-        assert re.match(rf"not_shown: .*{re.escape(address)}", client.wait())
+    with Client(tmp_path, "--wait", "0.3", elicits="accept") as client:
+        assert "http" not in text_of(client.render(YES))
+        (address,) = client.offered
+        assert re.match(r"not_shown: .*cuecard show \w+$", client.wait())
         page.goto(address)
         expect(page.get_by_text("Ship it?")).to_be_visible()
         assert client.wait().startswith("timed_out")
@@ -124,3 +126,17 @@ def test_the_tab_is_told_when_the_server_ends(client, desktop, page, by):
     client.process.send_signal(by) if by else client.close()
     expect(page.get_by_text("The agent has ended.")).to_be_visible()
     assert client.process.wait(PATIENCE) == -(by or 0)
+
+
+@pytest.mark.parametrize("elicits", [None, "decline"])
+def test_without_a_browser_the_model_gets_no_address_but_a_command_that_answers(tmp_path, elicits):
+    with Client(tmp_path, "--wait", "80", elicits=elicits) as client:
+        told = text_of(client.render(YES))
+        assert "http" not in told
+        answer, home = client.waiting(), tmp_path / "home/.local/share/cuecard"
+        command = (*CUECARD, "show", re.search(r"cuecard show (\w+)", told)[1])
+        with Pty(*command, cwd=tmp_path, env={"CUECARD_HOME": str(home)}) as terminal:
+            terminal.see("Ship it?")
+            terminal.keys("enter")
+            terminal.wait()
+        assert text_of(answer.result(PATIENCE)).endswith("\nYes, ship")

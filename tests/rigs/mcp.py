@@ -16,7 +16,9 @@ APPS = {"extensions": {"io.modelcontextprotocol/ui": {"mimeTypes": ["text/html;p
 class Client:
     """The server gets `folder/home` as its home and `folder/work` to work in, and no other environment."""
 
-    def __init__(self, folder, *options, apps=False, env=None, cwd=None):
+    def __init__(self, folder, *options, apps=False, env=None, cwd=None, elicits=None):
+        """`elicits` is the person's answer to each address that they are `offered`."""
+        self.offered, self._elicits = [], elicits
         self.work = folder / "work"
         for made in (self.work, folder / "home"):
             made.mkdir(exist_ok=True)
@@ -35,7 +37,8 @@ class Client:
         )
         threading.Thread(target=self._read, daemon=True).start()
         hello = {"protocolVersion": "2025-11-25", "clientInfo": {"name": "test", "version": "1"}}
-        self.greeting = self.request("initialize", **hello, capabilities=APPS if apps else {})
+        abilities = (APPS if apps else {}) | ({"elicitation": {"url": {}}} if elicits else {})
+        self.greeting = self.request("initialize", **hello, capabilities=abilities)
         self.notify("notifications/initialized")
 
     def __enter__(self):
@@ -90,7 +93,10 @@ class Client:
         with self.process.stdout as lines:
             for message in (json.loads(line) for line in lines if line.endswith(b"\n")):
                 self.reading.wait()
-                if "method" in message:
+                if message.get("method") == "elicitation/create":
+                    self.offered.append(message["params"]["url"])
+                    self._send(id=message["id"], result={"action": self._elicits})
+                elif "method" in message:
                     self.notices.append(message)
                 elif "error" in message:
                     self._awaited.pop(message["id"]).set_exception(LookupError(message["error"]["message"]))

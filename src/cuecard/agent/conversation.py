@@ -11,9 +11,10 @@ import os
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from concurrent.futures import Future
 from functools import partial
-from typing import Any
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
-from cuecard.agent import report
+from cuecard.agent import commands, report
 from cuecard.agent.arguments import Arguments, well_formed
 from cuecard.agent.request import Refusal, Request, read_request, title_of
 from cuecard.agent.tools import RENDER, SCRIPT, Result, find_tool
@@ -22,6 +23,9 @@ from cuecard.live.delivery import Delivery
 from cuecard.live.lookout import Lookout
 from cuecard.live.saved import SavedCard
 from cuecard.store import Posted, Record, Store, new_id
+
+if TYPE_CHECKING:
+    from cuecard.sources.built_in import BuiltIn
 
 _MODELS_OWN = (RENDER.name, SCRIPT.name)
 # Seconds. Each key looks for itself, so this is only for answers that were given in another process.
@@ -69,16 +73,22 @@ class Conversation:
 
     def resume(self, calls: Iterable[str], parents: Sequence[str] = ()) -> None:
         """Take in the cards of one branch. Those made before a fork are copied from the first parent that
-        has them, so each conversation goes on with its own."""
+        has them, so each conversation goes on with its own. The person's are on every branch."""
         found = {r.call: r for id in (*reversed(parents), self.id) for r in self.store.records(id)}
-        for call in calls:
-            if call in self.cards or call not in found:
-                continue
-            live = SavedCard(self.store, found[call])
-            if live.record.conversation == self.id:
+        wanted = [found[call] for call in dict.fromkeys(calls) if call in found and call not in self.cards]
+        own = [record for record in found.values() if record.conversation == self.id]
+        for place, record in enumerate(own):
+            if record.tool == commands.NAME and record.call not in self.cards:
+                later = {each.call for each in own[place:]}
+                wanted.insert(
+                    next((at for at, r in enumerate(wanted) if r.call in later), len(wanted)), record
+                )
+        for record in wanted:
+            live = SavedCard(self.store, record)
+            if record.conversation == self.id:
                 self._admit(live)
                 continue
-            fork = SavedCard(self.store, live.record._replace(id=new_id(), conversation=self.id, revision=0))
+            fork = SavedCard(self.store, record._replace(id=new_id(), conversation=self.id, revision=0))
             if fork.adopt(live):
                 self._admit(fork)
 
@@ -95,6 +105,26 @@ class Conversation:
         self._closed = True
         for live in self.cards.values():
             live.close()
+
+    # What the person does
+
+    def command(self, line: str, answer: str | None = None) -> SavedCard:
+        """Run `/card`, or raise a `Refusal` for the person. `answer` is the agent's last."""
+        return self.open(commands.built_in(line, Path(self.folder), self.store.folder, answer))
+
+    def open(self, card: BuiltIn) -> SavedCard:
+        """Show a built-in card. It goes on from its last round, wherever that was."""
+        id, last, earlier = new_id(), self.store.last_round(card.surface), self._newest.get(card.surface)
+        if last and (earlier is None or (earlier.id != last.id and earlier.is_saved)):
+            earlier = SavedCard(self.store, last)
+        live = SavedCard(
+            self.store, Record(id, self.id, id, card.surface, commands.NAME, card.title, str(card.folder))
+        )
+        live.named = [os.path.realpath(card.folder / path) for path in card.named]
+        live.start(False, earlier)
+        live.feed(card.program, last=True)
+        live.commit()
+        return self._admit(live)
 
     # What the model does
 

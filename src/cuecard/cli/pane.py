@@ -5,11 +5,13 @@ It shows a saved card, and each later version in its place. It outlives a server
 
 from __future__ import annotations
 
+import os
 import sys
 import time
 from pathlib import Path
 
 from cuecard.contained import log_to
+from cuecard.hosts.common.terminals import notification
 from cuecard.hosts.mcp.line import tell
 from cuecard.hosts.tty import show
 from cuecard.live.saved import SavedCard
@@ -25,6 +27,8 @@ def main(home: str, card: str, line: str) -> None:
     live.stand_alone()
     # Closing the pane kills us without a word, and is a dismissal.
     tell(line, {"card": live.id, "status": "dismissed"}, wait=False)
+    if live.asks(surely=True):
+        print(notification(os.environ, live.title), end="", flush=True)
     outcome = show(live, full=True)
     live.close()
     taken = tell(line, {"card": live.id, "status": outcome.status, "unsaved": live.unsaved()})

@@ -30,15 +30,15 @@ def add_options(parser: argparse.ArgumentParser) -> None:
     )
 
 
-def new_card(program: Program, about: str, goes_on: bool = False) -> SavedCard:
+def new_card(program: Program, about: str, surface: str = "") -> SavedCard:
     """A card that waits for its text. `about` names what it shows, the same each time.
 
-    With `goes_on` it is the next version of the last card about that. Otherwise it starts afresh.
+    With a `surface` it goes on from that one's last round. Otherwise it starts afresh.
     """
     store, id = settings.load().store, new_id()
-    last = next(reversed(store.records(_OWN + about)), None)
-    earlier = SavedCard(store, last) if last and goes_on else None
-    surface, tool = earlier.surface if earlier else f"ui_{id}", "ui" if program.scripted else "genui_render"
+    last = store.last_round(surface) if surface else next(reversed(store.records(_OWN + about)), None)
+    earlier = SavedCard(store, last) if last and surface else None
+    surface, tool = surface or f"ui_{id}", "ui" if program.scripted else "genui_render"
     live = SavedCard(store, Record(id, _OWN + about, id, surface, tool, program.title, os.getcwd()))
     live.named = [os.path.realpath(path) for path in program.named]
     live.start(program.scripted, earlier)

@@ -94,6 +94,12 @@ class LiveCard:
     def visible(self) -> bool:
         return any(attachment.visible for attachment in self._attachments)
 
+    def asks(self, surely: bool = False) -> bool:
+        """Whether a person could send anything from the card: `surely`, or perhaps behind a tab or a fold."""
+        kinds = ("button",) if surely else ("button", "tabs")
+        props = ("pressable", "submits") if surely else ("pressable", "submits", "collapsed")
+        return any(node.kind in kinds or any(map(node.props.get, props)) for node in self.tree().walk())
+
     def attach(self, viewer: Viewer, visible: bool = True, follows: bool = True) -> Attachment:
         self._attachments.append(Attachment(self, viewer, visible, follows))
         return self._attachments[-1]

@@ -2,12 +2,17 @@
 
 from __future__ import annotations
 
+import hashlib
 import json
 import os
 import posixpath
+import time
 from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
+
+from cuecard.sources.errors import SourceError
 
 _REVIEW = """\
 changes = {source}
@@ -23,6 +28,7 @@ rest = count($comments) ? "\\n\\n" + feedback($comments) : ""
 approve = Button("Approve", reply({approved} + rest))
 root = Surface([{view}, Actions([send, approve])])
 """
+_KEPT_SECONDS = 7 * 24 * 3600
 _PROSE = ("", ".md", ".markdown", ".mdx", ".mdc")
 
 
@@ -37,6 +43,11 @@ class BuiltIn(NamedTuple):
     folder: Path
     subject: str
     named: Sequence[str] = ()
+
+    @property
+    def surface(self) -> str:
+        """The same for each round, wherever it is shown."""
+        return f"card_{hashlib.sha256(ascii(self.subject).encode()).hexdigest()[:16]}"
 
 
 def review_card(folder: Path, ref: str | None = None, paths: Sequence[str] = ()) -> BuiltIn:
@@ -76,6 +87,31 @@ def annotate_card(folder: Path, path: str, name: str | None = None) -> BuiltIn:
         approved=_quoted(f"I approve {name or path}."),
     )
     return BuiltIn(name or file.name, program, folder, _about("annotate", folder / path), [path])
+
+
+def file_card(folder: Path, path: str) -> BuiltIn:
+    """The card that a data file obviously wants."""
+    from cuecard.sources.obvious import obvious_program
+
+    return BuiltIn(
+        Path(path).name, obvious_program(folder / path), folder, _about("show", folder / path), [path]
+    )
+
+
+def kept(data: bytes, home: Path) -> str:
+    """A private file with these bytes. The same bytes get the same name, and so go on with their card."""
+    folder = home / "piped"
+    file = folder / hashlib.sha256(data).hexdigest()[:16]
+    try:
+        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        for old in folder.iterdir():
+            with suppress(OSError):
+                if old.stat().st_mtime < time.time() - _KEPT_SECONDS:
+                    old.unlink()
+        file.write_bytes(data)
+    except OSError as error:
+        raise SourceError(f"{folder}: {error.strerror}") from None
+    return str(file)
 
 
 def _about(job: str, file: Path) -> str:

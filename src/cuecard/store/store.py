@@ -62,6 +62,7 @@ class Store:
     """
 
     def __init__(self, folder: Path, patience: float = PATIENCE) -> None:
+        self.folder = folder
         self._database = Database(folder / "cards.sqlite", patience)
         self.snapshots = Snapshots(folder / "snapshots")
         self.outbox = Outbox(self._database)
@@ -99,6 +100,13 @@ class Store:
         """The last version of this record's card."""
         last = "position = (SELECT max(position) FROM cards WHERE conversation = ? AND surface = ?)"
         return next(iter(self._select(last, record.conversation, record.surface)), None)
+
+    def last_round(self, surface: str) -> Record | None:
+        """The last version of a card that is the same in every conversation."""
+        return next(
+            iter(self._select("position = (SELECT max(position) FROM cards WHERE surface = ?)", surface)),
+            None,
+        )
 
     def load(self, record: Record) -> tuple[Record, Contents] | None:
         """What is saved for this record's call now, and at which revision."""

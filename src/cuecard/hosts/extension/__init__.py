@@ -13,14 +13,19 @@ FOLDER = Path(__file__).parent
 
 
 def generated() -> dict[Path, str]:
+    from cuecard.agent import commands
     from cuecard.agent.guide import guide, skill, topics
     from cuecard.agent.tools import described, note
+    from cuecard.hosts.common.terminals import VARIABLES
     from cuecard.render.tsp import FEATURES, WANTED
 
     offers: dict[str, dict[str, object]] = {
         host: {"note": note(skills), "tools": described(cards=True, skills=skills, vmark=False)}
         for host, skills in (("pi", True), ("omp", False))
     }
+    for offer in offers.values():
+        offer["command"] = {"name": commands.NAME, "summary": commands.SUMMARY, "forms": commands.FORMS}
+        offer["terminal"] = VARIABLES
     offers["omp"]["probes"] = {"kinds": WANTED, "features": FEATURES}
     return {
         FOLDER / "offers.json": json.dumps(offers, indent=1) + "\n",

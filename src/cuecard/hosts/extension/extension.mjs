@@ -38,6 +38,12 @@ function addNote({ systemPrompt, systemPromptOptions: options }, note) {
   options.sections.cuecard = note;
 }
 
+function lastAnswer(entries) {
+  const answers = entries.filter(({ message }) => message?.role === "assistant");
+  const texts = answers.map(({ message }) => message.content.flatMap((part) => (part.type === "text" ? part.text : [])));
+  return texts.findLast((parts) => parts.join("").trim())?.join("\n\n");
+}
+
 export class Extension {
   #pi;
   #offer;
@@ -81,6 +87,17 @@ export class Extension {
     pi.registerShortcut("alt+g", {
       description: "Focus the newest card",
       handler: () => this.#screen.enter(),
+    });
+    const { name, summary, forms } = this.#offer.command;
+    const choices = Object.entries(forms).map(([word, description]) => ({ value: `${word} `, label: word, description }));
+    pi.registerCommand(name, {
+      description: summary,
+      // Nothing for a whole word, or Enter would complete it and not run it.
+      getArgumentCompletions(typed) {
+        const found = choices.filter(({ label }) => label !== typed && label.startsWith(typed));
+        return found.length > 0 ? found : null;
+      },
+      handler: async (line, ctx) => this.#screen.command(line, lastAnswer(ctx.sessionManager.getBranch())),
     });
     for (const event of ["session_start", "session_switch", "session_branch", "session_tree"]) {
       pi.on(event, (_, ctx) => this.#open(ctx));

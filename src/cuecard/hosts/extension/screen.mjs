@@ -184,6 +184,13 @@ export class Screen {
     this.input("enter", { docks: !this.#freezes });
   }
 
+  /** `/card`, whose card has the keyboard at once. */
+  command(line, answer) {
+    if (!this.#ctx) return;
+    this.keyboard.take();
+    this.input("command", { line, answer });
+  }
+
   #keys(data) {
     this.#keyed = true;
     if (!CTRL_C.test(data)) return this.input("keys", { data });
@@ -241,8 +248,8 @@ export class Screen {
     this.#repaint();
   }
 
-  /** Ask the terminal to fill its clipboard. */
-  copy({ sequence }) {
+  /** Have the terminal fill its clipboard, or ring. */
+  write({ sequence }) {
     this.#tui?.terminal.write(sequence);
   }
 

@@ -131,12 +131,10 @@ class Session:
     def _copy(self, text: str) -> None:
         from cuecard.hosts.common.clipboard import copy
 
-        self._peer.notify("copy", sequence=copy(text))
+        self._peer.notify("write", sequence=copy(text))
 
-    def _open(self, target: str) -> None:
+    def _open(self, target: str, folder: str) -> None:
         from cuecard.hosts.common.opening import open_target
-
-        folder = self.conversation.folder
 
         def edit(command: list[str]) -> None:
             self._peer.notify("edit", command=command, folder=folder)

@@ -43,7 +43,15 @@ class _Pane(NamedTuple):
 class Panes:
     """One conversation's panes. `home` is the store's folder, and `agents_pane()` gives the pane to split."""
 
-    def __init__(self, conversation: Conversation, home: Path, agents_pane: Callable[[], str | None]) -> None:
+    def __init__(
+        self,
+        conversation: Conversation,
+        home: Path,
+        agents_pane: Callable[[], str | None],
+        takes_focus: bool = False,
+    ) -> None:
+        self.on_end: Callable[[], object] = lambda: None
+        self._takes_focus = takes_focus
         self._conversation, self._home, self._agents_pane = conversation, home, agents_pane
         self._panes: dict[str, _Pane] = {}
         self._open_until: dict[str, float] = {}
@@ -51,7 +59,7 @@ class Panes:
         self._line: tuple[TemporaryDirectory[str], asyncio.Server] | None = None
 
     async def show(self, live: SavedCard, asking: bool) -> bool:
-        """False if tmux does not answer or has no room. A new pane never takes focus."""
+        """False if tmux does not answer or has no room."""
         surface = live.surface
         self._open_until.pop(surface, None)
         if pane := self._find(surface):
@@ -73,6 +81,8 @@ class Panes:
         pane = self._panes[surface] = _Pane(identity, asking)
         tmux("set", "-p", "-t", pane.id, _LABEL, self._label(surface))
         tmux("set", "-p", "-t", pane.id, "remain-on-exit", "off")
+        if self._takes_focus:
+            tmux("select-pane", "-t", pane.id)
         return True
 
     def state(self, live: SavedCard) -> str:
@@ -124,12 +134,12 @@ class Panes:
         return address
 
     def _hear(self, message: dict[str, Any]) -> None:
-        self._conversation.sync()
         for live in self._conversation.cards.values():
             if live.id == message["card"]:
                 self._last_words[live.surface] = (live.id, message["status"])
                 if unsaved := message.get("unsaved"):
                     live.take_over(unsaved)
+        self.on_end()
 
 
 def _respawn(pane: str, start: list[str]) -> str | None:

@@ -25,6 +25,7 @@ from cuecard.agent.conversation import Conversation
 from cuecard.agent.tools import CARD_TOOLS, WAIT, Result, Tool, note, offered
 from cuecard.hosts.common import settings
 from cuecard.hosts.common.signals import on_ending_signals
+from cuecard.hosts.mcp import codex
 from cuecard.hosts.mcp.inline import APP_TOOLS, SHELL_URI, Views
 from cuecard.hosts.mcp.output import Output
 from cuecard.hosts.mcp.outside import Outside
@@ -35,6 +36,8 @@ from cuecard.hosts.mcp.tmux import codex_pane, inherited_pane
 Context = ServerRequestContext[Any, Any]
 
 UNSEEN = "Not shown: nobody can see a card in this run. Answer in text."
+# Clients commonly give up on a call after 60 seconds.
+_OFFER_SECONDS = 45
 SHELL_META = {"ui": {"prefersBorder": False}}
 
 
@@ -154,18 +157,19 @@ class Handlers:
         if tool in CARD_TOOLS and not seen:
             return _outcome(Result(UNSEEN, is_error=True))
         conversation, call = self._conversation(id), secrets.token_hex(20)
-        outside = partial(self._outside, id, codex=turn is not None)
+        outside = partial(self._outside, id, meta)
+        offer = partial(_offer, ctx) if _takes_addresses(ctx) else None
         if tool is WAIT:
             surface, progress = str(arguments.get("surfaceID")), ctx.session.report_progress
             written = partial(self._output.when_written, ctx.request_id)
-            result = await outside().wait(surface, self._options.wait, progress, written)
+            result = await (await outside()).wait(surface, self._options.wait, progress, written, offer)
         else:
             conversation.sync()
             result = await asyncio.wrap_future(conversation.call(call, tool.name, arguments, seen))
 
         live = None if result.is_error else conversation.cards.get(call)
         if live and not inline:
-            result = result._replace(text=f"{result.text}\n{await outside().show(live)}")
+            result = result._replace(text=f"{result.text}\n{await (await outside()).show(live, offer)}")
         outcome = _outcome(result, {"cuecard": self._views.ticket(id, live)} if live and inline else None)
         # MCP has no hidden messages, so what has gone wrong in a card since travels with the next result.
         if notes := conversation.take_notes():
@@ -184,23 +188,44 @@ class Handlers:
 
     def _tick(self, conversation: Conversation) -> None:
         now = time.monotonic()
-        # Replies stay in the outbox until a call asks for them.
-        due = conversation.tick(now, lambda: None) or now + 1
+        outside = self._outsides.get(conversation.id)
+        due = conversation.tick(now, outside.wake if outside else lambda: None) or now + 1
         asyncio.get_running_loop().call_later(due - now, self._tick, conversation)
 
-    def _outside(self, id: str, codex: bool) -> Outside:
+    async def _outside(self, id: str, meta: dict[str, Any]) -> Outside:
+        turn, home = meta.get("x-codex-turn-metadata"), self._settings.home
+        thread = meta.get("threadId") if turn is not None else None
+        wakes = id not in self._outsides and thread and await asyncio.to_thread(codex.can_queue)
         if id not in self._outsides:
             conversation, panes = self._conversation(id), None
             if self._options.show != "web" and "TMUX" in os.environ:
-                panes = Panes(conversation, self._settings.home, codex_pane if codex else inherited_pane)
-            self._outsides[id] = Outside(conversation, self._browser, panes)
+                panes = Panes(conversation, home, inherited_pane if turn is None else codex_pane)
+            wake = partial(codex.queue, str(thread), home) if wakes else None
+            self._outsides[id] = Outside(conversation, self._browser, panes, wake)
             self._lifetime.callback(self._outsides[id].close)
+        self._outsides[id].turn = turn.get("turn_id") if isinstance(turn, dict) else None
         return self._outsides[id]
 
     def _folder(self) -> Path:
         here = Path.cwd()
         # Desktop apps start their servers at the root, where the path rule would admit the whole disk.
         return self._options.folder or (self._settings.home / "no-folder" if here == here.parent else here)
+
+
+def _takes_addresses(ctx: Context) -> bool:
+    abilities = ctx.session.client_capabilities
+    return bool(abilities and abilities.elicitation and abilities.elicitation.url is not None)
+
+
+async def _offer(ctx: Context, address: str) -> bool:
+    """MCP's URL elicitation, which the client shows to the person and not to the model."""
+    asking = ctx.session.elicit_url(
+        "Open this to see the agent's cards.", address, secrets.token_hex(8), ctx.request_id
+    )
+    try:
+        return (await asyncio.wait_for(asking, _OFFER_SECONDS)).action == "accept"
+    except (MCPError, TimeoutError):
+        return False
 
 
 def _may_show(tool: Tool) -> bool:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import asyncio
 import sys
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 from contextlib import AsyncExitStack, suppress
 from typing import TYPE_CHECKING, Any
 
@@ -58,10 +58,11 @@ class Tab:
 
     def __init__(self, browser: Browser, answered: Callable[[str], None]) -> None:
         self.directed = False
-        """Whether the model has been given the address, to pass on."""
+        """Whether the person has been told how to reach the cards."""
         self._browser, self._answered = browser, answered
         self._page: Page | None = None
         self._address = ""
+        self._taken = False
         self._dismissed: set[str] = set()
         self._opened_for: str | None = None
 
@@ -88,10 +89,17 @@ class Tab:
                 return False
         return True
 
-    def directions(self) -> str:
-        """The address lets whoever has it answer, so the model gets it only when no tab has opened."""
+    async def offer(self, offer: Callable[[str], Awaitable[bool]] | None) -> bool:
+        """Have the client show the person the address. They are asked once."""
+        if offer and not self.directed:
+            self.directed = True
+            self._taken = await offer(self._address)
+        return self._taken
+
+    def directions(self, live: SavedCard) -> str:
+        """Whoever has the address can answer as the user, so the model never gets it."""
         self.directed = True
-        return f"No browser tab has opened. Ask the user to open {self._address}"
+        return f"No browser tab has opened. Ask the user to run this in a terminal: cuecard show {live.id}"
 
     def holds(self, surface: str) -> bool:
         return self._page is not None and surface in self._page.cards

@@ -5,6 +5,7 @@ from __future__ import annotations
 from functools import partial
 from typing import Any
 
+from cuecard.agent import commands
 from cuecard.agent.conversation import Conversation
 from cuecard.hosts.common.jsonrpc import Peer
 from cuecard.hosts.common.settings import Settings
@@ -25,7 +26,10 @@ class Session:
         self._missed = False
 
     def holds(self, calls: list[str]) -> bool:
-        return set(calls) == {call for call, live in self.conversation.cards.items() if live.committed}
+        cards = self.conversation.cards.values()
+        return set(calls) == {
+            live.call for live in cards if live.committed and live.record.tool != commands.NAME
+        }
 
     def text(self, mark: str, text: str, ended: bool) -> None:
         """Draw the fences of an answer so far. One that is still open at the end is cut off, and says so."""

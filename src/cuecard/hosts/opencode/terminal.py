@@ -70,7 +70,7 @@ class _Placement(Placement):
         if not others:
             return frame
         titles = ", ".join(live.title or "Card" for live in others)
-        why = "alt+g opens it" if others == self.cards()[-1:] else "alt+g twice reaches earlier cards"
+        why = f"{self.way_in} opens it" if others == self.cards()[-1:] else self.way_back
         return frame._replace(lines=[*frame.lines, folded(titles, why, width)])
 
     def _whole(self, place: str, width: int, rows: int) -> Frame | None:
@@ -89,9 +89,9 @@ class Tui:
         passed: set[str],
         screen: dict[str, Any],
     ) -> None:
-        def open_there(target: str) -> None:
+        def open_there(target: str, folder: str) -> None:
             """The server may be on another machine, and as a service has not the person's environment."""
-            notify("open", target=target, folder=conversation.folder)
+            notify("open", target=target, folder=folder)
 
         self._placement = _Placement(conversation, notify, passed)
         self._placement.screen(**screen)

@@ -1,4 +1,5 @@
 // The plugin's TUI half. It paints the lines that Python sends, and forwards keys and clicks.
+import { readFileSync, writeSync } from "node:fs";
 import { createEffect, on, untrack } from "solid-js";
 import { findCommand } from "../extension/client.mjs";
 import { Fences } from "./fences.mjs";
@@ -6,6 +7,7 @@ import { Link } from "./link.mjs";
 import { copy, open } from "./opener.mjs";
 import { Painter } from "./painter.mjs";
 
+const { command: COMMAND, terminal: VARIABLES } = JSON.parse(readFileSync(new URL("../extension/offers.json", import.meta.url), "utf8")).pi;
 const DOCK = "dock";
 const FULL = "full";
 // How much narrower than the terminal a block in the transcript is likely to be.
@@ -62,6 +64,7 @@ class Tui {
       ctx.markdown.registerCodeBlockRenderer("genui", (token, { defaultRender }) =>
         untrack(() => this.#fences.block(this.#follow(), token)) ?? defaultRender(),
       ),
+      ctx.ui.slot({ append: "app", render: () => this.#commands() }),
       ctx.ui.slot({ append: "session.composer.top", render: (input) => this.#dock(input) }),
     ];
   }
@@ -112,7 +115,9 @@ class Tui {
 
   #screen() {
     const { width, height } = this.#ctx.renderer;
-    return { columns: width, rows: height, margin: MARGIN, background: this.#ctx.themeMode };
+    const set = VARIABLES.filter((name) => name in process.env).map((name) => [name, process.env[name]]);
+    const terminal = { ...Object.fromEntries(set), platform: process.platform };
+    return { columns: width, rows: height, margin: MARGIN, background: this.#ctx.themeMode, terminal };
   }
 
   #sizes() {
@@ -127,6 +132,32 @@ class Tui {
     const restyle = () => (this.#painter.repaint(), this.#describe());
     createEffect(on(() => [ctx.themeMode, ctx.theme.text.base], restyle, { defer: true }));
     return this.#painter.block(DOCK);
+  }
+
+  #commands() {
+    const { name, summary } = COMMAND;
+    const run = (line = "") => void this.#command(line).catch((error) => this.#warn(error.message));
+    const command = { id: "cuecard.card", title: summary, group: "Cuecard", slash: { name, arguments: true }, run };
+    this.#ctx.keymap.layer(() => ({ mode: "global", commands: [command] }));
+    return null;
+  }
+
+  /** A card belongs to a session, so the home screen starts one. */
+  async #command(line) {
+    const { client, ui } = this.#ctx;
+    let sessionID = this.#routed();
+    if (!sessionID) {
+      const { providerID, modelID: id, variant } = ui.model.current() ?? {};
+      ({ id: sessionID } = await client.session.create({ location: this.#home(), model: id && { providerID, id, variant } }));
+      ui.router.navigate({ type: "session", sessionID });
+    }
+    const messages = line.trim() === "annotate" ? await client.session.context({ sessionID }) : [];
+    const texts = messages
+      .filter(({ type }) => type === "assistant")
+      .map(({ content }) => content.flatMap((part) => (part.type === "text" ? part.text : [])).join("\n\n"));
+    this.#follow(sessionID);
+    this.#input("command", { line, answer: texts.findLast((text) => text.trim()) });
+    this.#focused = true;
   }
 
   #enter() {
@@ -193,6 +224,7 @@ class Tui {
     if (method === "frames") this.#painter.take(params.frames);
     else if (method === "layout" && params.number === this.#inputs) this.#arrange(params);
     else if (method === "lost") this.#arrange({});
+    else if (method === "write") writeSync(1, params.sequence);
     else if (method === "warn") this.#warn(params.text);
     else if (method === "bounce") {
       const at = this.#keys.findIndex((key) => key.raw === params.data);

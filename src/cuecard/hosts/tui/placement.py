@@ -12,17 +12,20 @@ from __future__ import annotations
 
 import os
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from itertools import islice
 from typing import TYPE_CHECKING, Any
 
+from cuecard.agent import commands
 from cuecard.agent.conversation import Conversation
 from cuecard.agent.tools import RENDER
 from cuecard.contained import contained
+from cuecard.hosts.common import terminals
 from cuecard.hosts.tui.view import Picture, View, one_line, picture_of
 from cuecard.live.clock import earliest
 from cuecard.live.saved import SavedCard
 from cuecard.nodes import Effect
+from cuecard.render.input.base import FULL_SCREEN_KEY
 from cuecard.render.terminal import Theme
 from cuecard.render.viewer import Gallery, card_rows
 
@@ -34,7 +37,6 @@ DOCK, FULL = "dock", "full"
 _FRAME = 1 / 30
 _RECENT = 4
 _TICKING = 3
-_EARLIER = "alt+g twice reaches earlier cards"
 _BRIEF = 200
 # A file that has been quiet for this many seconds no longer holds its card in the dock.
 _PINNED_FOR = 120.0
@@ -64,13 +66,37 @@ class Placement:
         self._redraws: dict[str, float] = {}
         self._visible: list[View] = []
         self._look: object = None
+        self._terminal: Mapping[str, str] = os.environ
+        self._announced = set(conversation.cards)
         self._drawn_at = 0.0
         self._verdicts: set[str] = set()
 
+    @property
+    def way_in(self) -> str:
+        """What focuses the newest card, on this terminal."""
+        return FULL_SCREEN_KEY if terminals.has_alt(self._terminal) else f"/{commands.NAME}"
+
+    @property
+    def way_back(self) -> str:
+        first = "twice" if self.way_in == FULL_SCREEN_KEY else f"after {self.way_in}"
+        return f"{FULL_SCREEN_KEY} {first} reaches earlier cards"
+
     # What the host tells
 
-    def screen(self, columns: int, rows: int, margin: int, background: Any, hello: Any = None) -> None:
-        """`margin` is how much narrower than the terminal a block is likely to be."""
+    def screen(
+        self,
+        columns: int,
+        rows: int,
+        margin: int,
+        background: Any,
+        hello: Any = None,
+        terminal: Mapping[str, str] | None = None,
+    ) -> None:
+        """`margin` is how much narrower than the terminal a block is likely to be.
+
+        `terminal` is its environment, if that is not this process's.
+        """
+        self._terminal = os.environ if terminal is None else terminal
         if columns != self._columns:
             self._widths.clear()
         self._columns, self._rows, self._margin = columns, rows, margin
@@ -106,6 +132,10 @@ class Placement:
         elif self._view(live).following and live.record.tool == RENDER.name:
             self._pinned[call] = time.monotonic() + _PINNED_FOR
             self._touch(call)
+        if live and live.committed and call not in self._announced:
+            self._announced.add(call)
+            if self.focus != call and live.record.tool != commands.NAME and live.asks(surely=True):
+                self._notify("write", sequence=terminals.notification(self._terminal, live.title))
         if self.gallery:
             self.gallery.count = len(self.cards())
             self._dirty.add(FULL)
@@ -120,11 +150,13 @@ class Placement:
     # What the person does
 
     def enter(self, docks: bool = True) -> None:
-        """Focus the newest card."""
+        """Focus the newest card. One that the person started has no block, and takes the full screen."""
         if cards := self.cards():
             self._give_focus(cards[-1].call, docks)
             cards[-1].catch_up()
             self._view(cards[-1]).viewer.enter()
+            if cards[-1].record.tool == commands.NAME:
+                self._open_gallery(cards[-1].call)
 
     def dock(self) -> None:
         """The focused card cannot be operated in its block."""
@@ -135,6 +167,12 @@ class Placement:
         self._give_focus(None)
 
     def feed(self, data: str) -> list[Effect]:
+        viewer = (
+            self.gallery.viewer if self.gallery else self._views[self.focus].viewer if self.focus else None
+        )
+        control = viewer.controller.control if viewer else None
+        if not (control and control.kind == "input") and not terminals.has_alt(self._terminal):
+            data = terminals.OPTION_LETTERS.get(data, data)
         if self.gallery:
             self.cards()[self.gallery.index].catch_up()
             return self._after_gallery(self.gallery.feed(data))
@@ -154,6 +192,14 @@ class Placement:
     def event(self, place: str, event: dict[str, Any]) -> list[Effect]:
         view = self.view_at(place)
         return self._after(view, view.event(event), place) if view else []
+
+    def operated(self) -> SavedCard | None:
+        """The card that has the keyboard."""
+        return (
+            self.cards()[self.gallery.index]
+            if self.gallery
+            else self.conversation.cards.get(self.focus or "")
+        )
 
     def say(self, text: str) -> None:
         if self.gallery:
@@ -193,7 +239,7 @@ class Placement:
                 )
             frame = {**picture.content, "width": width}
             if live := self.conversation.cards.get(place):
-                frame["brief"] = self.stand_in(live.title, _EARLIER, _BRIEF).content["lines"]
+                frame["brief"] = self.stand_in(live.title, self.way_back, _BRIEF).content["lines"]
             if blobs := self._unsent.get(place, {}).get("blobs"):
                 # Each picture goes out once, so a frame that is skipped hands its own on.
                 frame["blobs"] = [*blobs, *frame.get("blobs", ())]
@@ -257,7 +303,7 @@ class Placement:
         live = self.conversation.cards.get(call)
         if live is None:
             return self.stand_in("", "not saved", width)
-        why = "replaced by a later version" if live.superseded else _EARLIER
+        why = "replaced by a later version" if live.superseded else self.way_back
         return self.stand_in(live.title, "shown below" if call == self.docked() else why, width)
 
     def _tick(self, now: float) -> float | None:
@@ -297,6 +343,7 @@ class Placement:
     def _view(self, live: SavedCard) -> View:
         if live.call not in self._views:
             self._views[live.call] = View(live, self._theme, self._changed)
+            self._views[live.call].viewer.invite = self.way_in
         return self._views[live.call]
 
     def view_at(self, place: str) -> View | None:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Any
 
+from cuecard.agent.request import Refusal
 from cuecard.hosts.tui.placement import Placement
 from cuecard.nodes import Copy, Effect, Open
 
@@ -12,15 +13,15 @@ from cuecard.nodes import Copy, Effect, Open
 class Terminal:
     """Passes input to a placement, and tells the extension how things then stand.
 
-    `open_place(target)` opens an address or a file, `copy(text)` fills the clipboard, and `deliver()` hands
-    on the replies that wait.
+    `open_place(target, folder)` opens an address or a file, `copy(text)` fills the clipboard, and
+    `deliver()` hands on the replies that wait.
     """
 
     def __init__(
         self,
         placement: Placement,
         notify: Callable[..., None],
-        open_place: Callable[[str], object],
+        open_place: Callable[[str, str], object],
         copy: Callable[[str], object],
         deliver: Callable[[], object],
     ) -> None:
@@ -36,6 +37,8 @@ class Terminal:
         if kind == "enter":
             placement.enter(**given)
             placement.draw()
+        elif kind == "command":
+            self._command(**given)
         elif kind == "dock":
             placement.dock()
             placement.draw()
@@ -50,11 +53,23 @@ class Terminal:
             effects = placement.mouse(**given) if kind == "mouse" else placement.event(**given)
         for effect in effects:
             if isinstance(effect, Open):
-                self._open_place(effect.url)
+                self._open_place(effect.url, (placement.operated() or placement.conversation).folder)
             elif isinstance(effect, Copy):
                 self._copy(effect.text)
         if effects:
             self._deliver()
+
+    def _command(self, line: str, answer: str | None = None) -> None:
+        """`/card`, with the rest of its line, and the agent's last answer."""
+        placement = self.placement
+        try:
+            if line.strip() or not placement.cards():
+                placement.show(placement.conversation.command(line, answer).call)
+        except Refusal as refusal:
+            self._notify("warn", text=str(refusal))
+        else:
+            placement.enter()
+            placement.draw()
 
     def take_over(self, earlier: Terminal) -> None:
         """Go on counting inputs where the terminal's last placement stopped."""

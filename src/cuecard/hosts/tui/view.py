@@ -72,7 +72,7 @@ class View:
         from cuecard.render.tsp import TspViewer, check
 
         surface = self._surface = self._surface or TspViewer(self.viewer.controller, hello, self.live.id)
-        surface.hello = hello
+        surface.hello, surface.invite = hello, self.viewer.invite
         self._warn(surface)
         tree = surface.tree()
         fresh = {digest: blob for digest, blob in surface.blobs.items() if digest not in self._blobs_sent}
