@@ -144,3 +144,14 @@ def serve(answer: Callable[[bytes], bytes], seconds: float) -> None:
 def end_after(seconds: float) -> None:
     if sys.platform != "win32":
         signal.setitimer(signal.ITIMER_PROF, seconds)
+
+
+def limit_memory(most: int) -> None:
+    """Have the child end, leaving no core, when it takes more bytes than that."""
+    if sys.platform != "win32":
+        import resource
+
+        for limit, value in ((resource.RLIMIT_CORE, 0), (resource.RLIMIT_DATA, most)):
+            # Refused where a lower limit is already set, and by macOS.
+            with contextlib.suppress(ValueError, OSError):
+                resource.setrlimit(limit, (value, value))

@@ -4,10 +4,9 @@ from __future__ import annotations
 
 import json
 import re
-from contextlib import suppress
 from typing import Any
 
-from cuecard.child import end_after, serve
+from cuecard.child import end_after, limit_memory, serve
 
 _MEMORY = 1 << 30
 _LOADING_SECONDS = 10.0
@@ -40,8 +39,5 @@ def _draw(source: str, options: Any, seconds: float) -> Any:
 
 
 def main() -> None:
-    with suppress(ImportError, ValueError, OSError):
-        import resource
-
-        resource.setrlimit(resource.RLIMIT_DATA, (_MEMORY, _MEMORY))
+    limit_memory(_MEMORY)
     serve(_answer, _LOADING_SECONDS)

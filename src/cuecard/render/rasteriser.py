@@ -6,14 +6,12 @@ A request is a line of JSON, and its answer a PNG in base64, or an empty line fo
 
 from __future__ import annotations
 
-import contextlib
 import json
-import sys
 from binascii import b2a_base64
 
 import resvg_py
 
-from cuecard.child import serve
+from cuecard.child import limit_memory, serve
 
 _SECONDS = 3.0
 _MEMORY = 1 << 30
@@ -34,11 +32,5 @@ def _draw(request: bytes) -> bytes:
 
 
 def main() -> None:
-    if sys.platform != "win32":
-        import resource
-
-        for limit, most in ((resource.RLIMIT_CORE, 0), (resource.RLIMIT_DATA, _MEMORY)):
-            # Refused where a lower limit is already set, and by macOS.
-            with contextlib.suppress(ValueError, OSError):
-                resource.setrlimit(limit, (most, most))
+    limit_memory(_MEMORY)
     serve(_draw, _SECONDS)
