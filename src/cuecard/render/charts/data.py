@@ -68,7 +68,7 @@ class Chart:
         self.kind: str = props.get("kind", "bar")
         self.format: str | None = props.get("format")
         self.second_format: str | None = props.get("format2")
-        self.stacked = bool(props.get("stacked"))
+        self.stacked = bool(props.get("stacked")) and self.kind != "combo"
         self.tone = tone_of(props.get("tone"))
         self.left_out = max(0, len(node.children) - most) if most else 0
         cells = self._first(props.get("cells", []))
@@ -213,7 +213,7 @@ class Chart:
         """The scale of the values, with room for their stacks and the reference marks."""
         own = self.series[:1] if self.kind == "combo" else self.series
         if self.stacked:
-            values = [span[1] for spans in self.spans[: len(own)] for span in spans if span]
+            values = [span[1] for spans in self.spans for span in spans if span]
         else:
             values = [value for one in own for value in one.values if value is not None]
         values += [mark.value for mark in self.marks]

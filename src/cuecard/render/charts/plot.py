@@ -137,8 +137,8 @@ def plan_upright(chart: Chart, room: Room) -> Plot | Bars:
     inset = 0 if chart.edges or crowded else room.snap((slot - thick * abreast + room.cells) / 2)
     plot.ruler = ruler = _ruler(chart, room, plot, slot / 2 if crowded else inset + thick * abreast / 2, slot)
     labels = _edge_labels(chart, ruler) if chart.edges else ruler.all()
-    unreadable = plot.width < 8 * room.letter or (crowded and bool(abreast > 1 or chart.edges))
-    unreadable = unreadable and (chart.count <= _LONGEST_SEQUENCE or bool(chart.edges) or _named(chart))
+    unreadable = plot.width < 8 * room.letter or (crowded and abreast > 1)
+    unreadable = unreadable and (chart.count <= _LONGEST_SEQUENCE or _named(chart))
     if can_lie(chart) and (unreadable or (labels is None and _named(chart))):
         return plan_bars(chart, room)
     if crowded and abreast > 1:
