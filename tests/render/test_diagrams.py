@@ -14,10 +14,11 @@ from rigs.gallery import card, texts
 from rigs.pace import unhurried
 
 from cuecard import diagrams
+from cuecard.card import ProgrammedCard
 from cuecard.nodes import node
-from cuecard.render.html import export_html
+from cuecard.render.html import HtmlViewer, export_html
 from cuecard.render.svg.palette import DARK, in_colors
-from cuecard.render.terminal import cell_width
+from cuecard.render.terminal import ansi_text, cell_width
 from cuecard.render.text import plain_text
 from cuecard.render.tsp import NEWEST, TspViewer, check, document
 from cuecard.render.viewer import Viewer
@@ -147,3 +148,16 @@ def test_a_card_without_a_diagram_loads_nothing_for_one():
         "assert not {'cuecard.diagrams', 'mmdr', 'termaid'} & set(sys.modules)"
     )
     subprocess.run([sys.executable, "-c", code], check=True)
+
+
+def test_a_fence_is_its_source_while_it_arrives_and_then_a_diagram():
+    source = program("flowchart LR\n  first --> second", fenced=True)
+    arriving = ProgrammedCard()
+    page, sent = HtmlViewer(arriving), ""
+    for start in range(0, len(source) - 8, 4):
+        page.apply(arriving.feed(source[start : start + 4]))
+        sent += str(page.frame())
+    assert "second" in sent and "<svg" not in sent
+    assert "flowchart LR" in ansi_text(arriving.tree(), 60)
+    page.apply([*arriving.feed(source[start + 4 :]), *arriving.close()])
+    assert "<svg" in str(page.frame())
