@@ -14,6 +14,7 @@ TOPICS = (
     "data",
     "large",
     "changes",
+    "reviewing",
     "diagrams",
     "script",
     "web",

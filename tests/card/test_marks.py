@@ -95,7 +95,10 @@ FILTERED = 'filter(data, r => $only == "" || r.team == $only)'
 
 @pytest.mark.parametrize("has_ids", [False, True])
 @pytest.mark.parametrize("seed", STORIES)
-def test_every_reply_has_the_records_that_were_ticked(folder, seed, has_ids):
+def test_every_reply_has_the_records_that_were_ticked(folder, monkeypatch, seed, has_ids):
+    if seed % 2:
+        # Many ticks take another way.
+        monkeypatch.setattr("cuecard.catalog.marks.ticks._FEW", 1)
     serial = iter(range(10**6))
     key, pick = "id" if has_ids else "name", random.Random(seed)
 

@@ -6,7 +6,7 @@ import zlib
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from functools import cached_property
-from itertools import compress, count
+from itertools import chain, compress, count, filterfalse
 from typing import Any, Self
 
 from cuecard.catalog.marks import Marks
@@ -28,6 +28,37 @@ class Listed:
 
     def __init__(self, records: Records) -> None:
         self.records = records
+        self._within: dict[Listed, Sequence[int] | None] = {}
+
+    def pick(self, rows: Sequence[int]) -> Records:
+        # A table that is stored by columns makes many records faster all at once.
+        return [*map((self.records if len(rows) <= _FEW else [*self.records]).__getitem__, rows)]
+
+    def within(self, source: Listed) -> Sequence[int] | None:
+        """The position in `source` of each record, if it has them all."""
+        if source is self:
+            return range(len(self.records))
+        if source not in self._within:
+            found: list[Any] = [*map(source.positions.get, map(id, self.records))]
+            self._within[source] = None if None in found else found
+        return self._within[source]
+
+    def moves_to(self, other: Listed) -> list[int | None] | None:
+        """Where each record stands in `other`, found a column at a time. Not if any two are equal."""
+        fields = fields_of(self.records)
+        if fields != fields_of(other.records):
+            return None
+        pairs = [(column_of(self.records, field), column_of(other.records, field)) for field in fields]
+        for at, pair in enumerate(pairs):
+            if not {str, int, float, type(None)}.issuperset(map(type, chain(*pair))):
+                pairs[at] = [*map(_cell_text, pair[0])], [*map(_cell_text, pair[1])]
+        old, new = (zip(*columns, strict=True) for columns in zip(*pairs, strict=True))
+        rows = dict(zip(new, count()))
+        moves = [*map(rows.get, old)]
+        is_clear = len(rows) == len(other.records) and len({*moves, None}) - 1 == len(moves) - moves.count(
+            None
+        )
+        return moves if is_clear else None
 
     @cached_property
     def positions(self) -> dict[int, int]:
@@ -85,6 +116,10 @@ class Ticks(Marks):
     outdated: Sequence[Record] = ()
     lost = 0
     _recalled: dict[str, Any] | None = None
+    _home: tuple[Listed, list[int]] | None = None
+
+    def replace(self, **changes: Any) -> Self:
+        return super().replace(_home=None, **changes)
 
     @classmethod
     def of(cls, value: Any, data: Any, origins: Origins | None) -> Ticks:
@@ -105,7 +140,7 @@ class Ticks(Marks):
             given += [records[rows[key]] if key in rows else {"id": key} for key in keys]
         if given:
             ticks = ticks.replace()
-            ticks._place(_Search(given, [ticks.table], ticks), is_hidden=lambda record: False)
+            ticks._place(_Search(given, [ticks.table], ticks._tables), is_hidden=lambda record: False)
         return ticks
 
     def verify(self, value: Any) -> None:
@@ -119,42 +154,83 @@ class Ticks(Marks):
         return self.replace(rows=ticked.difference(rows) if ticked.issuperset(rows) else ticked.union(rows))
 
     def value(self) -> Records:
-        records = self.table.records
-        ticked = [*map(records.__getitem__, sorted(self.rows)), *self.hidden]
-        home = self._home() if self.hidden else None
-        return sorted(ticked, key=lambda record: home.positions[id(record)]) if home else ticked
+        if self.hidden and (at_home := self._at_home()):
+            return at_home[0].pick(at_home[1])
+        return [*self.table.pick(sorted(self.rows)), *self.hidden]
 
     def sent_in(self, message: str) -> Self:
         return self.replace(outdated=(), lost=0) if self.outdated or self.lost else self
 
-    def _home(self) -> Listed | None:
-        """The source that has all the ticked records, shown and hidden."""
-        ids = {*map(id, map(self.table.records.__getitem__, self.rows)), *map(id, self.hidden)}
-        return next((table for table in self.sources if ids <= table.positions.keys()), None)
+    @property
+    def _tables(self) -> list[Listed]:
+        return [*dict.fromkeys((self.table, *self.sources))]
+
+    def _at_home(self) -> tuple[Listed, list[int]] | None:
+        """The first list that has all the ticked records, shown and hidden, and their positions in it."""
+        for table in (*self.sources, self.table) if self._home is None else ():
+            within = self.table.within(table)
+            hidden: list[Any] = [*map(table.positions.get, map(id, self.hidden))] if self.hidden else []
+            if within is not None and None not in hidden:
+                self._home = table, sorted([*map(within.__getitem__, self.rows), *hidden])
+                break
+        return self._home
 
     # Following
 
     def _arrive(self, before: Self) -> None:
         is_same_data = self.origins is not None and self.origins.are(before.origins)
         if not is_same_data:
-            lists = self.origins.lists() if self.origins else ()
+            lists = sorted(self.origins.lists(), key=len, reverse=True) if self.origins else ()
             self.sources = [Listed(records) for records in map(records_in, lists) if records]
         known = (table for table in self.sources if table.records is self.data)
         self.table = next(known, None) or Listed(records_in(self.data) or [])
         if before._recalled is not None:
             return self._resume(before._recalled)
         old = before.table.records
+        is_many = len(before.rows) + len(before.hidden) > _FEW
         if not (before.rows or before.hidden or before.outdated):
             return None
         if not (before.hidden or before.outdated) and self._keeps_positions(old, is_same_data):
             return None
-        ticked = [*map(old.__getitem__, sorted(before.rows)), *before.hidden]
+        if is_many and not before.outdated and self._move_many(before, is_same_data):
+            return None
+        ticked = [*before.table.pick(sorted(before.rows)), *before.hidden]
         was_hidden = set(map(id, before.hidden))
         is_unchanged = bool(was_hidden and self.sources) and _lists(self.sources) == _lists(before.sources)
         return self._place(
-            _Search(ticked, [*before.sources, before.table], self),
+            _Search(ticked, [*before.sources, before.table], self._tables),
             lambda record: is_same_data or (is_unchanged and id(record) in was_hidden),
         )
+
+    def _move_many(self, before: Self, is_same_data: bool) -> bool:
+        """By positions in their source, which is many times quicker. Returns whether that could be done."""
+        if (at_home := before._at_home()) is None:
+            return False
+        old, rows = at_home
+        homes = [old] if is_same_data else [*self.sources, self.table]
+        home = next((each for each in homes if self.table.within(each) is not None), None)
+        if home is None:
+            return False
+        if home is not old:
+            moves = old.moves_to(home) if old.records and home.records else None
+            if moves is None:
+                return False
+            search = _Search(old.pick([row for row in rows if moves[row] is None]), [old], [home])
+            rows = [row for row in map(moves.__getitem__, rows) if row is not None]
+            search.match(_id)
+            rows = sorted(
+                {*rows, *(home.positions[id(each)] for each in search.found if id(each) in home.positions)}
+            )
+            self.outdated = search.missing[:_FEW]
+            self.lost += search.doubtful + len(search.missing[_FEW:])
+        ticked, within = frozenset(rows), self.table.within(home) or ()
+        if home is self.table:
+            self.rows, self.hidden = ticked, ()
+        else:
+            self.rows = frozenset(compress(count(), map(ticked.__contains__, within)))
+            self.hidden = home.pick([*filterfalse(set(within).__contains__, rows)])
+        self._home = home, rows
+        return True
 
     def _keeps_positions(self, old: Records, is_same_data: bool) -> bool:
         """Rows were only added at the end, or a formula has worked out every row of its source anew."""
@@ -175,7 +251,7 @@ class Ticks(Marks):
         search.run()
         outdated = [*self.outdated, *(record for record in search.missing if not is_hidden(record))]
         if self.outdated:
-            again = _Search([*self.outdated], [], self)
+            again = _Search([*self.outdated], [], self._tables)
             again.match(_content)
             search.found += again.found
             outdated[: len(self.outdated)] = again.missing
@@ -197,9 +273,8 @@ class Ticks(Marks):
         if len(rows) + len(hidden) <= _FEW:
             saved["shown"] = {str(row): _packed(table.records[row]) for row in rows}
         else:
-            if hidden and (home := self._home()):
-                ticked = (*map(table.records.__getitem__, rows), *hidden)
-                table, rows, hidden = home, [*map(home.positions.__getitem__, map(id, ticked))], ()
+            if at_home := self._at_home():
+                (table, rows), hidden = at_home, ()
             saved |= {"rows": rows, "checksum": table.checksum}
         return saved | {"hidden": [*map(_packed, hidden)]}
 
@@ -223,25 +298,24 @@ class Ticks(Marks):
             if (table := next(same, None)) is self.table:
                 rows = saved["rows"]
             elif table:
-                ticked += map(table.records.__getitem__, saved["rows"])
+                ticked += table.pick(saved["rows"])
             else:
                 self.lost += len(saved["rows"])
         self.rows, was_hidden = frozenset(rows), set(map(id, hidden))
         if ticked:
             ticked += map(records.__getitem__, rows)
-            self._place(_Search(ticked, [], self), lambda record: id(record) in was_hidden)
+            self._place(_Search(ticked, [], self._tables), lambda record: id(record) in was_hidden)
 
 
 class _Search:
-    """Looks for records of the tables `before` in those of `ticks`. Each step takes some from `missing`."""
+    """Looks for records of the tables `before` in those of `now`, of which the first is shown."""
 
-    def __init__(self, missing: Records, before: list[Listed], ticks: Ticks) -> None:
+    def __init__(self, missing: Records, before: list[Listed], now: list[Listed]) -> None:
         self.missing = missing
         self.found: Records = []
         self.doubtful = 0
         self._before = [*dict.fromkeys(before)]
-        self._shown = ticks.table
-        self._now = [*dict.fromkeys((ticks.table, *ticks.sources))]
+        self._shown, self._now = now[0], now
 
     def run(self) -> None:
         # A source's index is kept from one change of a formula to the next.
