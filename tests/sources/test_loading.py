@@ -1,14 +1,17 @@
 """Files that are large, or growing: a card goes on while they are read."""
 
 import json
+import queue
 import re
 
 import pytest
 from rigs.operator import Operator, committed
 
+from cuecard.agent.conversation import Conversation
 from cuecard.card import ProgrammedCard
 from cuecard.render.text import plain_text
 from cuecard.sources import Files, file_source, files, growing
+from cuecard.sources.scratch import scratch_folder
 from cuecard.store import Store
 
 ROWS = 40_000
@@ -126,3 +129,33 @@ def test_an_agent_started_in_the_home_folder_is_told_so(tmp_path, monkeypatch):
     monkeypatch.setenv("HOME", str(tmp_path))
     for source in (("read", {"path": "data.csv"}), ("gitDiff", {})):
         assert "--folder" in Files(tmp_path).load(*source).error
+
+
+def test_a_tools_result_waits_for_the_shape_without_holding_the_host(folder):
+    jobs = queue.Queue()
+    conversation = Conversation(Store(folder / "store"), "one", folder, jobs.put)
+    result = conversation.call("1", "genui_render", {"title": "t", "code": PICK})
+    assert conversation.call("2", "genui_render", {"title": "t", "code": 'root = Text("a")'}).done()
+    while not result.done():
+        jobs.get(timeout=60)()
+    assert "40,000 records: name, ms" in result.result().text
+    assert len(conversation.store.snapshots.names()) == 1
+
+
+def test_each_conversation_reads_its_own_scratch_folder_which_the_guide_names(tmp_path, monkeypatch):
+    monkeypatch.setattr("tempfile.tempdir", str(tmp_path))
+    (project := tmp_path / "project").mkdir()
+    scratch = scratch_folder("one")
+    assert (
+        str(scratch)
+        in Conversation(Store(tmp_path / "store"), "one", project).run("1", "genui_guide", {}).text
+    )
+    (scratch / "out.txt").write_text("mine")
+    (tmp_path / "outside.txt").write_text("other")
+    (scratch / "link.txt").symlink_to(tmp_path / "outside.txt")
+
+    def read(conversation, name):
+        return Files(project, conversation=conversation).load("read", {"path": str(scratch / name)})
+
+    assert read("one", "out.txt").value == "mine" and scratch.stat().st_mode & 0o077 == 0
+    assert "outside" in read("two", "out.txt").error and str(scratch) in read("one", "link.txt").error

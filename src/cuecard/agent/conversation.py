@@ -18,6 +18,7 @@ from cuecard.agent import commands, report
 from cuecard.agent.arguments import Arguments, well_formed
 from cuecard.agent.request import Refusal, Request, read_request, title_of
 from cuecard.agent.tools import RENDER, SCRIPT, Result, find_tool
+from cuecard.card.base import BaseCard
 from cuecard.live.background import Soon, in_background, then
 from cuecard.live.delivery import Delivery
 from cuecard.live.lookout import Lookout
@@ -120,6 +121,7 @@ class Conversation:
         live = SavedCard(
             self.store, Record(id, self.id, id, card.surface, commands.NAME, card.title, str(card.folder))
         )
+        live.background = self._soon is not None
         live.named = [os.path.realpath(card.folder / path) for path in card.named]
         live.start(False, earlier)
         live.feed(card.program, last=True)
@@ -156,7 +158,7 @@ class Conversation:
     def call(self, call: str, tool: str, arguments: Mapping[str, Any], seen: bool = True) -> Future[Result]:
         """Run any tool but the one that waits. `seen` says whether a person could see a card."""
         if tool in _MODELS_OWN:
-            return in_background(partial(self._show, call, tool, arguments), None)
+            return then(in_background(partial(self._show, call, tool, arguments), None), lambda shown: shown)
         run = find_tool(tool).run
         assert run is not None
         running = in_background(partial(run, dict(arguments), self.id, seen), self._soon)
@@ -177,10 +179,7 @@ class Conversation:
             self._feed(live, stream, text)
             return live
         self._commit(key, RENDER.name, Request(text), even_empty=True)
-        if problems := report.problems(live.card):
-            self.add_note(
-                "\n".join([f"Your genui fence (surfaceID {live.surface}) had problems:", *problems])
-            )
+        then(self._when_read(live), partial(self._note_problems, live.surface))
         return live
 
     # What the model is told
@@ -192,13 +191,32 @@ class Conversation:
         """What the model should be told, unseen by the user, with its next turn."""
         return "\n".join(dict.fromkeys(self.store.outbox.take_notes(self.id))) or None
 
-    def _show(self, call: str, tool: str, arguments: Mapping[str, Any]) -> Result:
+    def _note_problems(self, surface: str, card: BaseCard) -> None:
+        if problems := report.problems(card):
+            self.add_note("\n".join([f"Your genui fence (surfaceID {surface}) had problems:", *problems]))
+
+    def _when_read(self, live: SavedCard) -> Future[BaseCard]:
+        """The card, once its sources are read. The person has it meanwhile, and the host goes on."""
+        card, read = live.card, Future[BaseCard]()
+
+        def look(_: object = None) -> None:
+            try:
+                if not self._closed and live.take_in_sources():
+                    return in_background(partial(card.wait, 1.0), self._soon).add_done_callback(look)
+            except Exception as error:
+                return read.set_exception(error)
+            return read.set_result(card)
+
+        look()
+        return read
+
+    def _show(self, call: str, tool: str, arguments: Mapping[str, Any]) -> Result | Future[Result]:
         try:
             live = self._commit(call, tool, read_request(arguments))
         except Refusal as refusal:
             self.abandon(call)
             return Result(str(refusal), is_error=True)
-        return Result(report.shown(live.card, live.surface))
+        return then(self._when_read(live), lambda card: Result(report.shown(card, live.surface)))
 
     def _present(self, call: str, tool: str, result: Result) -> Result:
         """Show the card that came with another tool's result. One that outlasted its call has no place."""
@@ -218,6 +236,7 @@ class Conversation:
             id = new_id()
             live = SavedCard(self.store, Record(id, self.id, call, f"ui_{id}", tool, "", self.folder))
             self.cards[call], self._streams[call] = live, _Stream()
+            live.background = self._soon is not None
             live.start(tool == SCRIPT.name)
         return self.cards[call]
 
@@ -263,7 +282,7 @@ class Conversation:
         return earlier
 
     def _admit(self, live: SavedCard) -> SavedCard:
-        self.cards[live.call] = live
+        self.cards[live.call], live.background = live, self._soon is not None
         earlier = self._newest.pop(live.surface, None)
         self._newest[live.surface] = live
         if earlier:

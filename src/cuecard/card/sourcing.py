@@ -216,9 +216,10 @@ class Sourcing:
                 ]
                 remarks += [(text, "warning") for text in (*alone, rest) if text]
                 remarks += [(loaded.progress, "muted")] if loaded.progress else []
-        return notices + [
+        lines = [
             node("text", spans=[{"t": clean(text), "s": style}]) for text, style in dict.fromkeys(remarks)
         ]
+        return [*notices, node("col", lines)] if lines else notices
 
     # Who reads a source
 

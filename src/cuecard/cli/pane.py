@@ -24,6 +24,7 @@ def main(home: str, card: str, line: str) -> None:
     live = SavedCard.reopen(store, card)
     if live is None:
         return
+    live.background = True
     live.stand_alone()
     # Closing the pane kills us without a word, and is a dismissal.
     tell(line, {"card": live.id, "status": "dismissed"}, wait=False)

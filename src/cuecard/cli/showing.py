@@ -41,6 +41,7 @@ def new_card(program: Program, about: str, surface: str = "") -> SavedCard:
     surface, tool = surface or f"ui_{id}", "ui" if program.scripted else "genui_render"
     live = SavedCard(store, Record(id, _OWN + about, id, surface, tool, program.title, os.getcwd()))
     live.named = [os.path.realpath(path) for path in program.named]
+    live.background = True
     live.start(program.scripted, earlier)
     live.commit(lazily=True)
     if last and not earlier and not any(posted.status == "sent" for posted in store.outbox.of_card(last.id)):
@@ -53,6 +54,7 @@ def saved_card(id: str) -> SavedCard:
     live = SavedCard.reopen(store, id)
     if live is None:
         raise UsageError(store.trouble or f"{id} is neither a file nor a saved card. See `cuecard list`.")
+    live.background = True
     return live
 
 

@@ -138,11 +138,10 @@ class SavedCard(LiveCard):
 
     def take_in_sources(self) -> bool:
         """Take in what has been read, seen or not. Gives whether more is to come."""
-        if self._card is None or not self._card.loading:
-            return False
-        self.publish(self._card.tick().patches)
+        if self._card is not None and self._card.loading:
+            self.publish(self._card.tick().patches)
         self.save()
-        return self._card.loading
+        return self._card is not None and self._card.loading
 
     def catch_up(self) -> None:
         if self._card is not None:
