@@ -84,7 +84,7 @@ def test_a_server_started_at_the_root_reads_only_the_folder_it_is_given(tmp_path
 
 def test_half_a_character_in_a_file_does_not_silence_the_server(tmp_path):
     with Client(tmp_path, apps=True) as client:
-        (client.work / "rows.json").write_text(r'[{"name\ud83d": "cut\ud83d"}]')
+        (client.work / "rows.json").write_text(r'[{"name\ud83d": "cut\ud83d"}, {"name\ud83d": 2}]')
         result = client.render('rows = read("rows.json")\nroot = Surface([Text("Rows"), Data(rows)])')
         assert re.search("name[?\ufffd]", text_of(result))
         view = client.call("cuecard_view", token=result["_meta"]["cuecard"]["token"], view="v")

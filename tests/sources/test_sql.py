@@ -6,7 +6,7 @@ from contextlib import closing
 
 import duckdb
 import pytest
-from rigs.operator import committed
+from rigs.operator import Operator, committed
 
 from cuecard.render.text import plain_text
 from cuecard.sources import files, queries
@@ -147,3 +147,15 @@ def test_past_the_limit_only_a_query_sees_all(tmp_path, monkeypatch, name):
     )
     assert "2024-03-01T10:00:00Z" in plain_text(card.tree(), 200)
     assert 'sql("select count(*)' in str(card.model_problems)
+
+
+def test_a_tick_stays_with_its_row_while_a_query_gives_other_rows_or_none(folder):
+    program = """rows = read("calls.csv")
+$least = 0
+x = sql("select route from rows where ms > $least")
+root = Surface([Data(x, name="p"), Button("Send", reply("", $p))])"""
+    person = Operator.of(program, folder)
+    person.keys("down", "space")
+    for least in (200, 900, 0):
+        person.card.set("least", least)
+        assert person.card.state["p"] == [{"route": "/a"}] and person.card.problems == []

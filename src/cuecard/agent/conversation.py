@@ -102,6 +102,21 @@ class Conversation:
             news()
         return self._lookout.next
 
+    def when_read(self, live: SavedCard) -> Future[BaseCard]:
+        """The card, once its sources are read and saved. The person has it meanwhile."""
+        card, read = live.card, Future[BaseCard]()
+
+        def look(_: object = None) -> None:
+            try:
+                if not self._closed and live.take_in_sources():
+                    return in_background(partial(card.wait, 1.0), self._soon).add_done_callback(look)
+            except Exception as error:
+                return read.set_exception(error)
+            return read.set_result(card)
+
+        look()
+        return read
+
     def close(self) -> None:
         self._closed = True
         for live in self.cards.values():
@@ -126,6 +141,7 @@ class Conversation:
         live.start(False, earlier)
         live.feed(card.program, last=True)
         live.commit()
+        self.when_read(live)
         return self._admit(live)
 
     # What the model does
@@ -179,7 +195,7 @@ class Conversation:
             self._feed(live, stream, text)
             return live
         self._commit(key, RENDER.name, Request(text), even_empty=True)
-        then(self._when_read(live), partial(self._note_problems, live.surface))
+        then(self.when_read(live), partial(self._note_problems, live.surface))
         return live
 
     # What the model is told
@@ -195,28 +211,13 @@ class Conversation:
         if problems := report.problems(card):
             self.add_note("\n".join([f"Your genui fence (surfaceID {surface}) had problems:", *problems]))
 
-    def _when_read(self, live: SavedCard) -> Future[BaseCard]:
-        """The card, once its sources are read. The person has it meanwhile, and the host goes on."""
-        card, read = live.card, Future[BaseCard]()
-
-        def look(_: object = None) -> None:
-            try:
-                if not self._closed and live.take_in_sources():
-                    return in_background(partial(card.wait, 1.0), self._soon).add_done_callback(look)
-            except Exception as error:
-                return read.set_exception(error)
-            return read.set_result(card)
-
-        look()
-        return read
-
     def _show(self, call: str, tool: str, arguments: Mapping[str, Any]) -> Result | Future[Result]:
         try:
             live = self._commit(call, tool, read_request(arguments))
         except Refusal as refusal:
             self.abandon(call)
             return Result(str(refusal), is_error=True)
-        return then(self._when_read(live), lambda card: Result(report.shown(card, live.surface)))
+        return then(self.when_read(live), lambda card: Result(report.shown(card, live.surface)))
 
     def _present(self, call: str, tool: str, result: Result) -> Result:
         """Show the card that came with another tool's result. One that outlasted its call has no place."""

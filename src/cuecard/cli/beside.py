@@ -67,6 +67,8 @@ async def _hold(card: BuiltIn, thread: str, web: bool) -> None:
             )
             with closing(Outside(chat, browser, panes, partial(codex.queue, thread, chosen.home))) as outside:
                 live = chat.open(card)
+                # A pane takes the card from the store.
+                await asyncio.wrap_future(chat.when_read(live))
                 print(f"Opened a card. {await outside.place(live)}", flush=True)
                 await asyncio.wait_for(outside.concluded(live), _LIFETIME)
 

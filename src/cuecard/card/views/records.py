@@ -88,7 +88,7 @@ class RecordsView(RecordTicksView):
         fields = list(self.props.get("columns") or ()) or [
             field
             for field in fields_of(self.records)
-            if field != self.props.get("detail") and not isinstance(sample[0].get(field), Opaque)
+            if field != self.props.get("detail") and not (sample and isinstance(sample[0].get(field), Opaque))
         ]
         return fields, [heading(field, (record.get(field) for record in sample)) for field in fields]
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 import threading
+import time
 import weakref
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
@@ -24,8 +25,11 @@ SECONDS = 10.0
 """The CPU time that one request may take, apart from what its files add."""
 
 _MOST_IDLE = 2
+# A child may hold hundreds of megabytes, and its host may live for days.
+_IDLE_SECONDS = 300
 _idle: list[Client] = []
 _lock = threading.Lock()
+_is_tidying = threading.Event()
 _numbers = count()
 
 
@@ -34,6 +38,7 @@ class Client:
 
     def __init__(self) -> None:
         self._child = Child("cuecard.sources.engine.worker")
+        self.used_at = 0.0
         self.paths: frozenset[str] | None = None
         """The files that its database may read, once it has one."""
         self.tables: dict[str, tuple[weakref.ref[Any], str]] = {}
@@ -133,7 +138,22 @@ def borrowed(origins: Collection[object] = (), paths: Collection[str] = ()) -> I
         yield client
     finally:
         with _lock:
+            client.used_at = time.monotonic()
             _idle.append(client)
-            for spare in _idle[:-_MOST_IDLE]:
-                _idle.remove(spare)
-                spare.stop()
+            while len(_idle) > _MOST_IDLE:
+                _idle.pop(0).stop()
+            if not _is_tidying.is_set():
+                _is_tidying.set()
+                threading.Thread(target=_tidy, name="cuecard-engines", daemon=True).start()
+
+
+def _tidy() -> None:
+    """Ends the children that have long been idle, and itself with the last of them."""
+    while _is_tidying.is_set():
+        time.sleep(_IDLE_SECONDS / 5)
+        with _lock:
+            while _idle and time.monotonic() - _idle[0].used_at > _IDLE_SECONDS:
+                _idle.pop(0).stop()
+            if not _idle:
+                _is_tidying.clear()
+                return

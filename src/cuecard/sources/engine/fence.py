@@ -64,8 +64,8 @@ class Statement:
             name = ".".join(filter(None, map(part.get, ("catalog_name", "schema_name", "table_name"))))
             if name.lower() not in own and name.lower() not in self._tables:
                 raise Refusal(
-                    f"{name} is no table of this card. A query names no path: write rows = read(path), "
-                    "and select from rows"
+                    f"{name} is no table of this card: give the name of another statement that is a list. "
+                    "A query names no path, so write rows = read(path), and select from rows"
                 )
         elif kind == "TABLE_FUNCTION":
             if (name := part["function"].get("function_name", "")).lower() not in _TABLE_FUNCTIONS:
