@@ -134,7 +134,10 @@ def test_a_restored_reader_gives_what_was_read_and_never_reads_again(project):
     (project / "later.txt").write_text("here\n")
 
     restored = Files(project, shelf, manifest=manifest)
-    assert [restored.load(*source) for source in sources] == first
+    again = [restored.load(*source) for source in sources]
+    assert [(one.value, one.error, one.shape) for one in again] == [
+        (one.value, one.error, one.shape) for one in first
+    ]
     assert restored.changed(*sources[0]) == ["a.txt"]
     assert "no longer kept" in Files(project, Shelf(), manifest=manifest).load(*sources[0]).error
 

@@ -81,7 +81,7 @@ def column(read, cells, name="x", separator="\t", **args):
     return [record[name] for record in loaded.value], loaded.remarks
 
 
-@pytest.mark.parametrize("many", [1, 700])
+@pytest.mark.parametrize("many", [1, 20_000])
 @pytest.mark.parametrize(
     "cells",
     [
@@ -248,6 +248,9 @@ def test_spaces_may_follow_a_closing_quote(read, mark):
         ({"judged": True}, "t.tsv", 'n\tt\n1\t"a\n2\tb"\n3\tc\n', ["1", "3"]),
         ({"judged": True}, "t.csv", "id,x\n3.9,a\n3.10,b\n", ["3.9", "3.1"]),
         ({"judged": True}, "t.csv", "id;x\n1.200;0,5\n3.400;1\n", ["1200", "3400"]),
+        ({"judged": True}, "t.csv", "id,x\n10.10.10.100,a\n", ["101010100"]),
+        ({"judged": True}, "t.json", '[{"id": 1.0}, {"id": 2.50}]', ["1", "2.5"]),
+        ({"judged": True}, "t.jsonl", '{"id": 1.0}', ["1"]),
     ],
 )
 def test_a_table_that_an_earlier_version_saved_keeps_its_positions_and_ids(

@@ -13,7 +13,7 @@ from typing import Any
 import orjson
 
 from cuecard.sources.errors import SourceError
-from cuecard.sources.reading import Reading
+from cuecard.sources.reading import EDITION, Reading
 from cuecard.spelled import number
 
 DEEPEST = 64
@@ -30,7 +30,8 @@ _HALF_CHARACTER = re.compile(r"(\\\\|\\ud[89ab]..\\ud[c-f]..)|\\ud[89a-f][0-9a-f
 def read_json(text: str, reading: Reading) -> Any:
     try:
         parse = _parser_for(text) if len(text) < _AT_ONCE else _in_steps(text, reading)
-        return within_depth(parse(text))
+        # Cards of earlier editions keep their ticks by ids without a spelling.
+        return within_depth((parse if reading.edition == EDITION else exact_json)(text))
     except json.JSONDecodeError as error:
         advice = '; for one value on each line, read it as "jsonl"' if error.msg == "Extra data" else ""
         raise SourceError(
@@ -39,20 +40,21 @@ def read_json(text: str, reading: Reading) -> Any:
 
 
 def exact_json(text: str) -> Any:
-    """Of JSON that Cuecard's own engine wrote, where a number has no spelling to keep."""
+    """Where a number has no spelling to keep, as in what the engine writes."""
     return _carefully(text, _UNSPELLED) if _has_long_numbers(text) else _quickly(text, _UNSPELLED)
 
 
 class JsonLines:
     """Values from a text that comes in pieces, each of whole lines."""
 
-    def __init__(self) -> None:
+    def __init__(self, spelled: bool) -> None:
+        self._parser_for = _parser_for if spelled else lambda text: exact_json
         self.values: list[Any] = []
         self._lines = 0
         self._bad: list[int] = []
 
     def add(self, text: str) -> None:
-        parse, values = _parser_for(text), []
+        parse, values = self._parser_for(text), []
         for line in text.removesuffix("\n").split("\n" if "\n" in text else "\r"):
             self._lines += 1
             try:
@@ -65,7 +67,7 @@ class JsonLines:
     def with_last(self, line: str) -> list[Any]:
         """The values, and that of a line which is still being written, if it is whole."""
         try:
-            return [*self.values, *within_depth([_parser_for(line)(line)] if line[-1:] in "]}" else [])]
+            return [*self.values, *within_depth([self._parser_for(line)(line)] if line[-1:] in "]}" else [])]
         except json.JSONDecodeError:
             return list(self.values)
 

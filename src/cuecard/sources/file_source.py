@@ -5,9 +5,8 @@ from __future__ import annotations
 import json
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 from weakref import WeakValueDictionary
 
 from cuecard.lines import Lines
@@ -54,11 +53,11 @@ class FileSource(Source):
         if entry is None or (file.followed and file.goes_on_from_disk(entry)):
             self.start(file.fetch)
         elif entry.get("large"):
-            self._file = file = replace(file, room=0)
+            self._file = file = file._replace(room=0)
             self.start(lambda job, fresh: file.fetch_again(job, fresh, entry))
         else:
             size, self._from_disk = entry.get("size", 0), False
-            self.start(lambda job, _: file.recall(job, recall()))
+            self.start(lambda job, _: file.recall(job, recall(), entry["snapshot"]))
         # Ticks of an earlier edition are by position, and must meet their rows before anything else happens.
         self.is_quick = file.is_quick(size) or edition < EDITION
 
@@ -66,7 +65,7 @@ class FileSource(Source):
         """What goes wrong here, the job will report."""
         if self._from_disk and self.job and self.loaded.shown is None:
             with suppress(SourceError):
-                self.loaded = replace(self.loaded, shown=self._file.first_screen())
+                self.loaded = self.loaded.replace(shown=self._file.first_screen())
         super().show_first()
 
     def take(self, outcome: Outcome) -> None:
@@ -105,8 +104,7 @@ class FileSource(Source):
         return differing(self._file.rule().folder, self._seen.get("files", {}))
 
 
-@dataclass(frozen=True)
-class _File:
+class _File(NamedTuple):
     """The work on one file. It keeps no state, so any thread may do it."""
 
     is_picture: bool
@@ -171,6 +169,7 @@ class _File:
         try:
             data = read_bytes(target, self.room)
             known = fingerprint(status, data)
+            digest = known["digest"]
             if self.followed and self.format in ("text", "jsonl"):
                 outcome = self._begin_growing(job, status, data, len(data), whole=True)
             else:
@@ -178,8 +177,9 @@ class _File:
                     from cuecard.sources.databases import with_recent_changes
 
                     data = with_recent_changes(target, data, self.room)
+                    digest = fingerprint(status, data)["digest"]
                     entry["files"][f"{self.path}-wal"] = fingerprint(status_of(Path(f"{target}-wal")), None)
-                outcome = Outcome(self._parse(job, data))
+                outcome = Outcome(self._parse(job, data, digest))
         except TooLarge:
             if self.is_picture:
                 raise
@@ -199,7 +199,7 @@ class _File:
             entry["files"][self.path] = known
             raise
         entry["files"][self.path], entry["size"] = known, len(data)
-        return replace(outcome, data=data)
+        return outcome._replace(data=data)
 
     def fetch_again(self, job: Job[Outcome], fresh: Entry, earlier: Entry) -> Outcome:
         """Of a file past the limit, which has no snapshot."""
@@ -209,11 +209,11 @@ class _File:
         fresh["files"] = earlier["files"]
         return outcome
 
-    def recall(self, job: Job[Outcome], data: bytes) -> Outcome:
-        loaded = self._parse(job, data)
+    def recall(self, job: Job[Outcome], data: bytes, digest: str) -> Outcome:
+        loaded = self._parse(job, data, digest)
         if self.followed and not self.size():
             gone = f"{self.path} is gone or empty. This is an earlier state of it."
-            loaded = replace(loaded, remarks=[gone, *loaded.remarks])
+            loaded = loaded.replace(remarks=[gone, *loaded.remarks])
         return Outcome(loaded)
 
     def catch_up(
@@ -227,14 +227,14 @@ class _File:
                 growing.add(data, job.progress)
                 loaded = self._grown(growing)
                 return Outcome(
-                    replace(loaded, describe=_constant(before.shape)) if before.shown else loaded, kept=kept
+                    loaded.replace(describe=_constant(before.shape)) if before.shown else loaded, kept=kept
                 )
         return self.fetch(job, entry)
 
     def _reading(self, job: Job[Outcome]) -> Reading:
         return Reading(self.args, self.edition, find=self.rule().find, progress=job.progress, offer=job.offer)
 
-    def _parse(self, job: Job[Outcome], data: bytes) -> Loaded:
+    def _parse(self, job: Job[Outcome], data: bytes, digest: str) -> Loaded:
         if self.is_picture:
             return Loaded(
                 {"mime": picture_type(self.path), "data": data}, len(data), describe=lambda: "a picture"
@@ -242,7 +242,7 @@ class _File:
         same = (
             str(self.rule().folder),
             json.dumps([self.args, self.edition]),
-            fingerprint(("", True), data)["digest"],
+            digest,
         )
         loaded = _parsed.get(same)
         if loaded is None:
@@ -265,7 +265,7 @@ class _File:
         self, job: Job[Outcome], status: tuple[str, bool], data: bytes, offset: int, whole: bool
     ) -> Outcome:
         refuse_binary(data)
-        growing = Growing(self.format, whole)
+        growing = Growing(self.format, self.edition, whole)
         growing.add(data, job.progress, final=not self.followed)
         return Outcome(
             self._grown(growing), kept=(Tail(status, data, offset), growing) if self.followed else None

@@ -65,7 +65,7 @@ def parse(data: bytes, format: str, reading: Reading) -> Any:
     if format in ("text", "jsonl"):
         from cuecard.sources.growing import Growing
 
-        growing = Growing(format)
+        growing = Growing(format, reading.edition)
         growing.add(data, reading.progress, final=True)
         value, remarks[:] = growing.now()
         return value

@@ -11,6 +11,7 @@ from cuecard.lines import Lines, coloured
 from cuecard.sources.errors import LIMIT, SourceError, TooLarge
 from cuecard.sources.fingerprints import status_of
 from cuecard.sources.paths import opened
+from cuecard.sources.reading import EDITION
 from cuecard.sources.text import Decoder
 
 END_BYTES = 8 << 20
@@ -24,7 +25,7 @@ _COMPARED = 1 << 16
 class Growing:
     """The value of the bytes that it has been given so far. A text that is not `whole` has lost its start."""
 
-    def __init__(self, format: str, whole: bool = True) -> None:
+    def __init__(self, format: str, edition: int, whole: bool = True) -> None:
         self.whole = whole
         self.size = 0
         self._remarks: list[str] = []
@@ -36,7 +37,7 @@ class Growing:
         if format == "jsonl":
             from cuecard.sources.documents import JsonLines
 
-            self._json = JsonLines()
+            self._json = JsonLines(spelled=edition == EDITION)
 
     def add(self, data: bytes, progress: Callable[[float], None], final: bool = False) -> None:
         pieces = [self._unended]

@@ -13,12 +13,12 @@ from contextlib import suppress
 from itertools import chain
 from typing import Any
 
-import orjson
-
 from cuecard.spelled import Spelled, number
 
 _EXACT_BELOW = 2**53
 SPACES = " \u00a0\u202f\u2009'’"
+# Fewer are read sooner than orjson is imported.
+_MANY_PIECES = 3
 _MOST_REMEMBERED = 100_000
 NO_NUMBER = r"(?i:nan|n/?a|#n/a|null|none|\\n|-)"
 
@@ -37,6 +37,7 @@ _TO_PLAIN = {
     ".": str.maketrans({**_SIGNS, ",": None}),
     ",": str.maketrans({**_SIGNS, ".": None, ",": "."}),
 }
+_CODE = re.compile(r"\x000\d")
 _GAP = re.compile(rf"\0({NO_NUMBER})(?![^\0])")
 _OF_JSON = b"-+.0123456789eE\0"
 _DIGITS_AS_ZERO = bytes.maketrans(b"123456789E", b"000000000e")
@@ -78,7 +79,8 @@ class Cells(Sequence[Any]):
     def _values(self, piece: str, known: _Known, repeats: bool = False) -> list[Any]:
         if not repeats and self.mark is None:
             return [cell or None for cell in piece.split("\0")[1:]]
-        if not repeats and self.mark == "." and "e" not in piece and "E" not in piece:
+        is_long = len(self.pieces) >= _MANY_PIECES
+        if is_long and not repeats and self.mark == "." and "e" not in piece and "E" not in piece:
             numbers = None if "-0" in piece else _as_json(piece)
             if numbers is not None:
                 row = end = 0
@@ -117,13 +119,21 @@ def possible_marks(pieces: list[str]) -> str:
     """The decimal marks under which every cell is a number that a float holds: none, one or both."""
     marks = ".,"
     for piece in pieces:
-        if _as_json(piece) is None:
+        if _is_whole(piece):
+            continue
+        if len(pieces) < _MANY_PIECES or _as_json(piece) is None:
             marks = "".join(mark for mark in marks if _PATTERNS[mark].fullmatch(piece))
         elif "," in marks and "." in piece and not _PATTERNS[","].fullmatch(piece):
             marks = marks.replace(",", "")
         if not marks or _has_huge(piece, marks[0]):
             return ""
     return marks
+
+
+def _is_whole(piece: str) -> bool:
+    """The commonest case, without a number being made."""
+    digits = piece.encode().translate(_DIGITS_AS_ZERO)
+    return not digits.translate(None, b"0\0") and b"0" * 16 not in digits and not _CODE.search(piece)
 
 
 def _has_huge(piece: str, mark: str) -> bool:
@@ -178,6 +188,8 @@ def _are_labels(name: str, pieces: list[str]) -> bool:
 
 def _as_json(piece: str) -> list[Any] | None:
     """The common case, in one call: every filled cell is a number as JSON writes it."""
+    import orjson
+
     if _has_words(piece):
         return None
     listed = piece.replace("\0", ",") + ","

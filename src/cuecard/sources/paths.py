@@ -16,16 +16,13 @@ from cuecard.sources.errors import Missing, Refused, SourceError, TooLarge
 _OUTSIDE = "it lies outside the working folder"
 # For a file that becomes a link or a pipe just as it is opened. Windows has neither flag.
 _GUARDS = getattr(os, "O_NOFOLLOW", 0) | getattr(os, "O_NONBLOCK", 0)
-_SECRET = re.compile(
-    r"""(?:^|/) (?:
+_SECRET = r"""(?xi)(?:^|/) (?:
         \.(?:ssh|aws|gnupg|kube|docker|azure)/.*
       | [^/]*\.(?:env|pem|key|crt|cer|der|p8|p12|pfx|ppk|jks|keystore|kdbx|keytab|ovpn|tfvars)
       | [^/]*\.tfstate(?:\.backup)? | \.env[-._][^/]* | id_(?:rsa|dsa|ecdsa|ed25519)(?![^/]*\.pub$)[^/]*
       | \.?secrets?(?:\.[^/]*)? | \.?credentials[^/]* | (?:client_secret|service[-_]account)[^/]*\.json
       | [._]netrc | \.(?:envrc|npmrc|pypirc|pgpass|htpasswd|git-credentials|dev\.vars) | kubeconfig
-    )$""",
-    re.VERBOSE | re.IGNORECASE,
-)
+    )$"""
 # Samples of secret files, and the code that handles secrets.
 _HARMLESS = re.compile(
     r"\.(?:example|sample|template|dist|md|go|rs|java|kt|cs|c|cpp|h|swift)$", re.IGNORECASE
@@ -35,7 +32,7 @@ _PRIVATE_IN_HOME = ("library", "appdata")
 
 def is_secret(path: str) -> bool:
     """Whether files of this name are known to hold keys or passwords. `path` has forward slashes."""
-    return bool(_SECRET.search(path)) and not _HARMLESS.search(path)
+    return bool(re.search(_SECRET, path)) and not _HARMLESS.search(path)
 
 
 class PathRule:

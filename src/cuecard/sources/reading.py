@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property
 from typing import Any
 
@@ -18,43 +17,61 @@ may also be known by its words, a row of totals is left out, and ids keep their 
 """
 
 
-@dataclass
 class Reading:
-    """One reading of one file. `args` are those of `read`. A `cut` reading has only the file's start."""
+    """One reading of one file. `args` are those of `read`.
 
-    args: Mapping[str, Any] = field(default_factory=dict)
-    edition: int = EDITION
-    cut: bool = False
-    find: Callable[[str], str | None] = lambda path: None
-    """A path that the file names, if it passes the path rule."""
-    progress: Callable[[float], None] = lambda share: None
-    """To be called often, with how much is done. It raises once nobody wants the result."""
-    offer: Callable[[Callable[[], Any]], None] = lambda first_rows: None
-    """Takes a way to make what can be shown before the end."""
-    remarks: list[str] = field(default_factory=list)
-    """What was guessed or left out, for the person. These may quote the file."""
-    layout: dict[str, Any] = field(default_factory=dict)
-    """How a table lies in its file, for the engine to read the rest of a cut one."""
+    `find` gives a path that the file names, if it passes the path rule. `progress` is to be called often,
+    with how much is done, and raises once nobody wants the result. `offer` takes a way to make what can be
+    shown before the end.
+    """
+
+    def __init__(
+        self,
+        args: Mapping[str, Any] | None = None,
+        edition: int = EDITION,
+        find: Callable[[str], str | None] = lambda path: None,
+        progress: Callable[[float], None] = lambda share: None,
+        offer: Callable[[Callable[[], Any]], None] = lambda first_rows: None,
+    ) -> None:
+        self.args, self.edition = args or {}, edition
+        self.find, self.progress, self.offer = find, progress, offer
+        self.cut = False
+        """Whether it has only the file's start."""
+        self.remarks: list[str] = []
+        """What was guessed or left out, for the person. These may quote the file."""
+        self.layout: dict[str, Any] = {}
+        """How a table lies in its file, for the engine to read the rest of a cut one."""
 
 
-@dataclass
 class Loaded:
     """A source as it stands.
 
     `shown` is what Data and Log draw: a table by columns, or lines. Unless the source is `whole`, that is
-    only a part, and formulas get nothing. While it is `pending`, a later `Loaded` will follow.
+    only a part, and formulas get nothing. While it is `pending`, a later `Loaded` will follow. A `private`
+    error depends on values, and so is for the person alone.
     """
 
-    shown: Any = None
-    size: int = 0
-    error: str | None = None
-    remarks: list[str] = field(default_factory=list)
-    whole: bool = True
-    pending: bool = False
-    progress: str | None = None
-    private: bool = False
-    """Whether the error depends on values, and so is for the person alone."""
-    describe: Callable[[], str] = field(default=lambda: "not read", compare=False, repr=False)
+    def __init__(
+        self,
+        shown: Any = None,
+        size: int = 0,
+        *,
+        error: str | None = None,
+        private: bool = False,
+        remarks: Sequence[str] = (),
+        whole: bool = True,
+        pending: bool = False,
+        describe: Callable[[], str] = lambda: "not read",
+    ) -> None:
+        self.shown, self.size, self.remarks, self.describe = shown, size, list(remarks), describe
+        self.error, self.private = error, private
+        self.whole, self.pending = whole, pending
+        self.progress: str | None = None
+
+    def replace(self, **changes: Any) -> Loaded:
+        later = Loaded()
+        vars(later).update({name: getattr(self, name) for name in vars(later)}, **changes)
+        return later
 
     @cached_property
     def shape(self) -> str:

@@ -10,8 +10,7 @@ import re
 import time
 import weakref
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field, replace
-from typing import TYPE_CHECKING, Any, TypedDict
+from typing import TYPE_CHECKING, Any, NamedTuple, TypedDict
 
 from cuecard.contained import contained
 from cuecard.sources.errors import PrivateError, Refused, SourceError
@@ -48,12 +47,11 @@ class Entry(TypedDict, total=False):
     """Stands for edition 1."""
 
 
-@dataclass
-class Outcome:
+class Outcome(NamedTuple):
     """`data` is for the snapshot, or makes it when it is stored. `kept` is whatever else the source needs."""
 
     loaded: Loaded
-    entry: Entry = field(default_factory=Entry)
+    entry: Entry = Entry()
     data: bytes | Recall | None = None
     kept: Any = None
 
@@ -97,7 +95,7 @@ class Source:
                 if getattr(source(), "for_formulas", False) and outcome.loaded.whole:
                     _ = outcome.loaded.value
                 _ = outcome.loaded.shape
-                return replace(outcome, entry=entry)
+                return outcome._replace(entry=entry)
             except Exception as error:
                 entry["error"] = _cause(error, folder)
                 message = f"Cannot {failing}: {entry['error']}."
@@ -124,7 +122,7 @@ class Source:
         progress = None if time.monotonic() < self._quiet_until else f"{self.doing}…{share}"
         shown = self.loaded.shown if job.early is None else job.early
         if progress != self.loaded.progress or shown is not self.loaded.shown:
-            self.loaded = replace(self.loaded, shown=shown, progress=progress)
+            self.loaded = self.loaded.replace(shown=shown, progress=progress)
 
     def take(self, outcome: Outcome) -> None:
         self.loaded, self.kept = outcome.loaded, outcome.kept
@@ -239,7 +237,7 @@ class QuerySource(Source):
             return Outcome(Loaded(rows, rows.size, describe=lambda: shape_of(rows, "query")))
 
         if not self.loaded.pending:
-            self.loaded = replace(self.loaded, pending=True)
+            self.loaded = self.loaded.replace(pending=True)
         if self.job:
             self._next = work
         else:
@@ -247,6 +245,6 @@ class QuerySource(Source):
 
     def take(self, outcome: Outcome) -> None:
         work, self._next = self._next, None
-        self.loaded = replace(outcome.loaded, pending=True) if work else outcome.loaded
+        self.loaded = outcome.loaded.replace(pending=True) if work else outcome.loaded
         if work:
             self.start(work, quiet=True)

@@ -190,6 +190,9 @@ def _ids_as_saved(
 ) -> list[Any]:
     """Cards of earlier editions keep their ticks by `id`, which they read as a bare number if they could."""
     marks, text = possible_marks(pieces), "".join(pieces)
+    # They also took points for the Indian groups of two.
+    if not marks and "." in possible_marks([text.translate(str.maketrans(".,", ",."))]):
+        marks = ","
     if len(marks) == 2:
         proven = {found for found in map(possible_marks, columns) if len(found) == 1}
         marks = proven.pop() if len(proven) == 1 else "," if separator == ";" and "," in text else "."

@@ -30,6 +30,7 @@ _SETTINGS = {
     "threads": 1,
     "memory_limit": f"{_MEMORY_MB}MB",
     "temp_directory": "",
+    "enable_external_file_cache": False,
     "autoinstall_known_extensions": False,
     "autoload_known_extensions": False,
     "python_enable_replacements": False,
