@@ -7,6 +7,11 @@ as written. Arithmetic gives plain floats, so a spelling goes only as far as the
 from __future__ import annotations
 
 import re
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from functools import reduce
+from operator import getitem
+from typing import Any
 
 _JSON_NUMBER = re.compile(r"-?(?:0|[1-9]\d*)(?:\.\d+)?(?:[eE][-+]?\d+)?", re.ASCII)
 # What a plain number prints as, however it is rounded for reading.
@@ -48,3 +53,25 @@ def number(text: str, value: float | None = None) -> float:
     if _FRACTION.fullmatch(text):
         return float(text)
     return int(text) if _WHOLE.fullmatch(text) else Spelled(float(text), text)
+
+
+def spellings_in(value: Any, path: tuple[str | int, ...] = ()) -> Iterator[list[Any]]:
+    """What JSON would lose of a value: the path, number and text of each spelled number in it."""
+    if type(value) is Spelled:
+        yield [list(path), float(value), value.text]
+    elif isinstance(value, list | dict):
+        for key, item in value.items() if isinstance(value, dict) else enumerate(value):
+            if isinstance(item, Spelled | list | dict):
+                yield from spellings_in(item, (*path, key))
+
+
+def respelled(value: Any, spellings: Iterable[list[Any]]) -> Any:
+    """The value with these spellings put back, in place. One whose number has since changed is dropped."""
+    top = [value]
+    for path, was, text in spellings:
+        *steps, last = [0, *path]
+        with suppress(LookupError, TypeError):
+            holder: Any = reduce(getitem, steps, top)
+            if type(holder[last]) is float and holder[last] == was:
+                holder[last] = Spelled(was, text)
+    return top[0]

@@ -1,7 +1,7 @@
 """Other languages' habits are read, or give one problem with the form to write. Model-written cases."""
 
 import pytest
-from rigs.cards import card_of, codes, replies, texts
+from rigs.cards import card_of, codes, nodes, replies, texts
 
 import cuecard
 
@@ -43,6 +43,8 @@ def errors(card):
         ('+"3" + 1', "4"),
         ('["a" in o, "b" in o]', "true, false"),
         ("`plain`", "plain"),
+        ("[AVERAGE(xs), $n > 5 OR $n > 1 AND $n < 4, {OR: 1}.OR]", "5, true, 1"),
+        ('[$z || "none", 7 % 4, $n % -2]', "none, 3, 1"),
         ("5 /* and\n one more */ + 1", "6"),
         ("5 // tries", "5"),
         ("5 // 5 tries, at most", "5"),
@@ -80,6 +82,22 @@ def test_it_is_read(make, expression, text):
         ("v = rows.some(r => r.ok)", "count(filter("),
         ('v = @Each(rows, "r", r.name)', "map(xs"),
         ('v = filter(rows, "ms", ">", 100)', "x => x.ms > 100"),
+        ('v = IF($n > 5, "many", "few")', "test ? a : b"),
+        ('v = CASE WHEN $n > 5 THEN "many" ELSE "few" END', "test ? a : b"),
+        ("v = COALESCE($z, 5)", "x ?? otherwise"),
+        ("v = $n BETWEEN 1 AND 5", "a <= x && x <= b"),
+        ("v = $z IS NOT NULL", "x == null"),
+        ("v = filter(rows, ms > 100)", "x => x.ms > 100"),
+        ('v = $n & " items"', "with +"),
+        ('v = "Total: " || $n', "with +"),
+        ('v = ("one, "\n  "two")', "with +"),
+        ('v = 1\nb = Text("Total: " $n)', "with +"),
+        ("v = 200 * 15% + 1", "0.15"),
+        ("v = $1,200", "1200"),
+        ("v = <Surface>\n  <Text>Hello</Text>\n</Surface>", 'Text("Hello")'),
+        ('v = 1\nb = Slider("k", "K", min={1}, max={4})', "name=value"),
+        ('v = 1\nb = Button({label: "Go", action: reply("x")})', "name=value"),
+        ('v = 1\nb = Select("e", "E", [SelectItem("stg", "Staging")])', "{label:"),
         ("v = 1\nv += 1", "name of its own"),
         ("v: number = 1", "no type"),
         ("def f(x):\n    return x\nv = f(1)", "no named functions"),
@@ -94,6 +112,50 @@ def test_it_gives_one_problem_with_the_form_to_write(make, text, form):
     card = make(text)
     (error,) = errors(card)
     assert error.code == "other-language" and form in error.message
+
+
+@pytest.mark.parametrize(
+    ("text", "form"),
+    [
+        ('v = filter(rows, "ms > 100")', "x => x.ms > 100"),
+        ('v = sort(rows, "-ms")', '"desc"'),
+        ('v = "*" * $n', "join(map(range(n)"),
+        ("v = 15%", "0.15"),
+        ('v = 1\nb = Text("a", muted)', "muted=true"),
+        ('v = s.value\ns = Slider("k", "K", 1, 4)', "$k"),
+    ],
+)
+def test_an_ordinary_problem_shows_the_form_too(make, text, form):
+    (error,) = errors(make(text))
+    assert form in error.message
+
+
+@pytest.mark.parametrize(
+    ("expression", "text"), [("($n - 4) % 3", "-1"), ('rows[0].name || " is up"', "api")]
+)
+def test_a_form_with_two_meanings_keeps_ours_and_warns(make, expression, text):
+    card = make(f"v = {expression}")
+    assert (texts(card), errors(card)) == ([text], []) and "two-meanings" in codes(card)
+
+
+@pytest.mark.parametrize(
+    "button",
+    [
+        'Button("Go", reply("Use $k"))',
+        'Button("Go", "Use ${k}")',
+        'Button("Go", [set($k, 3), reply("Use", {k: "{k} (, )"})])',
+        'Button("Go", reply(message))',
+        '$k > 1 ? Button("Go", reply("Use $k")) : null',
+        'map([1], r => Button("Go", reply("Use {r}")))',
+    ],
+)
+def test_a_button_with_a_placeholder_sends_nothing_and_its_neighbours_work(button):
+    card = card_of(
+        'root = Surface([Button("Before"), Text("Now $k"), Slider("k", "K", 1, 4, 2), '
+        f'{button}, Button("After", reply("Use " + $k))])\nmessage = "Use $k"'
+    )
+    assert [node.props.get("disabled", False) for node in nodes(card, "button")] == [False, True, False]
+    assert [replies(card.press(label)) for label in ("Go", "Before", "After")] == [[], ["Before"], ["Use 2"]]
 
 
 def test_an_action_may_stand_behind_an_arrow():

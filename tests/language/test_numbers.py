@@ -1,5 +1,6 @@
 """A number keeps its digits, and a format keeps values apart."""
 
+import json
 import random
 
 import pytest
@@ -100,6 +101,18 @@ def test_a_cell_keeps_its_spelling(expression, sent, tmp_path):
     (tmp_path / "a.csv").write_text("v\n3.1\n3.10\n+49\n1E5\n2\n")
     program = f'rows = read("a.csv")\nroot = Surface([Button("Go", reply("Take", {expression}))])'
     assert replies(card_of(program, reader=Files(tmp_path)).press("Go")) == [f"Take\n{sent}"]
+
+
+def test_a_spelling_that_was_set_outlasts_a_resume(tmp_path):
+    (tmp_path / "a.csv").write_text("v\n3.1\n3.10\n+49\n1E5\n2\n")
+    card = card_of(
+        'root = Surface([Button("Pick", [set($one, rows[1].v), set($all, rows)]), go])\n'
+        'go = Button("Go", reply("Take " + $one, $all.v))\n$one = 0\n$all = []\nrows = read("a.csv")',
+        reader=Files(tmp_path),
+    )
+    card.press("Pick")
+    resumed = type(card).restore(json.loads(json.dumps(card.save())), reader=Files(tmp_path))
+    assert replies(resumed.press("Go")) == ['Take 3.10\n[3.1, 3.10, "+49", 1E5, 2]']
 
 
 def test_a_short_tables_format_keeps_its_values_apart():

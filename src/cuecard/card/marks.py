@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, Any
 
 from cuecard.catalog.marks import Marks, recalled
+from cuecard.spelled import respelled, spellings_in
 
 if TYPE_CHECKING:
     from cuecard.card.base import BaseCard
@@ -48,15 +49,19 @@ class Rounds:
     def save(self) -> dict[str, Any]:
         """Marks are kept apart from other values, so that none that a program has set can pass for them."""
         values = self._card.values
+        plain = {name: value for name, value in values.items() if not isinstance(value, Marks)}
         return {
-            "values": {name: value for name, value in values.items() if not isinstance(value, Marks)},
+            "values": plain,
+            "spellings": {name: found for name, value in plain.items() if (found := [*spellings_in(value)])},
             "marks": {name: value.save() for name, value in values.items() if isinstance(value, Marks)},
             "rounds": dict(self._carried),
         }
 
     def recall(self, saved: dict[str, Any]) -> None:
         marks = {name: recalled(each) for name, each in saved.get("marks", {}).items()}
-        self._card.values.update(saved["values"] | marks)
+        spelt = saved.get("spellings", {})
+        plain = {name: respelled(value, spelt.get(name, ())) for name, value in saved["values"].items()}
+        self._card.values.update(plain | marks)
         self._carried.update(saved.get("rounds", {}))
 
 

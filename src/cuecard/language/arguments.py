@@ -137,7 +137,7 @@ class Bound:
         for param, argument in given:
             props = argument.value
             is_props = isinstance(props, dict) and props and props.keys() <= spec.by_name.keys()
-            if is_props and argument.literal and (param is None or self._fit(argument, param)[0] is UNFIT):
+            if is_props and (param is None or self._fit(argument, param)[0] is UNFIT):
                 return f"Write each argument as name=value, without {{ }}: {spec.signature()}."
         return habits.TABLE if spec.name == "Table" and len(given) == 1 and "rows" in spec.by_name else None
 

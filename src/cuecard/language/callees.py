@@ -16,17 +16,19 @@ def mend_callee(frame: Frame, ref: Ref) -> Callee | None:
     """What was meant, else a stand-in for a component, or `None` for a function. Reports what it does."""
     graph, name = frame.scope.graph, ref.name
     vocabulary = graph.vocabulary
-    if name in vocabulary.spellings:
-        return vocabulary.callees[vocabulary.spellings[name]]
-    if name in habits.FUNCTIONS:
-        frame.refuse(ref.at, f"There is no function {name}. {habits.FUNCTIONS[name]}")
+    # Spreadsheets and SQL write a function in capitals.
+    plain = name.lower() if name.isupper() else name
+    if plain in vocabulary.spellings:
+        return vocabulary.callees[vocabulary.spellings[plain]]
+    if plain in habits.FUNCTIONS:
+        frame.refuse(ref.at, f"There is no function {name}. {habits.FUNCTIONS[plain]}")
         return None
     known = next((other for other in vocabulary.callees if other.lower() == name.lower()), None)
     if known is not None:
         graph.report(WARNING, "letter-case", ref.at, f"{name} was taken as {known}. Write that.")
         return vocabulary.callees[known]
     many = len(graph.syntax_notes) >= _MOST_SUGGESTIONS
-    if name[0].isupper():
+    if plain[0].isupper():
         fix = habits.COMPONENTS.get(name) if vocabulary.root else None
         fix = fix or suggest(name, () if many else vocabulary.components, "Use one from the guide.")
         message = f"There is no component {name}; only its children were kept. {fix}"

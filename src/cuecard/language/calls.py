@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 from cuecard.language import habits
 from cuecard.language.arguments import Bound, Given, build, match, missing, too_many
 from cuecard.language.evaluation import Evaluation, Misuse
-from cuecard.language.expressions import Broken, Env, Expr, Literal, Read, ReadState
+from cuecard.language.expressions import Broken, Chain, Env, Expr, Literal, Read, ReadState
 from cuecard.language.problems import ERROR, Note
 from cuecard.language.terms import Action
 from cuecard.language.types import ANY, NO_BLANK, NUMBER, UNFIT, PerItemType, Remarks, StateType
@@ -25,6 +25,7 @@ if TYPE_CHECKING:
 _ELEMENT_COST = 20
 # In `sort(xs, (a, b) => …)`, any other second name is meant as a second item.
 _INDEX_NAMES = {"i", "j", "k", "n", "ix", "idx", "index", "pos", "at", "_"}
+_TESTS = {"<", ">", "<=", ">=", "==", "!="}
 
 
 class Written:
@@ -87,6 +88,10 @@ class Call(Expr):
         names = [argument.expr.item_names for argument in given if argument.expr.item_names]
         if callee.name == "sort" and names and not set(names[0][1:]) <= _INDEX_NAMES:
             return habits.COMPARATOR
+        # SQL names a column bare: `filter(rows, ms > 100)`.
+        f = given[1].expr if takes_f and len(given) > 1 else None
+        if type(f) is Chain and any(symbol in _TESTS for symbol, _, _ in f.rest[-1:]):
+            return f"{callee.name} needs x => before its test. {habits.MISUSES['filter']}"
         spread = isinstance(callee, Function) and callee.spread
         unknown = any(argument.name and argument.name not in callee.by_name for argument in given)
         fits = sum(param.required for param in params) <= len(given) <= len(params)
@@ -128,6 +133,8 @@ class Call(Expr):
                 spec, {param: written[argument].expr for param, (argument, _) in bound.slots.items()}
             )
         linker.cost += _ELEMENT_COST
+        if spec.acts:
+            linker.scope.acting.append(linker)
         return Build(spec, self.arguments, linker, self.at)
 
     def _verb(self, verb: Verb, arguments: list[tuple[Param, Expr]], linker: Linker) -> Expr:

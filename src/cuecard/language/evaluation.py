@@ -5,9 +5,11 @@ from __future__ import annotations
 from collections.abc import Collection
 from typing import Any
 
+from cuecard.language import habits
 from cuecard.language.graph import Graph
 from cuecard.language.limits import CHARS_PER_STEP, OverLimit
 from cuecard.language.problems import ERROR, Note, no_such_field
+from cuecard.language.terms import Element
 from cuecard.language.unknown import UNKNOWN
 from cuecard.language.values import Items, noun
 
@@ -88,7 +90,9 @@ class Evaluation:
             return value
         if field == "length" and type(value) is str:
             return float(len(value))
-        if value is not None:
+        if isinstance(value, Element) and value.spec.binding:
+            self.fault("wrong-type", at, f'Found .{field} on {noun(value)}. Read a field named "k" as $k.')
+        elif value is not None:
             self.fault(
                 "wrong-type",
                 at,
@@ -110,6 +114,9 @@ class Evaluation:
     def problems(self) -> list[Note]:
         notes = list(self.notes.values())
         for at, (field, record) in self.missed.items():
-            if at not in self.found:
+            if at not in self.found and habits.is_formula(field):
+                message = f"{no_such_field(field, record)} {habits.FIELD_OR_FORMULA}"
+                notes.append(Note(ERROR, "wrong-type", at, message))
+            elif at not in self.found:
                 notes.append(Note(ERROR, "no-such-field", at, no_such_field(field, record)))
         return notes

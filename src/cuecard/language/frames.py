@@ -26,7 +26,7 @@ from cuecard.language.graph import Cell
 from cuecard.language.limits import OverLimit
 from cuecard.language.linker import Linker
 from cuecard.language.per_item import PerItem
-from cuecard.language.problems import ERROR
+from cuecard.language.problems import ERROR, WARNING
 from cuecard.language.scope import Scope
 from cuecard.language.values import to_text
 from cuecard.language.vocabulary import Callee, Verb
@@ -106,6 +106,14 @@ class Frame:
         """The operator that waits for the value being read."""
         return self.waiting[-1][1] if self.waiting else None
 
+    @property
+    def is_after_percent(self) -> bool:
+        """Whether a number and `%` were the last tokens, as in `15%`."""
+        if self.last_symbol != "%":
+            return False
+        left = self.waiting[-1][2]  # type: ignore[index]
+        return _is_literal(left.rest[-1][1] if type(left) is Chain else left, float)
+
     def reduce(self, weakest: int) -> Expr:
         """Apply the waiting operators that bind at least this tightly."""
         right, waiting = self.operand, self.waiting
@@ -142,8 +150,11 @@ class Frame:
             call = Call(self.scope.graph.vocabulary.callees[name], [Written(None, x, x.at) for x in pair], at)
             return Unary("!", call, at) if symbol == "not in" else call
         if advice := _habit(left, symbol, right):
-            self.fault(habits.OTHER_LANGUAGE, at, advice)
+            if not self.refused:
+                self.fault(habits.OTHER_LANGUAGE, at, advice)
             return Broken(at)
+        if symbol in ("%", "||") and (doubt := _doubt(left, symbol, right)):
+            self.scope.graph.report(WARNING, "two-meanings", at, doubt)
         symbol = symbol * 2 if symbol in ("&", "|") else symbol
         chain = left if type(left) is Chain else Chain(left)
         chain.rest.append((symbol, right, at))
@@ -239,6 +250,8 @@ class ObjectFrame(ExpressionFrame):
             self.whole = False
         elif field is None and type(expr) is Call:
             self.fault(habits.OTHER_LANGUAGE, expr.at, f"{habits.ARROW} For a press, write the action alone.")
+        elif field is None and self.parent.key and self.parent.closer == ")":
+            self.fault(habits.OTHER_LANGUAGE, expr.at, habits.PROP)
         elif field is None:
             self.fault(
                 "syntax", expr.at, "A value in { } has no name. Write {name: value}, or a list in [ ]."
@@ -315,9 +328,26 @@ def _habit(left: Expr, symbol: str, right: Expr) -> str | None:
         return habits.CHAINED if type(left) is Chain and left.rest[-1][0] in _ORDERS else None
     if symbol == "%":
         return habits.TEMPLATE if type(left) is Literal and "%" in to_text(left.value) else None
-    if symbol in ("&", "|") and type(right) is Literal and type(right.value) is float:
+    if symbol in ("&", "|") and _is_literal(right, float):
         return habits.BITS
+    if symbol == "&" and (_is_literal(left, str) or _is_literal(right, str)):
+        return habits.JOIN
+    if symbol == "||" and type(left) is Literal and type(left.value) is str and left.value:
+        return habits.JOIN
     return habits.STEPS if type(left) is Call and isinstance(left.callee, Verb) else None
+
+
+def _doubt(left: Expr, symbol: str, right: Expr) -> str | None:
+    """The warning for a form that is sound here, but is often meant as Python or SQL has it."""
+    if symbol == "%" and type(left) is Chain and left.rest[-1][0] == "-":
+        return "% keeps the sign of its left side: -1 % 3 is -1. To wrap around, write (a - b + n) % n."
+    if symbol == "||" and type(right) is Literal and type(text := right.value) is str and text.strip():
+        return f"|| gives its left side unless that is empty. {habits.JOIN}" if text[0] in " ,:" else None
+    return None
+
+
+def _is_literal(expr: Expr, kind: type) -> bool:
+    return type(expr) is Literal and type(expr.value) is kind
 
 
 def step_into(base: Expr, step: str | Expr, at: int) -> Path:

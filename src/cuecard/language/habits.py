@@ -1,4 +1,4 @@
-"""What models write out of habit from JavaScript, Python and OpenUI, and the form to write in its place.
+"""What models write out of habit from other languages, and the form to write in its place.
 
 A habit that means one thing here is simply read: `x.f(a)` as `f(x, a)`, `not`, `in`, `??`, `**`, and other
 names for our functions. Any other is reported as `other-language`. That is then the only problem of its line,
@@ -25,12 +25,22 @@ CONDITION = "Write a condition as test ? a : b, with null for nothing."
 FLOOR_DIVISION = (
     "// starts a comment. To divide, write floor(a / b); for a comment that looks like this, use #."
 )
+FIELD_OR_FORMULA = (
+    'Text here is only a field\'s name. Write filter(xs, x => x.ms > 100), or sort(xs, "ms", "desc").'
+)
+JOIN = 'Join text with +, as in "Total: " + n.'
 LOOP = "There are no loops or comprehensions. Write map(xs, x => …), over filter(xs, x => …) if need be."
+MONEY = 'Write a number bare, as 1200. To show it as money, write format(x, "currency").'
+PERCENT = "A number takes no %. Write 0.15 in a formula, and 15 where a percentage is due."
+PROP = "Write an argument as name=value, without { }. A list goes in [ ]."
 SET = "To change state at a press, write set($n, $n + 1)."
 SLICE = "There are no slices. Write take(xs, 3) for the first three, and take(xs, -3) for the last."
-SPREAD = "Nothing is spread. Write xs + ys for lists, max(xs) for arguments, and each field: {a: r.a, b: 1}."
+SPREAD = (
+    "Nothing is spread. Write xs + ys for lists, unique(xs) for a set, max(xs) for arguments, "
+    "and each field: {a: r.a, b: 1}."
+)
 STEPS = 'Write several actions as a list: [set($x, 1), reply("Done")].'
-ONE_NAME = "Write one name = value a line, with no type: a = row.a."
+ONE_NAME = "Write one name = value a line, with no type: a = row.a, or for state $n = 0."
 TABLE = "Write Data(records) for records, or Table(columns, rows) with a list of values for each row."
 TEMPLATE = 'Text has no placeholders. Join it with +, as in "Total: " + n.'
 _FUNCTION = "There are no named functions. Write the formula where it is used, or x => … as an argument."
@@ -44,7 +54,9 @@ def _each(table: dict[str, str]) -> dict[str, str]:
 BEFORE_A_VALUE = _each(
     {
         "f rf": TEMPLATE,
-        "if elif case match switch": CONDITION,
+        "if elif case match switch IF CASE": CONDITION,
+        "NOT": "Write !x.",
+        "SELECT select": 'Write filter(xs, x => …), or the query as text: x = sql("select …").',
         "for while": LOOP,
         "return const let var async": ARROW,
         "function def": _FUNCTION,
@@ -57,6 +69,9 @@ AFTER_A_VALUE = _each(
     {
         "for": LOOP,
         "then else elif": CONDITION,
+        "BETWEEN between": "Write a <= x && x <= b.",
+        "LIKE like": 'Write contains(text, "word").',
+        "IS IN NOT": "Write x == null, or contains(xs, x), with ! before it for the opposite.",
         "as satisfies instanceof": "There are no types. Write the value alone.",
     }
 )
@@ -110,6 +125,13 @@ _FORMS = {
     "values": "entries(x).value",
     "items": "entries(x), which gives [{key, value}]",
     "get": "x[key] ?? otherwise",
+    "coalesce ifnull nvl iferror": "x ?? otherwise",
+    "concatenate textjoin": 'a + b, or join(xs, ", ")',
+    "countif countifs": "count(filter(xs, x => …))",
+    "sumif sumifs averageif": "sum(filter(xs, x => …).ms), and avg likewise",
+    "vlookup xlookup lookup": 'find(xs, "field", value).other',
+    "mod": "a % b",
+    "SelectItem RadioItem CheckBoxItem Option": 'each option as text, or as {label: "Staging", value: "stg"}',
     "list from fill Array": "the list itself, or map(range(n), i => …)",
     "dict assign": "an object as {a: 1, b: r.b}",
     "Set": "unique(xs)",
@@ -130,7 +152,7 @@ _FORMS = {
     "Mutation @Run": 'reply("what to do")',
     "useState": "$x = 0, and set($x, 1) for a press",
     "print alert": "Text(…) among the root's children",
-    "if iif ifelse switch": "test ? a : b",
+    "if iif ifs ifelse switch": "test ? a : b",
 }
 FUNCTIONS = _each({names: f"Write {form}." for names, form in _FORMS.items()}) | _each(
     {
@@ -169,6 +191,10 @@ COMPONENTS = _each(
         "Col": TABLE,
     }
 )
+
+_FORMULA = re.compile(r"^-\w|[<>=]| (?:asc|desc|ASC|DESC)$")
+is_formula = _FORMULA.search
+"""Whether a name that no record has was meant as SQL's `ms > 100` or `ms desc`."""
 
 _GAP = re.compile(r"\$\{([^{}]*)\}")
 

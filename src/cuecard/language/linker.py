@@ -76,6 +76,8 @@ class Formula(Computed):
 class Linker:
     """Links one expression. A name read only by an action is no input: it is looked up at the press."""
 
+    made: Formula
+
     def __init__(self, scope: Scope) -> None:
         self.scope = scope
         self.graph = scope.graph
@@ -92,7 +94,7 @@ class Linker:
         self._at_press = False
 
     def formula(self, expr: Expr) -> Formula:
-        formula = Formula(self.graph, self.link(expr), self.inputs, self.cost)
+        formula = self.made = Formula(self.graph, self.link(expr), self.inputs, self.cost)
         for cell in self.press_inputs:
             self.graph.press_readers.setdefault(cell, []).append(formula)
         if not self.sound:

@@ -33,6 +33,7 @@ PRECEDENCE = {
     "**": 10,
 }
 SPELLINGS = {"===": "==", "!==": "!=", "and": "&&", "or": "||", "is": "==", "not": "not in"}
+SPELLINGS |= {"AND": "&&", "OR": "||"}
 
 _COLLECTIONS = (list, dict)
 _ORDER = {"<": operator.lt, ">": operator.gt, "<=": operator.le, ">=": operator.ge}
@@ -77,6 +78,8 @@ def apply(run: Evaluation, symbol: str, left: Any, right: Any, at: int) -> Any:
     if all(map(is_number, numbers)):
         return apply(run, symbol, numbers[0], numbers[1], at)
     each = f" For each item of a list, write map(xs, x => x {symbol} …)." * isinstance(left, list)
+    if symbol == "*" and type(left) is str:
+        each = ' To repeat text, write join(map(range(n), i => text), "").'
     message = f"Found {noun(left)} {symbol} {noun(right)}. Give {symbol} a number on each side.{each}"
     run.fault("wrong-type", at, message)
     return None

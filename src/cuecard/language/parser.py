@@ -34,7 +34,7 @@ from cuecard.language.vocabulary import Component
 _KEYWORDS = {"true": True, "false": False, "null": None, "True": True, "False": False, "None": None}
 _KEYWORDS["undefined"] = None
 _WORDS = {*_KEYWORDS, "not", "in"}
-_WORDS_AFTER_A_VALUE = {"and", "or", "if", "in", "is", "not", *habits.AFTER_A_VALUE}
+_WORDS_AFTER_A_VALUE = {"and", "or", "AND", "OR", "if", "in", "is", "not", *habits.AFTER_A_VALUE}
 _OPENERS = {")": "(", "]": "[", "}": "{"}
 _TEXT_ENDINGS = {
     "cut": (ERROR, "cut-short", "The program ends inside this text. Send the rest, with its closing quote."),
@@ -166,6 +166,8 @@ class Parser:
             and frame.line == self.line_start
         ):
             frame.refuse(word.at, habits.BEFORE_A_VALUE[word.name])
+        elif goes_on and type(word) is Literal and type(word.value) is str and word.value[-1:].isspace():
+            frame.refuse(at, habits.JOIN)  # Text that ends in a space lacks a +, not a comma.
         if goes_on and frame.refused:
             frame.operand = None
             return frame
@@ -422,11 +424,11 @@ class Parser:
             )
             self._member_at = 0
         if frame.operand is None and frame.waiting:
+            advice = habits.PERCENT if frame.is_after_percent else None
             precedence, symbol, left, at = frame.waiting.pop()
             if not cut:
-                frame.fault(
-                    "dangling-operator", at, f"{symbol} has no value after it. Add one, or remove it."
-                )
+                advice = advice or f"{symbol} has no value after it. Add one, or remove it."
+                frame.fault("dangling-operator", at, advice)
             frame.operand = left if precedence > CONDITION and left is not None else Broken(at)
         elif frame.operand is None:
             if not cut:
@@ -448,6 +450,8 @@ class Parser:
             self._recover(self.line_start)
             return self._heads.other(symbol, at)
         if operand is None:
+            if frame.is_after_percent:
+                return frame.refuse(at, habits.PERCENT)
             if symbol in ("!", "-", "+"):
                 return frame.push(UNARY, symbol, None, at)
             if symbol == "." and frame.waiting and frame.waiting[-1][1:4:2] == ("?", at - 1):

@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Collection
+from functools import cached_property
 
 from cuecard.language import habits
 from cuecard.language.problems import ERROR, WARNING, Note, nearest
 from cuecard.language.scope import Name, Scope, Statement
 from cuecard.language.state import State
 from cuecard.language.terms import Element, blocks_in
+from cuecard.language.types import BooleanType
 from cuecard.language.unknown import SHAPE_FAULTS, UNKNOWN
 from cuecard.language.values import FAULT, PENDING
 
@@ -58,6 +60,12 @@ class Review:
                 return near
         return None
 
+    @cached_property
+    def _flags(self) -> set[str]:
+        """The arguments that JSX would name without a value."""
+        components = self.graph.vocabulary.components.values()
+        return {p.name for spec in components for p in spec.params if isinstance(p.type, BooleanType)}
+
     def _undefined_names(self) -> None:
         scope = self.scope
         unused = [s.cell.name for s in self.statements if s.cell not in self._used and s.cell.name != "root"]
@@ -73,6 +81,8 @@ class Review:
                         name in self.graph.vocabulary.callees or name in self.graph.vocabulary.spellings
                     ):
                         fix += f" To call the function for each item, write x => {name}(x)."
+                    elif not near and name in self._flags:
+                        fix = f"For the argument, write {name}=true. Otherwise add {name} = …."
                     fix = habits.UNDEFINED.get(name, fix)
                     self.graph.report(ERROR, "undefined-name", at, f"{name} is not defined. {fix}")
                     self.graph.suspect(cell)
@@ -99,12 +109,14 @@ class Review:
                     message = f"{state.name} is never declared, so it starts as null. Add {state.name} = …."
                     self.graph.report(WARNING, "undefined-state", at, message)
                     continue
-                fault = f"{state.name} is not declared."
-                if near:
+                code, fault = "undefined-state", f"{state.name} is not declared."
+                if state.name[1:].isdigit():
+                    code, message = habits.OTHER_LANGUAGE, habits.MONEY
+                elif near:
                     message = f"{fault} Did you mean {near}?"
                 else:
                     message = f"{fault} Add {state.name} = …, or a field of that name."
-                self.graph.report(ERROR, "undefined-state", at, message)
+                self.graph.report(ERROR, code, at, message)
                 self.graph.suspect(state)
                 state.give_up(FAULT)
         self.graph.propagate()

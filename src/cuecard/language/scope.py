@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from cuecard.language.elements import LiveElement
 from cuecard.language.graph import Cell, Graph
@@ -12,6 +12,9 @@ from cuecard.language.problems import WARNING
 from cuecard.language.state import Field, State
 from cuecard.language.values import PENDING
 from cuecard.language.vocabulary import Arguments, Source
+
+if TYPE_CHECKING:
+    from cuecard.language.linker import Linker
 
 # Redefining a name costs the budget this much for each reader that it disturbs.
 _REDEFINITION_COST = 25
@@ -93,6 +96,8 @@ class Scope:
         """The state that has changed since the card last looked."""
         self.reviewed: list[LiveElement] = []
         """The elements to look at again at the end: those with actions or checks."""
+        self.acting: list[Linker] = []
+        """The linkers of the formulas that make buttons."""
         self.late_fields: list[LiveElement] = []
         self.own_text_starts = 0
         """Before this offset lie the statements of the version that is being edited."""
