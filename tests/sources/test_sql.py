@@ -9,7 +9,7 @@ import pytest
 from rigs.operator import Operator, committed
 
 from cuecard.render.text import plain_text
-from cuecard.sources import files, queries
+from cuecard.sources import files, large, queries
 
 CALLS = "Calls in May\nroute,ms,price,python\n/b,100,434.50,3.9\n"
 CALLS += "/a,300,1.25,3.10\n/hunter2,500,2.00,3.10\nTotal,900,,\n"
@@ -159,3 +159,10 @@ root = Surface([Data(x, name="p"), Button("Send", reply("", $p))])"""
     for least in (200, 900, 0):
         person.card.set("least", least)
         assert person.card.state["p"] == [{"route": "/a"}] and person.card.problems == []
+
+
+def test_amounts_keep_their_decimals_beyond_the_rows_that_were_read(tmp_path, monkeypatch):
+    monkeypatch.setattr(files, "LIMIT", 100)
+    monkeypatch.setattr(large, "_FIRST_BYTES", 200)
+    (tmp_path / "calls.csv").write_text("name,price\n" + "a,1.25\nb,2.50\n" * 50 + "c,434.50\n")
+    assert sent(asking("select max(price) price from rows", tmp_path)) == '[{"price":434.50}]'

@@ -259,3 +259,19 @@ def test_a_table_that_an_earlier_version_saved_keeps_its_positions_and_ids(
     manifest = {f'["read", {{"path": "{name}"}}]': {"files": {}, "size": 1, "snapshot": "kept", **entry}}
     loaded = Files(tmp_path, {"kept": content.encode()}, manifest=manifest).load("read", {"path": name})
     assert [to_text(next(iter(record.values()))) for record in loaded.value] == first_cells
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_a_long_table_without_quotes_reads_as_csv_would_split_it(read, seed):
+    pick, end = random.Random(seed), "\r\n" if seed % 2 else "\n"
+
+    def price():
+        return pick.choice(
+            ["", "0", "10", "0.0", f"{pick.random() * 999:.2f}", *[f"{pick.random():.5f}"] * 40]
+        )
+
+    rows = [[f"k{at}", price(), str(pick.randrange(10**6))] for at in range(12_000)]
+    rows[5000], rows[5001], rows[9000] = ["short", "1"], ["long", "2", "3", ""], ["", "", ""]
+    records = read("t.csv", end.join(map(",".join, [["name", "price", "n"], *rows]))).value
+    del rows[9000]
+    assert [list(map(to_text, record.values())) for record in records] == [[*row, ""][:3] for row in rows]

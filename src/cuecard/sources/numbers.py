@@ -41,8 +41,6 @@ _CODE = re.compile(r"\x000\d")
 _GAP = re.compile(rf"\0({NO_NUMBER})(?![^\0])")
 _OF_JSON = b"-+.0123456789eE\0"
 _DIGITS_AS_ZERO = bytes.maketrans(b"123456789E", b"000000000e")
-# Finds at least every cell of JSON's form that `number` keeps the spelling of.
-_MAY_BE_SPELLED = re.compile(r"\.(?:(?!\d{1,6}+(?<!0)(?!\d))|0000|(?<=\d{10}\.))")
 _ADDRESSES = re.compile(r"(?:\0(?:(?:(?:25[0-5]|2[0-4]\d|1?\d?\d)(?:\.|(?![^\0]))){4})?(?![^\0]))*+")
 _VERSIONS = re.compile(r"(?:\0(?:\d\d?(?:\.(?:0|[1-9]\d?))?)?(?![^\0]))*+")
 _VERSION_NAME = re.compile(r"version|release|^(?:ver|python|py|node|ruby|php|go)$", re.IGNORECASE)
@@ -83,14 +81,7 @@ class Cells(Sequence[Any]):
         if is_long and not repeats and self.mark == "." and "e" not in piece and "E" not in piece:
             numbers = None if "-0" in piece else _as_json(piece)
             if numbers is not None:
-                row = end = 0
-                for found in _MAY_BE_SPELLED.finditer(piece) if "." in piece else ():
-                    row += piece.count("\0", end, found.start())
-                    end = found.start()
-                    stop = piece.find("\0", end)
-                    text = piece[piece.rfind("\0", 0, end) + 1 : stop if stop > 0 else None]
-                    numbers[row - 1] = Spelled(numbers[row - 1], text)
-                return numbers
+                return _respelled(numbers, piece) if "." in piece else numbers
         return list(map(known.__getitem__, piece.split("\0")[1:]))
 
 
@@ -105,6 +96,18 @@ class _Known(dict[str, Any]):
         if len(self) < _MOST_REMEMBERED:
             self[cell] = value
         return value
+
+
+def _respelled(numbers: list[Any], piece: str) -> list[Any]:
+    """Most cells print as they are written. Only a long one, or one that ends in 0, may not."""
+    if b"0" * 7 in piece.encode().translate(_DIGITS_AS_ZERO) or ".0000" in piece:
+        return [number(cell) if cell else None for cell in piece.split("\0")[1:]]
+    row = -1
+    for part in (piece + "\0").split("0\0")[:-1]:
+        row += part.count("\0") + (row >= 0)
+        if "." in (cell := part.rpartition("\0")[2]):
+            numbers[row] = Spelled(numbers[row], cell + "0")
+    return numbers
 
 
 def number_in(cell: str, mark: str) -> float | None:
@@ -153,7 +156,9 @@ def decimal_mark(name: str, pieces: list[str], usual: str, sure: str, remarks: l
         return None
     if not any(re.search(r"\d", piece) for piece in pieces) or _are_labels(name, pieces):
         return None
-    gaps = [gap for piece in pieces if "-" in piece or _has_words(piece) for gap in _GAP.findall(piece)]
+    # Each way to write a gap has one of these.
+    gapped = (piece for piece in pieces if "-" in piece or "n" in piece or "N" in piece)
+    gaps = [gap for piece in gapped for gap in _GAP.findall(piece)]
     if gaps:
         remarks.append(f"{', '.join(dict.fromkeys(gaps))} in {name} counts as empty ({len(gaps):,}×)")
     if len(marks) == 1:

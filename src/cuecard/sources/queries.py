@@ -15,13 +15,26 @@ from cuecard.sources.engine.client import SECONDS, Client, borrowed
 from cuecard.sources.errors import LIMIT, PrivateError, SourceError, TooLarge
 from cuecard.sources.large import OnDisk
 from cuecard.sources.reading import Reading
-from cuecard.spelled import Spelled
+from cuecard.spelled import Spelled, number
 from cuecard.table import Table, column_of, fields_of
 
+_FIXED = re.compile(r"-?\d+\.\d+")
 _BATCH_CELLS = 100_000
 _SECONDS_PER_GB = 60
 
 Progress = Callable[[float], None]
+
+
+class _Fixed(dict[float, Any]):
+    """Past the size limit only the first rows are known. If all have so many decimals, so have the rest."""
+
+    def __init__(self, known: dict[float, Any], places: int) -> None:
+        super().__init__(known)
+        self._places = places
+
+    def get(self, cell: Any, otherwise: Any = None) -> Any:
+        is_exact = cell is not None and round(cell, self._places) == cell
+        return number(f"{cell:.{self._places}f}") if is_exact else otherwise
 
 
 class Input:
@@ -79,6 +92,9 @@ class Input:
                 for cell in cells:
                     if type(cell) in (Spelled, float, int) and str(found.setdefault(cell, cell)) != str(cell):
                         found[cell] = float(cell)
+                places = {len(str(cell).partition(".")[2]) for cell in found.values()}
+                if self.on_disk and len(places) == 1 and all(map(_FIXED.fullmatch, map(str, found.values()))):
+                    self._spellings[column] = _Fixed(found, places.pop())
         return self._spellings[column]
 
 

@@ -40,7 +40,7 @@ class Separated:
     def __init__(self, text: str, promised: str, cut: bool = False, as_saved: bool = False) -> None:
         # The limit is the whole process's, so it is never lowered.
         csv.field_size_limit(max(LIMIT, csv.field_size_limit()))
-        padded = bool(_PADDED_QUOTE.search(text))
+        padded = '"' in text and bool(_PADDED_QUOTE.search(text))
         self.separator, self._start = _separator(text, promised, padded, as_saved)
         self._text = _unpadded(text, self.separator) if padded else text
         self._cut = cut
