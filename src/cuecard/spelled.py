@@ -69,7 +69,8 @@ def respelled(value: Any, spellings: Iterable[list[Any]]) -> Any:
     """The value with these spellings put back, in place. One whose number has since changed is dropped."""
     top = [value]
     for path, was, text in spellings:
-        *steps, last = [0, *path]
+        steps = [0, *path]
+        last = steps.pop()
         with suppress(LookupError, TypeError):
             holder: Any = reduce(getitem, steps, top)
             if type(holder[last]) is float and holder[last] == was:

@@ -6,8 +6,7 @@ from collections.abc import Callable
 from typing import Literal
 
 from cuecard.vmark import guards
-from cuecard.vmark.errors import Json
-from cuecard.vmark.kinds import (
+from cuecard.vmark.argument_types import (
     FLAG,
     ID,
     NONEMPTY,
@@ -18,7 +17,7 @@ from cuecard.vmark.kinds import (
     STRING_MAP,
     STRINGS,
     TEXT,
-    Kind,
+    ArgumentType,
     integer,
     list_of,
     matching,
@@ -26,6 +25,7 @@ from cuecard.vmark.kinds import (
     record,
     slug,
 )
+from cuecard.vmark.errors import Json
 
 
 class Action:
@@ -64,7 +64,7 @@ class Tool:
         name: str,
         tier: Literal["read", "write", "exec"],
         description: str,
-        arguments: dict[str, Kind],
+        arguments: dict[str, ArgumentType],
         *actions: Action,
         family: str | None = None,
         open_world: bool = False,

@@ -146,7 +146,7 @@ class Documents:
                     "write replaces the whole document, so it needs the revision of a whole read. "
                     "Use edit, or read the whole document first.",
                 )
-            before = self._settle(tab, before, expected)
+            before = self._wait_for_typing(tab, before, expected)
         if replaces:
             return self._write(tab, before, payload, given.get("save"), known=True)
         result = _record(self._bridge.request(payload))
@@ -167,7 +167,7 @@ class Documents:
     ) -> Json:
         """Write `revised(text)` over the settled text, starting again if the user types in between."""
         for _ in range(_ATTEMPTS):
-            before = self._settle(tab, self.fetch(tab), expected)
+            before = self._wait_for_typing(tab, self.fetch(tab), expected)
             if expected not in (None, before.revision):
                 raise stale(before.revision)
             content = revised(before.content)
@@ -198,7 +198,7 @@ class Documents:
     def _holds_users_changes(self, snapshot: Snapshot) -> bool:
         return snapshot.dirty and not self._revisions.is_ours(snapshot.revision)
 
-    def _settle(self, tab: Tab, now: Snapshot, expected: str | None) -> Snapshot:
+    def _wait_for_typing(self, tab: Tab, now: Snapshot, expected: str | None) -> Snapshot:
         """Read until a revision has settled, or is no longer the expected one."""
         start = self._clock.time()
         while True:

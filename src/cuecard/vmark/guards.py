@@ -5,8 +5,8 @@ VMark reads a wrong argument as an absent one and goes ahead, so these are the o
 
 from __future__ import annotations
 
+from cuecard.vmark.argument_types import NONEMPTY, STRINGS, VALUE, integer, trim
 from cuecard.vmark.errors import Json, VMarkError, refusal
-from cuecard.vmark.kinds import NONEMPTY, STRINGS, VALUE, integer, trim
 
 _OPERATION_ARGUMENTS = {
     "click": ("ref", "role", "name", "text"),

@@ -17,7 +17,7 @@ _SCRIPT_BYTES = 65_536
 _STRING = {"type": "string"}
 
 
-class Kind(NamedTuple):
+class ArgumentType(NamedTuple):
     schema: Json
     wanted: str
     fits: Callable[[Any], object]
@@ -47,12 +47,14 @@ def _is_json(value: Any, depth: int = 64) -> bool:
     return value is None or isinstance(value, str | bool) or _is_number(value)
 
 
-def one_of(*words: str) -> Kind:
-    return Kind({**_STRING, "enum": list(words)}, f"one of {', '.join(words)}", lambda value: value in words)
+def one_of(*words: str) -> ArgumentType:
+    return ArgumentType(
+        {**_STRING, "enum": list(words)}, f"one of {', '.join(words)}", lambda value: value in words
+    )
 
 
-def integer(least: int, most: int) -> Kind:
-    return Kind(
+def integer(least: int, most: int) -> ArgumentType:
+    return ArgumentType(
         {"type": "integer"},
         f"a whole number from {least} to {most}",
         lambda value: _is_number(value) and least <= value <= most and value == int(value),
@@ -60,23 +62,25 @@ def integer(least: int, most: int) -> Kind:
     )
 
 
-def matching(pattern: str, wanted: str) -> Kind:
-    return Kind(_STRING, wanted, lambda value: _is_text(value) and re.fullmatch(pattern, trim(value)), trim)
+def matching(pattern: str, wanted: str) -> ArgumentType:
+    return ArgumentType(
+        _STRING, wanted, lambda value: _is_text(value) and re.fullmatch(pattern, trim(value)), trim
+    )
 
 
-def slug(longest: int) -> Kind:
+def slug(longest: int) -> ArgumentType:
     return matching(f"[A-Za-z0-9._-]{{1,{longest}}}", f"1 to {longest} of A-Z a-z 0-9 . _ -")
 
 
-def list_of(item: Kind, wanted: str, least: int = 0) -> Kind:
-    return Kind(
+def list_of(item: ArgumentType, wanted: str, least: int = 0) -> ArgumentType:
+    return ArgumentType(
         {"type": "array", "items": item.schema},
         wanted,
         lambda value: isinstance(value, list) and len(value) >= least and all(map(item.fits, value)),
     )
 
 
-def record(wanted: str, fields: dict[str, Kind], *, complete: bool = False) -> Kind:
+def record(wanted: str, fields: dict[str, ArgumentType], *, complete: bool = False) -> ArgumentType:
     def fits(value: Any) -> bool:
         return (
             isinstance(value, dict)
@@ -85,28 +89,28 @@ def record(wanted: str, fields: dict[str, Kind], *, complete: bool = False) -> K
         )
 
     schema: Json = {"type": "object", "properties": {name: kind.schema for name, kind in fields.items()}}
-    return Kind({**schema, "required": list(fields)} if complete else schema, wanted, fits)
+    return ArgumentType({**schema, "required": list(fields)} if complete else schema, wanted, fits)
 
 
-STRING = Kind(_STRING, "a string", _is_text)
-NONEMPTY = Kind(_STRING, "a string that is not empty", lambda value: _is_text(value) and value)
-TEXT = Kind(_STRING, "a string that is not blank", _is_filled)
+STRING = ArgumentType(_STRING, "a string", _is_text)
+NONEMPTY = ArgumentType(_STRING, "a string that is not empty", lambda value: _is_text(value) and value)
+TEXT = ArgumentType(_STRING, "a string that is not blank", _is_filled)
 ID = TEXT._replace(tidy=trim)
-SCRIPT = Kind(
+SCRIPT = ArgumentType(
     _STRING,
     f"a string that is not blank, of at most {_SCRIPT_BYTES:,} UTF-8 bytes",
     lambda value: _is_filled(value) and len(value.encode("utf-8", "replace")) <= _SCRIPT_BYTES,
 )
-FLAG = Kind({"type": "boolean"}, "true or false", lambda value: isinstance(value, bool))
-NUMBER = Kind({"type": "number"}, "a finite number", _is_number)
-VALUE = Kind({}, "any JSON value", _is_json)
-OBJECT = Kind(
+FLAG = ArgumentType({"type": "boolean"}, "true or false", lambda value: isinstance(value, bool))
+NUMBER = ArgumentType({"type": "number"}, "a finite number", _is_number)
+VALUE = ArgumentType({}, "any JSON value", _is_json)
+OBJECT = ArgumentType(
     {"type": "object", "additionalProperties": True},
     "an object",
     lambda value: isinstance(value, dict) and _is_json(value),
 )
 STRINGS = list_of(STRING, "a list of strings")
-STRING_MAP = Kind(
+STRING_MAP = ArgumentType(
     {"type": "object", "additionalProperties": _STRING},
     "an object of strings",
     lambda value: isinstance(value, dict) and all(map(_is_text, value.values())),
