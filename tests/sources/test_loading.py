@@ -11,6 +11,7 @@ from cuecard.agent.conversation import Conversation
 from cuecard.card import ProgrammedCard
 from cuecard.render.text import plain_text
 from cuecard.sources import Files, file_source, files, growing
+from cuecard.sources.engine.client import Client
 from cuecard.sources.scratch import scratch_folder
 from cuecard.store import Store
 
@@ -159,3 +160,12 @@ def test_each_conversation_reads_its_own_scratch_folder_which_the_guide_names(tm
 
     assert read("one", "out.txt").value == "mine" and scratch.stat().st_mode & 0o077 == 0
     assert "outside" in read("two", "out.txt").error and str(scratch) in read("one", "link.txt").error
+
+
+def test_a_cards_queries_share_one_copy_of_its_table(folder, monkeypatch):
+    copies, load = [], Client.load
+    monkeypatch.setattr(Client, "load", lambda *arguments: copies.append(1) or load(*arguments))
+    queries = "".join(f'q{n} = sql("select count(*) + {n} n from rows")\n' for n in range(5))
+    program = f'rows = read("a.csv")\n{queries}root = Text("N " + sum((q0 + q1 + q2 + q3 + q4).n))'
+    assert f"N {5 * ROWS + 10}" in finish(committed(program, reader=Files(folder, background=True)))
+    assert len(copies) == 1

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import json
 from collections.abc import Callable
-from contextlib import suppress
+from contextlib import AbstractContextManager, suppress
 from pathlib import Path
 from typing import Any, NamedTuple
 from weakref import WeakValueDictionary
@@ -40,12 +40,16 @@ class FileSource(Source):
         rule: Callable[[], PathRule],
         room: int,
         recall: Recall,
+        turn: AbstractContextManager[object],
     ) -> None:
         super().__init__(args, entry)
         edition = entry.get("edition", int("judged" in entry)) if entry else EDITION
         file = self._file = _File(function == "picture", args, rule, room, edition)
         self.failing, self.doing = f"read {file.path[:200]}", f"Reading {Path(file.path).name}"
         self.folder = rule().folder
+        with suppress(SourceError):
+            if file.format in ("parquet", "xlsx"):
+                self.turn = turn
         self._seen = entry or Entry()
         size = file.size()
         self.expected = size if size <= room else 0

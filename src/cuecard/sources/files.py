@@ -6,6 +6,7 @@ import copy
 import json
 import os
 import re
+import threading
 from collections.abc import Iterable, Mapping
 from functools import partial
 from pathlib import Path
@@ -62,6 +63,7 @@ class Files:
         self._recalled: dict[str, Entry] = copy.deepcopy(dict(manifest or {}))
         self._sources: dict[str, Source] = {}
         self._given: dict[str, Loaded] = {}
+        self._turn = threading.Lock()
 
     def successor(self, manifest: Mapping[str, Any] | None = None) -> Files:
         """A reader for the card's next version, which shares what this one has read of the same snapshots."""
@@ -105,7 +107,7 @@ class Files:
         from cuecard.sources.source import QuerySource
 
         key = _key("sql", args)
-        source = self._sources.setdefault(key, QuerySource(args))
+        source = self._sources.setdefault(key, QuerySource(args, self._turn))
         assert isinstance(source, QuerySource)
         source.for_formulas |= for_formulas
         inputs = {name: _inputs.setdefault(id(rows), Input(rows)) for name, rows in tables.items()}
@@ -203,7 +205,7 @@ class Files:
             self._sources[key] = (
                 GitSource(args, entry, self.folder, room, recall)
                 if function == "gitDiff"
-                else FileSource(function, args, entry, self._rule, room, recall)
+                else FileSource(function, args, entry, self._rule, room, recall, self._turn)
             )
         return self._sources[key]
 

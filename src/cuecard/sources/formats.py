@@ -7,7 +7,6 @@ from typing import Any
 
 from cuecard.sources.errors import SourceError
 from cuecard.sources.reading import Reading
-from cuecard.sources.text import decoded, refuse_binary
 
 EXTENSIONS = {
     "csv": (".csv",),
@@ -60,6 +59,8 @@ def parse(data: bytes, format: str, reading: Reading) -> Any:
         from cuecard.sources.databases import read_database
 
         return read_database(data, reading)
+    from cuecard.sources.text import decoded, refuse_binary
+
     refuse_binary(data)
     remarks = reading.remarks
     if format in ("text", "jsonl"):

@@ -10,6 +10,7 @@ import re
 import time
 import weakref
 from collections.abc import Callable, Mapping
+from contextlib import AbstractContextManager, nullcontext
 from typing import TYPE_CHECKING, Any, NamedTuple, TypedDict
 
 from cuecard.contained import contained
@@ -67,6 +68,8 @@ class Source:
     patience = 0.0
     """How long the host's thread waits for a job that is nearly always done by then."""
     folder: Path | None = None
+    turn: AbstractContextManager[object] = nullcontext()
+    """Held while the job runs. A card's work takes turns in one engine, which has each table once."""
 
     def __init__(self, args: Args, entry: Entry | None = None) -> None:
         self.args = args
@@ -86,12 +89,14 @@ class Source:
 
     def start(self, work: Work, quiet: bool = False) -> None:
         """`work` fills in the entry that it is handed as it goes, since that is kept also if it fails."""
-        failing, folder, source = self.failing, self.folder, weakref.ref(self)
+        failing, folder, turn, source = self.failing, self.folder, self.turn, weakref.ref(self)
 
         def run(job: Job[Outcome]) -> Outcome:
             entry = Entry(files={})
             try:
-                outcome = work(job, entry)
+                with turn:
+                    job.progress(0)
+                    outcome = work(job, entry)
                 if getattr(source(), "for_formulas", False) and outcome.loaded.whole:
                     _ = outcome.loaded.value
                 _ = outcome.loaded.shape
@@ -223,8 +228,9 @@ class QuerySource(Source):
 
     failing, doing = "run the query", "Running the query"
 
-    def __init__(self, args: Args) -> None:
+    def __init__(self, args: Args, turn: AbstractContextManager[object]) -> None:
         super().__init__(args)
+        self.turn = turn
         self._next: Work | None = None
 
     def ask(self, tables: Mapping[tuple[str, ...], Input], values: Mapping[str, Any]) -> None:
