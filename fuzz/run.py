@@ -29,6 +29,7 @@ TARGETS = {
     "tsp": "inputs",
     "trees": "scripts",
     "sanitisers": "scripts",
+    "files": "files",
 }
 BATCH = 100
 BATCH_SECONDS = 20
