@@ -6,9 +6,12 @@ Each round holds its `requests.txt`, an answer to each, and in `mended/` the sec
 import argparse
 import json
 import os
+import random
 import shutil
+import sqlite3
 import subprocess
 import tempfile
+from contextlib import closing
 from pathlib import Path
 
 from cuecard.cli.loading import load_card
@@ -17,17 +20,63 @@ from cuecard.render.viewer import Viewer
 EXAMPLES = Path(__file__).resolve().parents[2] / "examples"
 
 
+def make_data(folder):
+    import duckdb
+    import openpyxl
+
+    rng = random.Random(1)
+    (folder / "config.json").write_text(
+        json.dumps({"server": {"port": 80}, "hosts": ["a", "b"], "debug": True})
+    )
+    (folder / "compose.yaml").write_text(
+        "services:\n  api:\n    image: api:3.10\n  db:\n    image: postgres:17\n"
+    )
+    (folder / "project.toml").write_text('[project]\ndependencies = ["httpx>=0.27", "rich", "attrs==23.1"]\n')
+    (folder / "sizes.tsv").write_text("2.1G\tnode_modules\n840M\t.venv\n12K\tdocs\n6.3G\ttarget\n")
+    users = [(n, f"user{n}", rng.choice(["DE", "JP", "US"]), f"2026-{n % 12 + 1:02}-01") for n in range(40)]
+    states = ["paid", "paid", "refunded", "open"]
+    orders = [
+        (n, rng.randrange(30), rng.randrange(500, 30_000) / 100, rng.choice(states)) for n in range(200)
+    ]
+    with closing(sqlite3.connect(folder / "shop.db")) as db, db:
+        db.execute("CREATE TABLE users (id INTEGER, name TEXT, country TEXT, joined TEXT)")
+        db.execute("CREATE TABLE orders (id INTEGER, user_id INTEGER, total REAL, status TEXT)")
+        db.executemany("INSERT INTO users VALUES (?, ?, ?, ?)", users)
+        db.executemany("INSERT INTO orders VALUES (?, ?, ?, ?)", orders)
+    book = openpyxl.Workbook()
+    book.remove(book.active)
+    for quarter in ("Q1", "Q2"):
+        sheet = book.create_sheet(quarter)
+        sheet.append(["team", "planned", "spent"])
+        for team in ("Platform", "Mobile", "Data"):
+            sheet.append([team, rng.randrange(50, 90) * 1000, rng.randrange(40_000, 99_000)])
+    book.save(folder / "budget.xlsx")
+    events = """SELECT DATE '2026-12-01' + (n % 30)::INT AS day,
+        ['view', 'edit', 'share'][n * n % 7 % 3 + 1] AS kind,
+        'user' || (n * n % 53) AS "user", n * 37 % 300 AS seconds FROM range(5000) AS numbers(n)"""
+    duckdb.sql(events).write_parquet(str(folder / "events.parquet"))
+
+
 def make_workspace(folder):
-    """A repository with the files that the requests speak of, and uncommitted changes."""
+    """The files that the requests speak of, on a branch with a staged change and an unstaged one."""
+
+    def git(*words):
+        identity = ["-c", "user.name=test", "-c", "user.email=test@example.com"]
+        subprocess.run(["git", *identity, *words], cwd=folder, check=True, capture_output=True)
+
     shutil.copytree(EXAMPLES, folder, dirs_exist_ok=True)
-    calls = folder / "calls.jsonl"
-    calls.write_text(calls.read_text().replace('"code"', '"status"'))
-    (folder / "config.json").write_text(json.dumps({"server": {"port": 80, "hosts": ["a", "b"]}}, indent=2))
+    make_data(folder)
     (folder / "src").mkdir()
     source = Path(shutil.copy(folder / "db.py", folder / "src"))
-    for command in (["init"], ["add", "."], ["commit", "-m", "Start"]):
-        identity = ["-c", "user.name=test", "-c", "user.email=test@example.com"]
-        subprocess.run(["git", *identity, *command], cwd=folder, check=True, capture_output=True)
+    git("init", "--initial-branch=main")
+    git("add", ".")
+    git("commit", "-m", "Start")
+    git("switch", "-c", "retries")
+    (folder / "src/retry.py").write_text("ATTEMPTS = 3\n")
+    git("add", ".")
+    git("commit", "-m", "Retry")
+    (folder / "src/retry.py").write_text("ATTEMPTS = 5\n")
+    git("add", ".")
     source.write_text(source.read_text().replace("import ", "import os, ", 1) + "VERSION = 2\n")
 
 

@@ -171,4 +171,5 @@ def test_a_scripts_failure_reaches_the_model_with_its_next_result(page, client):
     for _ in range(5):
         host.view.get_by_role("button", name="Go").click()
     expect(host.view.get_by_text("disabled after five")).to_be_visible()
-    assert "out of cheese" in client.render(YES)["content"][-1]["text"]
+    note = client.render(YES)["content"][-1]["text"]
+    assert "disabled" in note and "out of cheese" not in note

@@ -148,6 +148,7 @@ new Extension(
     zod: {},
     on: (name, handler) => (host.handlers[name] = handler),
     registerTool: (tool) => (host.tools[tool.name] = tool),
+    registerCommand() {},
     registerShortcut: (_, { handler }) => (host.shortcut = handler),
     getActiveTools: () => Object.keys(host.tools),
     sendUserMessage(content) {

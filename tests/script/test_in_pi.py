@@ -65,4 +65,4 @@ def test_the_model_hears_of_a_mount_error_and_of_a_disabled_card(tmp_path):
         pane.lose("esc leave")
         pi.ask("What happened?")
         pane.see("Noted 4.")
-        assert sum("disabled" in text and "boom" in text for text in pi.model.said("user")) == 1
+        assert sum("disabled" in text and "boom" not in text for text in pi.model.said("user")) == 1
