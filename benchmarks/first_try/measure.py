@@ -10,6 +10,7 @@ import random
 import shutil
 import sqlite3
 import subprocess
+import sys
 import tempfile
 from contextlib import closing
 from pathlib import Path
@@ -18,11 +19,12 @@ from cuecard.cli.loading import load_card
 from cuecard.render.viewer import Viewer
 
 EXAMPLES = Path(__file__).resolve().parents[2] / "examples"
+sys.path.append(str(EXAMPLES.with_name("tests")))
 
 
 def make_data(folder):
     import duckdb
-    import openpyxl
+    from rigs.workbook import workbook
 
     rng = random.Random(1)
     (folder / "config.json").write_text(
@@ -43,14 +45,15 @@ def make_data(folder):
         db.execute("CREATE TABLE orders (id INTEGER, user_id INTEGER, total REAL, status TEXT)")
         db.executemany("INSERT INTO users VALUES (?, ?, ?, ?)", users)
         db.executemany("INSERT INTO orders VALUES (?, ?, ?, ?)", orders)
-    book = openpyxl.Workbook()
-    book.remove(book.active)
-    for quarter in ("Q1", "Q2"):
-        sheet = book.create_sheet(quarter)
-        sheet.append(["team", "planned", "spent"])
-        for team in ("Platform", "Mobile", "Data"):
-            sheet.append([team, rng.randrange(50, 90) * 1000, rng.randrange(40_000, 99_000)])
-    book.save(folder / "budget.xlsx")
+    teams = ("Platform", "Mobile", "Data")
+    sheets = {
+        quarter: [
+            ["team", "planned", "spent"],
+            *([team, rng.randrange(50, 90) * 1000, rng.randrange(40_000, 99_000)] for team in teams),
+        ]
+        for quarter in ("Q1", "Q2")
+    }
+    workbook(folder / "budget.xlsx", **sheets)
     events = """SELECT DATE '2026-12-01' + (n % 30)::INT AS day,
         ['view', 'edit', 'share'][n * n % 7 % 3 + 1] AS kind,
         'user' || (n * n % 53) AS "user", n * 37 % 300 AS seconds FROM range(5000) AS numbers(n)"""

@@ -14,4 +14,4 @@ def test_a_card_is_drawn_and_operated(api, tmp_path):
     homes = dict.fromkeys(("HOME", "XDG_DATA_HOME", "CUECARD_HOME"), str(tmp_path))
     command = [toolchain.node(), Path(__file__).with_name("doubles.mjs"), api, sys.executable]
     done = subprocess.run(command, cwd=tmp_path, env=os.environ | homes, capture_output=True, text=True)
-    assert done.stdout == "passed\n", done.stderr
+    assert done.stdout.endswith("passed\n"), done.stderr

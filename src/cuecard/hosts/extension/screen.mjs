@@ -250,7 +250,8 @@ export class Screen {
 
   /** Have the terminal fill its clipboard, or ring. */
   write({ sequence }) {
-    this.#tui?.terminal.write(sequence);
+    // omp 19 hands out no terminal.
+    (this.#tui?.terminal ?? process.stdout).write(sequence);
   }
 
   /** Lend the terminal to an editor. */

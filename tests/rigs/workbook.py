@@ -1,0 +1,30 @@
+"""A spreadsheet to read."""
+
+import zipfile
+
+
+def workbook(path, **sheets):
+    """The least that is an xlsx. Each sheet is rows of texts and numbers."""
+    office = "http://schemas.openxmlformats.org/officeDocument/2006/relationships"
+    with zipfile.ZipFile(path, "w") as book:
+        listed = "".join(f'<sheet name="{name}" sheetId="1" r:id="{name}"/>' for name in sheets)
+        book.writestr("xl/workbook.xml", f'<workbook xmlns:r="{office}"><sheets>{listed}</sheets></workbook>')
+        parts = (
+            f'<Relationship Id="{name}" Type="{office}/worksheet" Target="worksheets/{name}.xml"/>'
+            for name in sheets
+        )
+        book.writestr("xl/_rels/workbook.xml.rels", f"<Relationships>{''.join(parts)}</Relationships>")
+        main = f'<Relationship Id="a" Type="{office}/officeDocument" Target="xl/workbook.xml"/>'
+        book.writestr("_rels/.rels", f"<Relationships>{main}</Relationships>")
+        for name, rows in sheets.items():
+            cell = {
+                str: '<c t="inlineStr"><is><t>{}</t></is></c>',
+                int: "<c><v>{}</v></c>",
+                float: "<c><v>{}</v></c>",
+            }
+            cells = "".join(
+                f"<row>{''.join(cell[type(one)].format(one) for one in row)}</row>" for row in rows
+            )
+            book.writestr(
+                f"xl/worksheets/{name}.xml", f"<worksheet><sheetData>{cells}</sheetData></worksheet>"
+            )
