@@ -15,14 +15,17 @@ import subprocess
 import sys
 import tempfile
 import termios
+import time
 from pathlib import Path
 
+from changes import MARK, AnyPty, changed_repository
 from harness import Figure, cpu_ms, main
 
 sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
 
 from rigs.omp import Omp
 from rigs.pi import EXTENSION, Pi
+from rigs.pty import CUECARD
 from rigs.rpc import APPROVALS, ENTER, SCREEN, Rpc
 
 from cuecard.agent.conversation import Conversation
@@ -143,10 +146,41 @@ def growth(folder):
     ]
 
 
+def command(kind, folder, runs):
+    """Wall time from Enter to the review's first screen. The agent is up, but has shown no card yet."""
+    inside, alone = [], []
+    for run in range(runs):
+        with kind(folder / f"{kind.__name__}{run}") as host:
+            changed_repository(host.work, 47, 2)
+            size = {"cwd": host.work, "columns": 120, "rows": 40, "piped": False}
+            with AnyPty(*host.command(*host.program, *host.extension), **size) as terminal:
+                terminal.see(host.READY)
+                terminal.keys("/card review")
+                terminal.see("/card review")
+                time.sleep(2)
+                began = time.perf_counter()
+                terminal.keys("enter")
+                terminal.see(MARK)
+                inside.append(time.perf_counter() - began)
+            assert host.model.requests == []
+            began = time.perf_counter()
+            with AnyPty(*host.command(*CUECARD, "review"), **size) as terminal:
+                terminal.see(MARK)
+                alone.append(time.perf_counter() - began)
+    ours, peer = (statistics.median(times) * 1000 for times in (inside, alone))
+    return Figure(f"/card review in {kind.__name__.lower()}", ours, peer, "ms", "cuecard review")
+
+
 def run(options):
     with tempfile.TemporaryDirectory() as name:
         folder, runs = Path(name), 5 if options.quick else 31
-        return [starts(Pi, folder, runs), starts(Omp, folder, runs), *saved(folder), *growth(folder)]
+        return [
+            starts(Pi, folder, runs),
+            starts(Omp, folder, runs),
+            *saved(folder),
+            *growth(folder),
+            *(command(kind, folder, 5) for kind in (Pi, Omp)),
+        ]
 
 
 if __name__ == "__main__":
