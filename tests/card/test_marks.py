@@ -410,3 +410,13 @@ def test_any_drawn_file_that_has_changed_is_named_before_a_press(folder, name, b
     (folder / name).write_text("Drop the users table")
     (reply,) = story.card.preview(story.node("button").id)
     assert reply.caution == f"Changed since this card was made: {name}"
+
+
+def test_a_checklist_names_a_tick_on_an_option_that_is_no_longer_offered(folder):
+    story = Story(folder, card('["a", "b"]', 'Checklist("v", "Pick", filter(data, one => one != $only))'))
+    story.send("key", "space")
+    story.card.set("only", "a")
+    story.send("key", "space")
+    assert "1 no longer offered, not sent: a" in story.status and story.reply() == ["b"]
+    story.card.set("only", "")
+    assert story.reply() == ["a", "b"]

@@ -412,3 +412,14 @@ def test_a_terminal_editor_borrows_the_terminal(host):
     pane.lose(FOCUSED)
     host.ask("Back")
     pane.see("Noted 3.")
+
+
+def test_a_comment_is_written_in_the_editor(host):
+    host.write("vim", '#!/bin/sh\necho "From the editor" > "$2"')
+    (host.home / "vim").chmod(0o700)
+    host.env["EDITOR"] = str(host.home / "vim")
+    pane = show(host, card('root = Surface([Code("a", name="c"), Button("See", reply(feedback($c)))])'))
+    pane.keys("M-g", "c")
+    pane.see("Comment on line 1")
+    pane.keys("M-e")
+    pane.see("From the editor")

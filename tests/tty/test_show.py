@@ -399,3 +399,19 @@ def test_a_script_s_copy_reaches_the_clipboard(tmp_path):
         assert pane.copied("Enter", tmp_path) == pane.tmux("show-buffer") == "make café"
     finally:
         pane.close()
+
+
+def test_a_comment_is_written_in_the_editor(show, tmp_path):
+    tool = script(
+        tmp_path / "tool", 'test -t 0 && printf " more\\nand a line\\n" >> "$2"; echo "$2" > drafted'
+    )
+    program = 'root = Surface([Code("a", name="c"), Button("Send", reply(feedback($c)))])'
+    with show(program, env={"EDITOR": tool}) as terminal:
+        terminal.see("c comment")
+        terminal.keys("cSome", "\x07")
+        terminal.see("and a line")
+        terminal.keys("enter", "tab")
+        terminal.see("Line 1")
+        terminal.keys("enter")
+        assert terminal.outcome()["reply"].endswith("Some more\nand a line")
+    assert not os.path.exists((tmp_path / "drafted").read_text().strip())

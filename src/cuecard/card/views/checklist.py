@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from functools import partial
 
 from cuecard.card.view import Place
-from cuecard.card.views.paged import Kept, Key, Row, Window
+from cuecard.card.views.paged import Kept, Key, Row, Window, shortened
 from cuecard.card.views.query import Sheet
 from cuecard.card.views.questions import digits_for, note_box, open_note, other_box, take_note, with_preview
 from cuecard.card.views.ticks import TickingView
@@ -54,10 +54,17 @@ class ChecklistView(TickingView):
         held, options = self._held[0], self.options
         return self._rows.get(lambda: frozenset(options.positions(held)), held, options)
 
+    @property
+    def _strays(self) -> list[str]:
+        """The ticks on options that are not offered now. They come back with them."""
+        held = self._held[0]
+        return [key for key in held if self.options.find(key) is None] if len(held) > len(self.ticked) else []
+
     def _toggle(self, rows: Sequence[int]) -> None:
         before, options = self.ticked, self.options
         after = before.difference(rows) if before.issuperset(rows) else before.union(rows)
         keys = [options.keys[row] for row in sorted(after)]
+        keys += self._strays
         self._rows.put(after, keys, options)
         self._hold(keys, self._held[1])
 
@@ -88,6 +95,12 @@ class ChecklistView(TickingView):
         return {"empty": "Nothing to choose from"} | super().page(window) | own
 
     def notes(self, window: Window) -> list[Span]:
+        if strays := self._strays:
+            names = shortened(", ".join(strays[:5]), 50)
+            return [
+                *super().notes(window),
+                {"t": f"{len(strays):,} no longer offered, not sent: {names}", "s": "warning"},
+            ]
         # Where "Other" follows, a count would come between it and the options that it belongs with.
         return (
             []
@@ -108,6 +121,9 @@ class ChecklistView(TickingView):
 
     def bindings(self, window: Window) -> list[Key]:
         keys = super().bindings(window)
+        if self._strays:
+            kept = [self.options.keys[row] for row in sorted(self.ticked)]
+            keys.append(Key("x", "drop outdated ticks", lambda: self._hold(kept, self._held[1])))
         if self.place.form is not None:
             keys.insert(2, Key("n", "note", partial(open_note, self.place, self.props["name"])))
         return keys

@@ -24,6 +24,7 @@ from cuecard.render.viewer import Viewer
 
 if TYPE_CHECKING:
     from cuecard.card.base import BaseCard
+    from cuecard.hosts.common.drafts import Draft
 
 _FRAME_SECONDS = 1 / 60
 _LONGEST_WAIT = 86_400.0
@@ -88,6 +89,7 @@ class Session:
         self._animate_at: float | None = None
         self._deadline = Deadline(None, 0)
         self._notice = ""
+        self._draft: Draft | None = None
 
     def apply(self, patches: Sequence[Patch]) -> None:
         self._viewer.apply(patches)
@@ -124,6 +126,7 @@ class Session:
         self._take_signals()
         self._take_text()
         now = time.monotonic()
+        draft_at = self._follow_draft(now)
         self._attachment.visible = self._screen.visible
         tick_at = self._live.tick(now)
         self._notify(self._deadline.countdown(now) or self._live.warning or "")
@@ -133,10 +136,25 @@ class Session:
             paint_at = self._animate_at
         if self._deadline.has_passed(now):
             raise _End("timed_out")
-        due = earliest(paint_at, tick_at, self._deadline.next(now))
+        due = earliest(paint_at, tick_at, draft_at, self._deadline.next(now))
         wait = None if due is None else min(_LONGEST_WAIT, max(0.0, due - time.monotonic()))
         for item in self._console.read(wait):
             self._take(item)
+
+    def _follow_draft(self, now: float) -> float | None:
+        """Gives the time at which to look again."""
+        viewer = self._screen.viewer
+        if not viewer.wants_editor and (self._draft is None or self._draft.is_over):
+            return None
+        from cuecard.hosts.common.drafts import POLL_SECONDS, Draft
+
+        if viewer.wants_editor or self._draft is None:
+            viewer.wants_editor, self._draft = False, Draft(viewer.controller)
+            self._open_target(str(self._draft.path))
+        if self._draft.poll():
+            self._deadline.renew(time.monotonic())
+            self._changed = True
+        return now + POLL_SECONDS
 
     def _notify(self, notice: str) -> None:
         """Keep a line at the card's foot, unless the viewer has something of its own to say there."""

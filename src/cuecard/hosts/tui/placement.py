@@ -27,7 +27,7 @@ from cuecard.live.saved import SavedCard
 from cuecard.nodes import Effect
 from cuecard.render.input.base import FULL_SCREEN_KEY
 from cuecard.render.terminal import Theme
-from cuecard.render.viewer import Gallery, card_rows
+from cuecard.render.viewer import Gallery, Viewer, card_rows
 
 if TYPE_CHECKING:
     from cuecard.render.tsp import Hello
@@ -200,6 +200,13 @@ class Placement:
             if self.gallery
             else self.conversation.cards.get(self.focus or "")
         )
+
+    @property
+    def viewer(self) -> Viewer | None:
+        """That of the card which has the keyboard."""
+        if self.gallery:
+            return self.gallery.viewer
+        return self._views[self.focus].viewer if self.focus else None
 
     def say(self, text: str) -> None:
         if self.gallery:

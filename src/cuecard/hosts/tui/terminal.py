@@ -6,7 +6,9 @@ from collections.abc import Callable
 from typing import Any
 
 from cuecard.agent.request import Refusal
+from cuecard.hosts.common.drafts import POLL_SECONDS, Draft
 from cuecard.hosts.tui.placement import Placement
+from cuecard.live.clock import earliest
 from cuecard.nodes import Copy, Effect, Open
 
 
@@ -28,12 +30,15 @@ class Terminal:
         self.placement = placement
         self._notify, self._open_place, self._copy, self._deliver = notify, open_place, copy, deliver
         self._inputs = 0
+        self._draft: Draft | None = None
         self._told: dict[str, Any] = {}
 
     def input(self, number: int, kind: str, **given: Any) -> None:
         """One thing that the person did. `number` comes back with the layout that it led to."""
         placement, self._inputs = self.placement, number
         effects: list[Effect] = []
+        if self._draft and not self._draft.is_over:
+            self._draft.poll()
         if kind == "enter":
             placement.enter(**given)
             placement.draw()
@@ -58,6 +63,9 @@ class Terminal:
                 self._copy(effect.text)
         if effects:
             self._deliver()
+        if (viewer := placement.viewer) and viewer.wants_editor:
+            viewer.wants_editor, self._draft = False, Draft(viewer.controller)
+            self._open_place(str(self._draft.path), str(self._draft.path.parent))
 
     def _command(self, line: str, answer: str | None = None) -> None:
         """`/card`, with the rest of its line, and the agent's last answer."""
@@ -77,7 +85,10 @@ class Terminal:
 
     def idle(self, now: float) -> float | None:
         """Paint what is due. Gives the time at which something next is."""
-        due = self.placement.idle(now)
+        draft = None if self._draft is None or self._draft.is_over else self._draft
+        if draft and draft.poll():
+            self.placement.say("")
+        due = earliest(self.placement.idle(now), now + POLL_SECONDS if draft else None)
         layout = {**self.placement.layout(), "number": self._inputs}
         if layout != self._told:
             self._told = layout

@@ -88,6 +88,7 @@ class View:
             return self.viewer.feed(data)
         effects = self._surface.feed(data)
         self.viewer.wants_full, self._surface.wants_full = self._surface.wants_full, False
+        self.viewer.wants_editor, self._surface.wants_editor = self._surface.wants_editor, False
         return effects
 
     def event(self, event: dict[str, Any]) -> list[Effect]:

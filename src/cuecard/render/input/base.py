@@ -9,6 +9,8 @@ from cuecard.render.input.consent import Pointer
 from cuecard.render.input.controller import Controller
 from cuecard.render.input.decoder import Decoder, Input, Key, Mouse, Paste
 
+# The agents have the second for their own prompt, but omp keeps it for that.
+EDITOR_KEYS = ("alt+e", "ctrl+g")
 FULL_SCREEN_KEY = "alt+g"
 
 
@@ -59,7 +61,7 @@ class BaseViewer(Receiver):
         self.controller = controller
         self.invite = invite
         self.leaving = "leave"
-        self.wants_full = False
+        self.wants_full = self.wants_editor = False
         self.note = ""
 
     @property
@@ -94,9 +96,16 @@ class BaseViewer(Receiver):
             self.wants_full = True
         elif name == FULL_SCREEN_KEY:
             self.enter()
+        elif name in EDITOR_KEYS and self._is_in_long_text:
+            self.wants_editor = True
         else:
             return self._operated().key(name)
         return []
+
+    @property
+    def _is_in_long_text(self) -> bool:
+        field = None if self.controller.asking else self.controller.control
+        return field is not None and bool(field.props.get("multiline")) and not field.props.get("disabled")
 
     def paste(self, text: str) -> list[Effect]:
         return self.controller.paste(text)

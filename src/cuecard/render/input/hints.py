@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from cuecard.nodes import Branch
 from cuecard.nodes.focus import role_of
+from cuecard.render.input.base import EDITOR_KEYS
 from cuecard.render.input.controller import Controller
 from cuecard.render.input.keys import ALL_KEYS
 from cuecard.render.input.messages import verb
@@ -11,6 +12,7 @@ from cuecard.render.input.ring import board_columns, neighbour
 
 Hint = tuple[str, str]
 
+_EDITOR = (EDITOR_KEYS[0], "editor")
 # The keys that a role has besides those which the edge hints at.
 _FURTHER: dict[str | None, list[Hint]] = {
     "page": [("↑↓", "move (also k, j)"), ("pageup pagedown", "a page"), ("home end", "first, last (g, G)")],
@@ -59,9 +61,12 @@ def control_hints(controller: Controller) -> list[Hint]:
         case "list":
             return [("↑↓", "move"), ("enter", "choose")]
         case "input" if props.get("submits"):
-            return [("enter", "done"), *([("alt+enter", "new line")] if props.get("multiline") else [])]
+            return [
+                ("enter", "done"),
+                *([("alt+enter", "new line"), _EDITOR] if props.get("multiline") else []),
+            ]
         case "input":
-            return [("enter", "new line")] if props.get("multiline") else []
+            return [("enter", "new line"), _EDITOR] if props.get("multiline") else []
     return [("keys", "go to the card")]
 
 
@@ -72,7 +77,8 @@ def card_hints(controller: Controller, leaving: str) -> list[Hint]:
     branch = controller.control
     escape = leaving
     if branch is not None and branch.props.get("escapable"):
-        escape = "cancel" if branch.kind == "input" and branch.props.get("role") != "note" else "back"
+        keeps_text = branch.props.get("role") == "note" or branch.props.get("discards")
+        escape = "cancel" if branch.kind == "input" and not keeps_text else "back"
     if controller.lists_keys:
         return [("esc", "back")]
     listing = [(ALL_KEYS, "keys")] if branch is not None and role_of(branch) == "page" else []
