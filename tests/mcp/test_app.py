@@ -4,6 +4,7 @@ import pytest
 from playwright.sync_api import expect
 from rigs.app_host import AppHost
 from rigs.mcp import Client
+from rigs.pace import CLICK, Pace
 from rigs.samples import APPROVALS, YES
 
 
@@ -121,6 +122,7 @@ def test_a_refused_message_is_told_and_can_be_sent_again(page, client):
     host.view.get_by_role("button", name="Yes, ship").click()
     expect(host.view.get_by_text("may not have reached")).to_be_visible()
     page.evaluate("refusing = false")
+    Pace().before(CLICK)
     host.view.get_by_role("button", name="Yes, ship").click()
     assert host.messages(1) == ["Yes, ship"]
 

@@ -6,6 +6,7 @@ import signal
 import pytest
 from playwright.sync_api import expect
 from rigs.mcp import Client, Desktop, text_of
+from rigs.pace import CLICK, Pace
 from rigs.pty import CUECARD, Pty
 from rigs.samples import APPROVALS, NOTICE, YES
 from rigs.tmux import PATIENCE, until
@@ -104,6 +105,7 @@ def test_an_answer_to_an_earlier_version_is_not_taken_for_the_present_ones(clien
     expect(page.get_by_text("Kept for the agent")).to_be_visible()
     client.render('root = Surface([Text("Drop the table?"), Button("Drop it")])')
     assert re.fullmatch(r"answered_earlier: .*\nYes, ship", client.wait())
+    Pace().before(CLICK)
     page.get_by_role("button", name="Drop it").click()
     assert client.wait() == "answered: the user's message is\nDrop it"
 

@@ -4,6 +4,7 @@ import functools
 import subprocess
 
 from rigs import toolchain
+from rigs.pace import CLICK, Pace
 
 CSP = (
     "default-src 'none'; script-src 'self' 'unsafe-inline'; style-src 'self' 'unsafe-inline'; "
@@ -75,6 +76,7 @@ class AppHost:
         button = self.view.get_by_role("button", name=label)
         button.hover()
         self.view.locator(".cc-message").wait_for()
+        Pace().before(CLICK)
         button.click()
 
     def messages(self, count):

@@ -69,6 +69,11 @@ class Host:
 # Counts messages and their answers, and can hold the server's frames back as a slow link would.
 _WATCH_SOCKET = """
 window.wire = { sent: {}, acked: {}, bytes: 0, held: null, sockets: [] };
+// A test's person takes their time: whenever the page has caught up, its clock is put forward.
+const now = performance.now.bind(performance);
+window.rested = 0;
+performance.now = () => (window.frozen ?? now()) + rested;
+window.freeze = (on) => (window.frozen = on ? now() : null);
 window.WebSocket = class extends WebSocket {
   send(text) {
     const { card, seq, type } = JSON.parse(text);
@@ -78,8 +83,9 @@ window.WebSocket = class extends WebSocket {
   set onmessage(handle) {
     wire.sockets.push(this);
     const deliver = (event) => {
-      wire.bytes += event.data.length;
+      if (JSON.parse(event.data).frames.length) wire.bytes += event.data.length;
       handle(event);
+      wire.beat = JSON.parse(event.data).beat ?? wire.beat;
       for (const { card, ack } of JSON.parse(event.data).frames) if (ack) wire.acked[card] = ack;
     };
     super.onmessage = (event) => (wire.held ? wire.held.push(() => deliver(event)) : deliver(event));
@@ -103,14 +109,34 @@ class Visit:
         self.settle()
 
     def settle(self):
+        self.answered()
+        self.page.evaluate("rested += 500")
+
+    def answered(self):
         """Wait until the server has answered all that the page has sent."""
         self.page.evaluate(
             """async () => {
               const pause = () => new Promise((resume) => setTimeout(resume, 2));
+              const waits = ([card, seq]) => !(wire.acked[card] >= seq);
+              const end = Date.now() + 60_000;
               do await pause();
-              while (Object.entries(wire.sent).some(([card, seq]) => !(wire.acked[card] >= seq)));
+              while (Object.entries(wire.sent).some(waits) && Date.now() < end);
             }"""
         )
+
+    def caught_up(self):
+        """Wait until the page has all that the server had for it."""
+        self.page.evaluate("wire.sockets.at(-1).send(JSON.stringify({ type: 'ping' })), wire.beat = null")
+        self.page.wait_for_function("() => wire.beat")
+        self.answered()
+
+    @contextmanager
+    def in_no_time(self):
+        """The page's clock stands still, however slow this machine is."""
+        self.page.evaluate("rested += 500, freeze(true)")
+        yield
+        self.answered()
+        self.page.evaluate("freeze(false)")
 
     def keys(self, *names):
         for name in names:
@@ -146,11 +172,16 @@ class Visit:
 
     @contextmanager
     def lagging(self):
+        with self.held_back():
+            yield
+        self.settle()
+
+    @contextmanager
+    def held_back(self):
         """The server's frames arrive only when the block ends."""
         self.page.evaluate("wire.held = []")
         yield
         self.page.evaluate("() => { const late = wire.held; wire.held = null; late.forEach((f) => f()); }")
-        self.settle()
 
 
 def serious_findings(page):

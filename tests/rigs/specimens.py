@@ -278,5 +278,8 @@ class Still:
         self.events.append(event)
         return Update([], [])
 
+    def rows(self, id, start, count):
+        return None
+
     def preview(self, id):
         return []

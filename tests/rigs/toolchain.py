@@ -69,6 +69,10 @@ def chromium():
     return next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
 
 
+def firefox():
+    return shutil.which("firefox-esr") or shutil.which("firefox")
+
+
 def bun():
     return modules("bun") / "@oven" / f"bun-{sys.platform}-{'aarch64' if ARM else 'x64'}" / "bin" / "bun"
 

@@ -72,9 +72,9 @@ class Person:
         else:
             self.use(slider, key)
 
-    def open_tab(self, name):
+    def open_tab(self, name, key="ArrowRight"):
         tabs = self.page.get_by_role("tab")
-        self.use(tabs.filter(has_text=name), "ArrowRight", within=self.page.get_by_role("tab", selected=True))
+        self.use(tabs.filter(has_text=name), key, within=self.page.get_by_role("tab", selected=True))
         expect(self.page.get_by_role("tab", selected=True)).to_have_text(name)
 
     def sees(self, text):
@@ -102,7 +102,7 @@ def _(person):
     assert person.page.get_by_alt_text("Side view").evaluate("picture => picture.naturalWidth") > 0
     person.open_tab("Gears")
     person.slide("Gear", "End")
-    person.open_tab("Parts")
+    person.open_tab("Parts", "ArrowLeft")
     person.open_tab("Gears")
     person.sees("6.6 m")
 
@@ -200,7 +200,7 @@ def _(person):
 @way("plans.genui")
 def _(person):
     expect(person.tab.button("Go")).to_be_disabled()
-    person.pick("Rewrite", "ArrowDown")
+    person.pick("Rewrite", "ArrowDown", "Space")
     person.write("Note", "by Friday")
     person.press("Go")
     assert person.sent() == ("Plan: Rewrite", "by Friday")

@@ -2,6 +2,7 @@
 
 import http.client
 import json
+from unittest.mock import ANY
 
 import pytest
 from rigs.browser import Host
@@ -95,7 +96,7 @@ def test_a_tab_that_joins_a_finished_page_is_told_so(host, board):
 def test_a_page_has_only_its_own_cards_and_a_closed_one_none(host, board):
     other = host.app.page()
     with open_socket(host, other.path) as socket:
-        assert json.loads(socket.recv(30)) == {"frames": [], "keys": []}
+        assert json.loads(socket.recv(30)) == {"frames": [], "keys": [], "beat": ANY}
         host.call(host.app.close, other, "Over.")
         assert json.loads(socket.recv(30))["finished"] == "Over."
         with pytest.raises(ConnectionClosed):
@@ -107,7 +108,18 @@ def test_junk_on_the_socket_changes_nothing(host, board):
     junk = ["", "{", "[]", "[" * 100_000, b"\xff", '{"card": []}', '{"card": "card", "type": {}}']
     junk += [
         json.dumps({"card": "card", "type": type, "node": node, "value": value, "seen": value})
-        for type in ("press", "key", "height", "answer", "confirm", "dismiss", "point")
+        for type in (
+            "press",
+            "key",
+            "height",
+            "answer",
+            "confirm",
+            "dismiss",
+            "point",
+            "click",
+            "range",
+            "look",
+        )
         for node in (None, 7, [], "card/0/0")
         for value in (None, -1, 1e999, [], "x")
     ]
@@ -116,5 +128,6 @@ def test_junk_on_the_socket_changes_nothing(host, board):
         for message in junk:
             socket.send(message)
         socket.send('{"card": "card", "type": "point", "seq": 5}')
-        assert json.loads(socket.recv(30))["frames"][0]["ack"] == 5
+        while '"ack":5' not in socket.recv(30):
+            pass
     assert board.cards["card"].card.events == []

@@ -39,8 +39,9 @@ def test_a_press_that_outruns_its_message_only_shows_it(visit, device):
         press()
         press()
     assert tab.effects == []
-    expect(tab.page.get_by_text("Press again")).to_be_visible()
-    press()
+    expect(message(tab)).to_have_text("Note: ")
+    # As in a terminal, a key that was typed ahead is asked about.
+    press() if device == "mouse" else tab.keys("Enter")
     tab.settle()
     assert tab.effects == [Reply("Note: ")]
 
@@ -137,19 +138,6 @@ def test_keys_typed_ahead_of_a_prompt_go_into_it(visit):
         tab.page.keyboard.press("Backspace")
     expect(tab.page.get_by_label("Filter")).to_have_value("name=row 42")
     assert tab.card.state["picked"] == []
-
-
-def test_the_wheel_and_the_pager_move_a_page_whose_size_follows_the_window(visit):
-    tab = visit(ROWS)
-    rows = tab.page.locator("tbody tr")
-    expect(rows).to_have_count(15)
-    rows.first.hover()
-    tab.page.mouse.wheel(0, 280)
-    expect(rows.first).to_contain_text("row 10")
-    tab.press("Last page")
-    expect(rows.last).to_contain_text("row 499")
-    tab.page.set_viewport_size({"width": 1000, "height": 1100})
-    expect(rows).to_have_count(25)
 
 
 def test_a_screen_reader_is_told_where_in_all_the_rows_the_cursor_is(visit):
@@ -316,6 +304,25 @@ def test_a_question_in_one_tab_gives_way_to_a_newer_one_in_another(visit):
     expect(first.button("Confirm")).to_have_count(0)
     second.press("Confirm")
     assert first.effects == [Reply("Post 2")]
+
+
+def test_a_card_that_listens_for_keys_needs_no_click(visit):
+    code = """state.last = "none";
+    ui.mount({describe: () => text("Key: " + state.last), keys: true, onEvent(ev) { state.last = ev.key }})"""
+    tab = visit(script(code))
+    tab.keys("ArrowUp")
+    expect(tab.page.get_by_text("Key: up")).to_be_visible()
+
+
+def test_a_click_never_hits_a_button_that_has_just_come_under_the_pointer(visit, host):
+    tab = visit('$ask = false\nroot = Surface([$ask ? Button("Drop it") : null, Button("Keep it")])')
+    tab.button("Keep it").hover()
+    with tab.in_no_time():
+        host.call(lambda: tab.board.publish("card", tab.card.set("ask", True).patches))
+        tab.button("Drop it").wait_for()
+        tab.page.mouse.down()
+        tab.page.mouse.up()
+    assert tab.effects == []
 
 
 def test_a_scripts_list_and_input_take_their_keys(visit):

@@ -75,11 +75,16 @@ def elapsed_text(props: Props, since: float = 0.0) -> str:
     """A running time, `since` seconds after it was first drawn."""
     age, stopped = number(props.get("age")) or 0.0, number(props.get("stopped"))
     running = age + since * 1000 if age >= 0 else max(0.0, -age - since * 1000)
-    minutes, seconds = divmod(int(abs(running if stopped is None else stopped) // 1000), 60)
-    hours, minutes = divmod(minutes, 60)
+    total = int(abs(running if stopped is None else stopped) // 1000)
+    form = next(form for least, form in elapsed_forms(props) if total >= least)
+    return form.format(h=total // 3600, m=total // 60 % 60, s=total % 60)
+
+
+def elapsed_forms(props: Props) -> list[tuple[int, str]]:
+    """How a time is written, from which second on. A page fills these in by itself."""
     if props.get("format") == "clock":
-        return f"{hours}:{minutes:02}:{seconds:02}" if hours else f"{minutes}:{seconds:02}"
-    return f"{hours}h {minutes:02}m" if hours else f"{minutes}m {seconds:02}s" if minutes else f"{seconds}s"
+        return [(3600, "{h}:{m:02}:{s:02}"), (0, "{m}:{s:02}")]
+    return [(3600, "{h}h {m:02}m"), (60, "{m}m {s:02}s"), (0, "{s}s")]
 
 
 def sent_text(props: Props) -> str:

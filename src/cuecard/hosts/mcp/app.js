@@ -78,7 +78,7 @@ async function operate() {
   } catch (error) {
     due.settled.unshift(...args.settled);
     if (!root.querySelector(".cc") || args.fresh === "first") paint(ticket.picture);
-    fresh = true;
+    [fresh, due.messages] = [true, []];
     return warn(`This card is not connected: ${error.message}`, true);
   }
   fresh = false;
@@ -109,11 +109,12 @@ function openLink(url) {
 const cards = mountCards(
   root,
   (message) => {
-    if (!ticket) return;
-    due.messages.push(message);
+    if (!ticket) return false;
+    // After a failure the card is drawn anew, and then sends again what it can.
+    if (fresh !== true) due.messages.push(message);
     poll();
   },
-  { open: openLink, height: () => room },
+  { open: openLink, height: () => room, ownsPage: true },
 );
 
 let reported;

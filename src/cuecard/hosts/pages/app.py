@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import asyncio
 import json
+import time
 from base64 import b64encode
 from collections.abc import Callable, Iterable
 from contextlib import suppress
@@ -24,6 +25,9 @@ from cuecard.render.html.markup import escape
 LOOPBACK = ("127.0.0.1", "localhost", "[::1]")
 
 _POLICY_VIOLATION = 1008
+_LATE_SECONDS = 2.0
+"""By then the page has said that its link has stalled, and that nothing is sent."""
+_MOST_ENDED = 100
 
 
 class CardApp:
@@ -36,6 +40,7 @@ class CardApp:
     def __init__(self, hosts: Iterable[str] = LOOPBACK) -> None:
         self._hosts = frozenset(host.lower() for host in hosts)
         self._pages: dict[bytes, Page] = {}
+        self._ended: dict[bytes, str] = {}  # The last words of closed pages, for a tab that was cut off.
         routes = [Route("/{token}/", self._document), WebSocketRoute("/{token}/socket", self._socket)]
         self._app = Starlette(routes=routes)
 
@@ -57,19 +62,23 @@ class CardApp:
         """Forget a page. Its address stops working, and its tabs are told and disconnected."""
         self._pages.pop(_digest(page.token), None)
         page.finish(words)
+        self._ended[_digest(page.token)] = words
+        if len(self._ended) > _MOST_ENDED:
+            del self._ended[next(iter(self._ended))]
 
-    def _admit(self, connection: HTTPConnection) -> Page | None:
+    def _admit(self, connection: HTTPConnection) -> bytes:
+        """The digest of the token, if the request comes from where it may."""
         host = connection.headers.get("host", "").lower()
         name, colon, port = host.rpartition(":")
         if (name if colon and port.isdigit() else host) not in self._hosts:
-            return None
+            return b""
         origin = connection.headers.get("origin")
         if origin is not None and origin.lower() not in (f"http://{host}", f"https://{host}"):
-            return None
-        return self._pages.get(_digest(connection.path_params["token"]))
+            return b""
+        return _digest(connection.path_params["token"])
 
     async def _document(self, request: Request) -> Response:
-        page = self._admit(request)
+        page = self._pages.get(self._admit(request))
         if page is None:
             return PlainTextResponse("This is not the address of a page of cards.", 403)
         code = page_script() + script("socket.js")
@@ -92,12 +101,16 @@ class CardApp:
         return HTMLResponse(document(page.title, body), headers=headers)
 
     async def _socket(self, socket: WebSocket) -> None:
-        page = self._admit(socket)
+        page = self._pages.get(digest := self._admit(socket))
         if page is None:
+            if digest in self._ended:
+                await socket.accept()
+                await socket.send_json({"frames": [], "finished": self._ended[digest]})
             await socket.close(_POLICY_VIOLATION)
             return
         await socket.accept()
-        tab = page.join()
+        tab = page.join(socket.query_params.get("tab", "")[:40])
+        tab.wake(beat=time.monotonic())
         halves = [asyncio.create_task(_write(socket, tab)), asyncio.create_task(_read(socket, page, tab))]
         try:
             done, _ = await asyncio.wait(halves, return_when=asyncio.FIRST_COMPLETED)
@@ -121,7 +134,14 @@ async def _read(socket: WebSocket, page: Page, tab: Tab) -> None:
             message = json.loads(packet.get("text") or "null", parse_constant=lambda _: None)
         except (ValueError, RecursionError):
             continue
-        page.receive(tab, message)
+        if not isinstance(message, dict):
+            continue
+        now = time.monotonic()
+        if message.get("type") == "ping":
+            tab.wake(beat=now, pongs=tab.news.get("pongs", 0) + 1)
+        else:
+            is_late = isinstance(beat := message.get("beat"), float) and now - beat > _LATE_SECONDS
+            page.receive(tab, message | {"late": True} if is_late else message)
 
 
 async def _write(socket: WebSocket, tab: Tab) -> None:

@@ -24,11 +24,14 @@ FRAME_SECONDS = 1 / 15
 _FRAMES_A_SECOND = 1000
 """For all the cards of a process together: past that, each gets fewer frames and none falls behind."""
 
+_MOST_LOST_TABS = 50
+
 
 class Tab:
     """One connection. It is sent a message when it can take one, so a slow tab skips frames."""
 
-    def __init__(self) -> None:
+    def __init__(self, name: str = "") -> None:
+        self.name = name
         self.views: dict[str, PageView] = {}
         self.visible = True
         self.stale: dict[str, None] = {}
@@ -70,6 +73,7 @@ class Page:
         self._on_update = on_update
         self._on_dismiss = on_dismiss
         self._tabs: set[Tab] = set()
+        self._heard: dict[str, dict[str, int | None]] = {}  # How far each lost tab had got, by its name.
         self._seen: set[str] = set()
         self._told: dict[str, tuple[str, str]] = {}
         self._dismissible: set[str] = set()
@@ -171,27 +175,35 @@ class Page:
         for key in self.cards:
             self.stop_asking(key)
         for tab in self._tabs:
-            tab.wake(finished=words if tab is self._acting else self._last_words)
+            tab.wake(finished=words if tab is self._acting else self._last_words, elsewhere=self._last_words)
 
     async def flushed(self) -> None:
         """Wait until every tab has been sent all that it is due."""
         for tab in list(self._tabs):
             await tab.idle.wait()
 
-    def join(self) -> Tab:
-        tab = Tab()
+    def join(self, name: str = "") -> Tab:
+        """A tab that comes back under its `name` sends again just what was not heard."""
+        for earlier in [tab for tab in self._tabs if name and tab.name == name]:
+            self.leave(earlier)
+        tab, heard = Tab(name), self._heard.pop(name, {})
         self._tabs.add(tab)
         tab.wake(keys=True)
         for key in self.cards:
             self._attach(tab, key)
+            tab.views[key].viewer.heard = heard.get(key)
         if self._last_words is not None:
             tab.wake(finished=self._last_words)
         return tab
 
     def leave(self, tab: Tab) -> None:
         self._tabs.discard(tab)
-        for view in tab.views.values():
-            view.close()
+        if tab.name and tab.views:
+            self._heard[tab.name] = {key: view.viewer.heard for key, view in tab.views.items()}
+            if len(self._heard) > _MOST_LOST_TABS:
+                del self._heard[next(iter(self._heard))]
+        while tab.views:
+            tab.views.popitem()[1].close()
         tab.idle.set()
 
     def receive(self, tab: Tab, message: Any) -> None:
@@ -212,7 +224,12 @@ class Page:
                 self._acting = None
 
     def _operate(self, key: str, view: PageView, message: dict[str, Any]) -> None:
-        if message.get("type") == "dismiss" and self._on_dismiss and key in self._dismissible:
+        if (
+            message.get("type") == "dismiss"
+            and not message.get("late")
+            and self._on_dismiss
+            and key in self._dismissible
+        ):
             self.stop_asking(key)
             self._on_dismiss(key)
             return

@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from cuecard.live import LiveCard
-from cuecard.nodes import Effect, Open, Patch, Update
+from cuecard.nodes import Copy, Effect, Open, Patch, Update
 from cuecard.nodes.text import safe_href
 from cuecard.render.html import HtmlViewer
 
@@ -34,7 +34,7 @@ class PageView:
         self._changed()
 
     def reload(self) -> None:
-        self.viewer.redraw()
+        self.viewer.reload()
         self._changed()
 
     def tell(self, text: str, tone: str = "info") -> None:
@@ -59,7 +59,9 @@ class PageView:
 
     def _perform(self, effects: Sequence[Effect]) -> None:
         for effect in effects:
-            if isinstance(effect, Open) and safe_href(effect.url):
+            if isinstance(effect, Copy):
+                self.viewer.copy(effect.text)
+            elif isinstance(effect, Open) and safe_href(effect.url):
                 self.viewer.open(effect.url)
             elif isinstance(effect, Open):
                 from cuecard.hosts.common.opening import open_target

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from cuecard.nodes import Branch
+from cuecard.nodes import Branch, Props
 from cuecard.nodes.formats import format_number
 from cuecard.render.html.content import icon_markup, keys_markup
 from cuecard.render.html.markup import (
@@ -20,14 +20,19 @@ from cuecard.render.html.markup import (
     percent,
     rich,
 )
+from cuecard.render.readings import sent_text
 
-_SENT = '<span class="cc-sent-mark">Sent</span>'
-SLIDER_KEYS = "0123456789.-"
+_ARROWS = "up down left right home end enter"
+
+
+def _sent(node: Branch) -> str:
+    words = sent_text(node.props).removeprefix("✓ ").capitalize()
+    return part("sent-mark", words)
 
 
 def button(node: Branch, pen: Pen) -> Drawing:
     props = node.props
-    label = part("label", escape(props.get("text", ""))) + (_SENT if props.get("sent") else "")
+    label = part("label", escape(props.get("text", ""))) + _sent(node)
     return Drawing(
         opening(node, pen, "button", option("variant", props.get("variant"))) + label + "</button>"
     )
@@ -74,7 +79,6 @@ def text_field(node: Branch, pen: Pen) -> Drawing:
         _control(node, pen)
         + attr("placeholder", props.get("placeholder"))
         + attr("data-cc-submits", bool(props.get("submits")))
-        + attr("data-cc-escapable", bool(props.get("escapable")))
         + (' aria-invalid="true"' if props.get("error") else "")
     )
     if props.get("multiline"):
@@ -83,17 +87,28 @@ def text_field(node: Branch, pen: Pen) -> Drawing:
     else:
         mode = ' inputmode="decimal"' if props.get("numeric") else ""
         control = f'<input class="cc-box" type="text" autocomplete="off" value="{text}"{mode}{shared}>'
+    if props.get("submits") and props.get("escapable"):
+        control += _ends(props)
     display = props.get("display", "")
     label = _label(node, pen, "" if display == props.get("text") else display)
     return _field(node, pen, label, control, flag("numeric", props.get("numeric")))
 
 
+def _ends(prompt: Props) -> str:
+    """What Enter and Esc do in a prompt, for the mouse."""
+    keep, drop = ("Save", "discard") if prompt.get("discards") else ("Done", "cancel")
+    buttons = (
+        f'<button class="sf-button{variant}" type="button"{click((type, None))}>{label}</button>'
+        for label, type, variant in ((keep, "send", " cc-variant-primary"), ("Cancel", drop, ""))
+    )
+    return part("ends", "".join(buttons), "div")
+
+
 def checkbox(node: Branch, pen: Pen) -> Drawing:
     props = node.props
     look = 'class="cc-switch" role="switch"' if props.get("variant") == "switch" else 'class="cc-tick"'
-    control = (
-        f'<input {look} type="checkbox"{attr("checked", bool(props.get("checked")))}{_control(node, pen)}>'
-    )
+    checked = attr("checked", bool(props.get("checked")))
+    control = f'<input {look} type="checkbox" data-cc-keys="enter"{checked}{_control(node, pen)}>'
     label = part("label", escape(props.get("label", "")))
     choice = f'<label class="cc-choice">{control}{label}</label>'
     return _field(node, pen, "", choice, option("variant", props.get("variant")))
@@ -122,7 +137,8 @@ def select(node: Branch, pen: Pen) -> Drawing:
         pen,
         part("caption", part("label", escape(props.get("label", ""))), "div"),
         part("segments" if variant == "segmented" else "choices", choices, "div"),
-        more=f' role="radiogroup"{attr("aria-label", _name(node))}{_described(node, pen)}',
+        more=f' role="radiogroup" data-cc-keys="{_ARROWS}"'
+        f"{attr('aria-label', _name(node))}{_described(node, pen)}",
     )
 
 
@@ -135,7 +151,7 @@ def slider(node: Branch, pen: Pen) -> Drawing:
     control = (
         f'<input class="cc-range" type="range" min="{low}" max="{high}" step="{float(props.get("step", 1))}"'
         f' value="{value}"{attr("aria-valuetext", display)} style="--cc-at:{filled}"'
-        f' data-cc-keys="{" ".join(SLIDER_KEYS)}"{_control(node, pen)}>'
+        f' data-cc-keys="{_ARROWS} shift+left shift+right backspace"{_control(node, pen)}>'
     )
     return _field(node, pen, _label(node, pen, display), control)
 
@@ -158,7 +174,7 @@ def tabs(node: Branch, pen: Pen) -> Drawing:
         + f"{click(('select', each['id']))}>{escape(each.get('label', ''))}</button>"
         for each in node.props.get("items", ())
     ]
-    more = f' role="tablist" data-cc-keys="left right home end"{SLOT}'
+    more = f' role="tablist" data-cc-keys="left right home end enter"{SLOT}'
     return Drawing(opening(node, pen, more=more), strip, "</div>")
 
 
@@ -193,6 +209,6 @@ def item(node: Branch, pen: Pen) -> Drawing:
         + part("detail", rich(props.get("detail")))
         + part("value", rich(props.get("value")))
         + part("keys", keys_markup(props.get("hint", ())))
-        + (_SENT if props.get("sent") else "")
+        + _sent(node)
         + "</div>"
     )

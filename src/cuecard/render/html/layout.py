@@ -86,7 +86,8 @@ def _heading(node: Branch, mark: str) -> str:
     if props.get("collapsible"):
         state = "false" if props.get("collapsed") else "true"
         head = (
-            f'<button class="cc-fold" type="button" aria-expanded="{state}"{click(("toggle", None))}>'
+            f'<button class="cc-fold" type="button" aria-expanded="{state}" data-cc-keys="enter space"'
+            f"{click(('toggle', None))}>"
             f"{head or 'Details'}</button>"
         )
     return part("heading", head, "h3")

@@ -1,15 +1,18 @@
-"""Lines of code, of a diff or of a log."""
+"""Lines of code, of a diff, of a document or of a log."""
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from itertools import groupby
 
 from cuecard.nodes import Branch, Props
 from cuecard.render.html.code import coloured, highlighted_lines
 from cuecard.render.html.markup import (
+    ASIDE,
     SLOT,
     Drawing,
     Pen,
+    attr,
     click,
     escape,
     flag,
@@ -18,78 +21,149 @@ from cuecard.render.html.markup import (
     part,
     tone,
 )
-from cuecard.render.html.paged import Row, caption, empty, foot, small_button, viewport
+from cuecard.render.html.outline import Outline
+from cuecard.render.html.paged import Row, aim, box, caption, empty, foot, small_button, viewport
+from cuecard.render.html.scrolling import Place, positioned, shown
 
 _CODE = ("line", "add", "del")
 _SIGNS = {"add": "+", "del": "−"}
+_LINE_PX, _PARAGRAPH_PX = 20, 56
+_GUTTER_BUTTON = '<button class="cc-add" type="button" tabindex="-1" aria-label="Comment"></button>'
+
+
+class _Kept:
+    """What one drawing leaves for the next, which mostly has the same rows."""
+
+    def __init__(self) -> None:
+        self.texts: dict[object, list[str]] = {}
+        self.rows: dict[object, tuple[Row, str, str]] = {}
+        self.outline = Outline(())
 
 
 def listing(node: Branch, pen: Pen) -> Drawing:
-    props = node.props
+    props = pen.card.scrolled(node)
+    kept = pen.memo = pen.memo or _Kept()
     rows: list[Row] = props.get("rows", [])
-    is_diff = any(row["type"] in ("add", "del", "hunk") or ("old" in row and "new" in row) for row in rows)
+    kinds = {row["type"] for row in rows}
+    is_diff = not kinds.isdisjoint(("add", "del", "hunk", "file")) or any(
+        "old" in r and "new" in r for r in rows
+    )
     digits = len(str(max((int(row.get(side) or 0) for row in rows for side in ("old", "new")), default=0)))
-    numbered = any("old" in row or "new" in row for row in rows)
-    drawn = [_listing_row(row, text, props, is_diff) for row, text in zip(rows, _texts(rows), strict=True)]
-    # Each run of changed lines is a grid of its own, in which removed and added lines find each other.
-    body: list[str] = []
-    for changed, run in groupby(zip(rows, drawn, strict=True), lambda pair: pair[0]["type"] in _SIGNS):
-        lines = [markup for _, markup in run]
-        body += [part("change", "".join(lines), "div")] if changed else lines
-    classes = " cc-paged" + flag("numbered", numbered) + flag("unwrapped", props.get("wrap") is False)
+    classes = " cc-paged" + flag("numbered", any("old" in row or "new" in row for row in rows))
+    classes += flag("unwrapped", props.get("wrap") is False) + flag("document", "prose" in kinds)
     classes += " cc-diff" + option("mode", props.get("mode", "auto")) if is_diff else ""
+    aside, side = _outline(node, props, kept)
+    more = viewport(props, "group", "Lines", pen) + attr("data-cc-ranges", bool(props.get("commentable")))
+    if props.get("scrolls"):
+        more += ' tabindex="0"' * (not props.get("focusable")) + attr(
+            "data-cc-tail", props.get("role") == "log"
+        )
+    if props.get("focusable") and props.get("role") != "log":
+        more += attr("data-cc-aim", aim(props))
+    # A gutter as wide as the rows in hand need would jump as they scroll.
+    style = f"--cc-digits:{max(digits, 3 * bool(props.get('scrolls')))};"
     return Drawing(
-        f"{opening(node, pen, 'div', classes, style=f'--cc-digits:{digits};')}{caption(props)}"
-        f'<div class="cc-frame"><div class="cc-lines"{viewport(props, "group", "Lines", pen)}{SLOT}>',
-        body,
-        f"</div>{empty(props)}{foot(props, pen)}</div></div>",
+        f'{opening(node, pen, "div", classes, style=style)}{caption(props)}<div class="cc-frame">'
+        f'<div class="cc-split">{aside}{box(props, _PARAGRAPH_PX if "prose" in kinds else _LINE_PX, more)}'
+        f'<div class="cc-lines"{SLOT}>',
+        _body(props, is_diff, kept),
+        f"</div></div></div></div>{empty(props)}{foot(props, pen)}</div></div>",
+        side,
     )
 
 
-def _texts(rows: list[Row]) -> list[str]:
+def _outline(node: Branch, props: Props, kept: _Kept) -> tuple[str, list[str]]:
+    entries = props.get("outline", ())
+    if len(entries) < 2 or not props.get("focusable"):
+        return "", []
+    if entries is not kept.outline.entries and entries != kept.outline.entries:
+        kept.outline = Outline(entries)
+    cursor = Place.of(node.props).cursor
+    aside = (
+        f'<div class="cc-side"><nav class="cc-outline" aria-label="Outline" tabindex="-1"{ASIDE}></nav></div>'
+    )
+    return aside, kept.outline.parts(shown(props).start if cursor is None else cursor)
+
+
+def _body(props: Props, is_diff: bool, kept: _Kept) -> list[str]:
+    rows = positioned(props)
+    known, kept.rows = kept.rows, {}
+    look = (is_diff, bool(props.get("focusable")), bool(props.get("commentable")))
+    drawn = []
+    for (at, row), text in zip(rows, _texts([row for _, row in rows], kept), strict=True):
+        key = (at, row["id"], row["id"] == props.get("cursor"), *look)
+        found = known.get(key)
+        if found is None or found[:2] != (row, text):
+            found = (row, text, _row(row, at, text, props, is_diff))
+        kept.rows[key] = found
+        drawn.append((row["type"], found[2]))
+    # Removed lines and those that replace them are a grid of their own, in which they find each other.
+    body: list[str] = []
+    for _, grouped in groupby(drawn, lambda pair: pair[0] in _SIGNS):
+        kinds, lines = zip(*grouped, strict=True)
+        body += [part("change", "".join(lines), "div")] if {*kinds} == {*_SIGNS} else lines
+    return body
+
+
+def _texts(rows: list[Row], kept: _Kept) -> Iterator[str]:
     """Each row's text. Neighbouring lines of code are highlighted together, each side of a diff apart."""
-    texts: list[str] = []
-    for (is_code, lang), grouped in groupby(rows, lambda row: (row["type"] in _CODE, row.get("lang"))):
-        run = list(grouped)
-        if not is_code:
-            texts += [escape(row.get("text", "")) for row in run]
-            continue
-        found: dict[int, str] = {}
-        for left_out in ("add", "del") if any(row["type"] == "del" for row in run) else ("del",):
-            side = [(index, row) for index, row in enumerate(run) if row["type"] != left_out]
-            lines = [row.get("text", "") for _, row in side]
-            marked = highlighted_lines(lines, lang, [row.get("words", ()) for _, row in side])
-            found.update(zip((index for index, _ in side), marked, strict=True))
-        texts += [coloured(row["ansi"]) if "ansi" in row else found[at] for at, row in enumerate(run)]
-    return texts
+    known, kept.texts = kept.texts, {}
+    for (kind, lang), grouped in groupby(
+        rows, lambda row: (row["type"] in _CODE or row["type"], row.get("lang"))
+    ):
+        for run in [list(grouped)] if kind is True else ([row] for row in grouped):
+            said = [(row["type"], row.get("ansi") or row.get("text"), str(row.get("words"))) for row in run]
+            key = (lang, *said)
+            texts = kept.texts[key] = known.get(key) or _drawn(run, lang)
+            yield from texts
 
 
-def _listing_row(row: Row, text: str, props: Props, is_diff: bool) -> str:
+def _drawn(run: list[Row], lang: str | None) -> list[str]:
+    if run[0]["type"] == "prose":
+        from cuecard.render.html.markdown import rendered
+
+        return [rendered(run[0].get("text", ""))]
+    if run[0]["type"] not in _CODE:
+        return [escape(run[0].get("text", ""))]
+    found: dict[int, str] = {}
+    for left_out in ("add", "del") if any(row["type"] == "del" for row in run) else ("del",):
+        side = [(index, row) for index, row in enumerate(run) if row["type"] != left_out]
+        lines = [row.get("text", "") for _, row in side]
+        marked = highlighted_lines(lines, lang, [row.get("words", ()) for _, row in side])
+        found.update(zip((index for index, _ in side), marked, strict=True))
+    return [coloured(row["ansi"]) if "ansi" in row else found[at] for at, row in enumerate(run)]
+
+
+def _row(row: Row, at: int, text: str, props: Props, is_diff: bool) -> str:
     kind, focusable = row["type"], props.get("focusable")
-    classes = (
-        option("row", kind) + flag("current", row.get("current")) + flag("selected", row.get("selected"))
+    classes = option("row", kind) + option("is", row.get("verdict"))
+    classes += "".join(
+        flag(name, row.get(name)) for name in ("current", "selected", "pinned", "gap", "added")
     )
-    classes += flag("cursor", focusable and row["id"] == props.get("cursor")) + option(
-        "is", row.get("verdict")
-    )
-    more = tone(row.get("tone")) + (click(("select", row["id"])) if focusable else "")
-    if kind in _CODE:
-        old, new = (
-            f'<span class="cc-n cc-{side}">{escape(row.get(side, ""))}</span>' for side in ("old", "new")
-        )
-        if not is_diff:
-            inner = f'{new if "new" in row else old}<span class="cc-t">{text}</span>'
-        else:
-            twin = f'<span class="cc-twin" aria-hidden="true">{text}</span>' if kind == "line" else ""
-            inner = f'{old}{twin}{new}<span class="cc-sign">{_SIGNS.get(kind, "")}</span>'
-            inner += f'<span class="cc-t">{text}</span>'
+    classes += flag("found", kind == "prose" and row.get("words"))
+    classes += flag("cursor", focusable and row["id"] == props.get("cursor"))
+    more = f' data-cc-at="{at}"' * bool(props.get("scrolls")) + tone(row.get("tone"))
+    more += click(("select", row["id"])) if focusable else ""
+    if kind in (*_CODE, "prose"):
+        inner = _line(row, text, is_diff) + _GUTTER_BUTTON * bool(props.get("commentable"))
     else:
-        buttons = "".join(
-            small_button(
-                f"<kbd>{escape(key)}</kbd>{escape(label)}", click(("select", row["id"]), ("key", key))
-            )
-            for key, label in row.get("keys", ())
+        inner = part("quote", escape(row.get("quote", ""))) + part("t", text)
+        inner += part("detail", escape(row.get("detail", ""))) + part(
+            "verdict", escape(row.get("verdict", ""))
         )
-        inner = part("t", text) + part("detail", escape(row.get("detail", "")))
-        inner += part("verdict", escape(row.get("verdict", ""))) + part("buttons", buttons)
-    return f'<div class="cc-row{classes}"{more}>{inner}</div>'
+    buttons = "".join(
+        small_button(f"<kbd>{escape(key)}</kbd>{escape(label)}", click(("select", row["id"]), ("key", key)))
+        for key, label in (row.get("keys", ()) if focusable else ())
+    )
+    return f'<div class="cc-row{classes}"{more}>{inner}{part("buttons", buttons)}</div>'
+
+
+def _line(row: Row, text: str, is_diff: bool) -> str:
+    old, new = (f'<span class="cc-n cc-{side}">{escape(row.get(side, ""))}</span>' for side in ("old", "new"))
+    if row["type"] == "prose":
+        return f'{new}<div class="cc-t sf-md" style="--cc-depth:{int(row.get("depth", 0))}">{text}</div>'
+    if not is_diff:
+        return f'{new if "new" in row else old}<span class="cc-t">{text}</span>'
+    twin = f'<span class="cc-twin" aria-hidden="true">{text}</span>' if row["type"] == "line" else ""
+    sign = f'<span class="cc-sign">{_SIGNS.get(row["type"], "")}</span>'
+    return f'{old}{twin}{new}{sign}<span class="cc-t">{text}</span>'

@@ -45,6 +45,10 @@ def markdown(node: Branch, pen: Pen) -> Drawing:
     return Drawing(opening(node, pen, more=SLOT), blocks + [markup for _, markup in fresh], "</div>")
 
 
+def rendered(text: str) -> str:
+    return "".join(markup for _, markup in _blocks(prepared(text), {}))
+
+
 def _blocks(text: str, found: dict[str, Any], pen: Pen | None = None) -> list[tuple[int, str]]:
     """The first line and the markup of each block. The parser notes link definitions in `found`.
 

@@ -8,25 +8,32 @@ The page script knows no kind of node. It acts on these attributes:
 | `slot` | one element of a node | holds the node's body |
 | `press` | a node's element | asks for its message when pointed at, and sends `press` |
 | `click` | anything | a click sends these `[type, value]` events to the node round it |
-| `keys` | a focusable element | sends `key` for these keys; `*` is all but Tab and Esc |
-| `more` | a page of rows | the wheel sends `scroll` in these directions |
-| `submits`, `escapable` | a text field | Enter sends `send`; Esc sends `cancel` |
-| `fit` | a node's element | sends `width`, in pixels, at first and whenever that changes |
-| `age` | a running time | milliseconds at which it starts |
+| `aside` | one element of a node | holds the elements beside its body |
+| `keys` | a control | the keys that the browser must leave to it, besides characters; `*` is all |
+| `rows`, `at` | a box that scrolls; its rows | the positions that it holds, and of how many; a row's own |
+| `aim`, `ranges`, `tail` | such a box | what acts are sent `over`; lines can be chosen; it follows its end |
+| `submits` | a text field | Enter goes to the card |
+| `age`, `forms` | a running time | milliseconds at which it starts; how it is written from which second |
 """
 
 from __future__ import annotations
 
 import json
 from base64 import urlsafe_b64encode
+from collections.abc import Callable, Sequence
 from hashlib import blake2b
 from typing import Any, NamedTuple
 
-from cuecard.nodes import Branch
+from cuecard.nodes import Branch, Props
 from cuecard.nodes.kinds import SPAN_STYLES, TONES
 from cuecard.nodes.text import Span, clean, safe_href
+from cuecard.render.input.ring import board_columns
+
+Step = list[Any]
+"""One change to a page, as `mirror.py` lists them."""
 
 SLOT = " data-cc-slot"
+ASIDE = " data-cc-aside"
 FIT = " data-cc-fit"
 
 _USUAL_WIDTH = 780
@@ -47,6 +54,8 @@ class Drawing(NamedTuple):
     head: str
     body: str | list[str] | None = ""
     foot: str = ""
+    side: Sequence[str] = ()
+    """The elements inside the one of `head` that has `ASIDE`."""
 
 
 class Pen:
@@ -73,6 +82,8 @@ class Setting:
     def __init__(self, key: str = "", *, inert: bool = False) -> None:
         self.key = key
         self.inert = inert
+        self.scrolled: Callable[[Branch], Props] = lambda node: node.props
+        """The props of a table or a listing, with the rows that this page holds."""
         self.width = _USUAL_WIDTH
         """The width that the page last gave for any node."""
 
@@ -158,7 +169,8 @@ def opening(
     if "grow" in props:
         style += f"flex:{float(props['grow']):g} 1 0;"
     if props.get("pressable") or tag == "button":
-        classes += flag("sent", props.get("sent"))
+        more += ' data-cc-keys="up down left right"' * bool(board_columns(node))
+        classes += flag("sent", props.get("sent") and props["sent"] != "waiting")
         more += _pressable(props, tag, has_role=' role="' in more)
     elif props.get("disabled"):
         classes += " cc-disabled"

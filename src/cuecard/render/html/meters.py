@@ -12,6 +12,7 @@ from cuecard.render.html.markup import (
     Drawing,
     Pen,
     attr,
+    data,
     escape,
     flag,
     opening,
@@ -21,7 +22,15 @@ from cuecard.render.html.markup import (
     rich,
     tone,
 )
-from cuecard.render.readings import EFFORTS, block_count, blocks_lit, level_text, rate_text
+from cuecard.render.readings import (
+    EFFORTS,
+    block_count,
+    blocks_lit,
+    elapsed_forms,
+    elapsed_text,
+    level_text,
+    rate_text,
+)
 
 
 def stat(node: Branch, pen: Pen) -> Drawing:
@@ -127,10 +136,7 @@ def spinner(node: Branch, pen: Pen) -> Drawing:
 
 
 def elapsed(node: Branch, pen: Pen) -> Drawing:
-    props = node.props
-    age = int(props["stopped"] if "stopped" in props else props.get("age", 0))
-    minutes, seconds = divmod(abs(age) // 1000, 60)
-    clock = props.get("format") == "clock"
-    text = f"{minutes}:{seconds:02}" if clock else f"{minutes}m {seconds}s" if minutes else f"{seconds}s"
-    running = "" if "stopped" in props else f' data-cc-age="{age}"'
-    return Drawing(opening(node, pen, "span", flag("clock", clock), running) + text + "</span>")
+    props, running = node.props, ""
+    if "stopped" not in props:
+        running = f' data-cc-age="{int(props.get("age", 0))}"{data("data-cc-forms", elapsed_forms(props))}'
+    return Drawing(opening(node, pen, "span", more=running) + elapsed_text(props) + "</span>")

@@ -12,24 +12,24 @@ the page was last sent, so a slow page costs fewer frames, and a frame holds onl
 | `["shell", node, html]` | makes all of a node but its body look like `html` |
 | `["fill", node, html]`, `["add", node, html]` | sets a body, or adds to its end |
 | `["parts", node, start, count, html]` | makes that range of a body's elements look like `html` |
+| `["aside", node, start, count, html]` | the same, for the elements beside its body |
 """
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Iterable
-from typing import Any
 
 from cuecard.nodes import Branch, Insert, Move, Node, Patch, Remove, Replace, Tree
 from cuecard.render.html.dispatch import draw
-from cuecard.render.html.markup import Drawing, Pen, Setting
-
-Step = list[Any]
+from cuecard.render.html.markup import ASIDE, Drawing, Pen, Setting, Step
 
 # Drawing a node takes time by its size, so one that is still arriving sits out a frame for each this many
 # characters. Its whole stream then costs in proportion to its length.
 _CHARS_A_FRAME = 4000
 _CHARS_AN_ITEM = 40
 _WIDTH_STEP = 10
+_FEWEST_SHIFTED = 8
 
 
 class _Shown:
@@ -59,9 +59,11 @@ class _Edits:
         self.shuffled = False
 
 
-class Mirror:
+class Mirror(Tree):
+    """A card's tree that also knows how a page has it drawn."""
+
     def __init__(self, root: Node, setting: Setting) -> None:
-        self.tree = Tree(root)
+        super().__init__(root)
         self.setting = setting
         self._ids: dict[str, str] = {}
         self._root: _Shown | None = None
@@ -74,23 +76,27 @@ class Mirror:
 
     @property
     def preview(self) -> bool:
-        return self.tree.root.props.get("phase") == "preview"
+        return self.root.props.get("phase") == "preview"
+
+    @property
+    def is_drawn(self) -> bool:
+        return self._root is not None
 
     def find(self, handle: object) -> Branch | None:
         """The node that the page calls `handle`, if it is still there."""
-        return self.tree.by_id.get(self._ids.get(handle, "")) if isinstance(handle, str) else None
+        return self.by_id.get(self._ids.get(handle, "")) if isinstance(handle, str) else None
 
     def apply(self, patches: Iterable[Patch]) -> None:
-        by_id = self.tree.by_id
+        by_id = self.by_id
         for patch in patches:
             node = by_id[patch[0]]
-            self.tree.apply((patch,))
+            super().apply((patch,))
             if isinstance(patch, Insert):
                 added = by_id[patch.node.id]
-                self._touch(added)
+                self.touch(added)
                 self._edits[node].shuffled |= node.children[-1] is not added
                 continue
-            edits = self._touch(node)
+            edits = self.touch(node)
             if isinstance(patch, Replace):
                 edits.shuffled = True
             elif isinstance(patch, Move) and node.parent:
@@ -111,40 +117,41 @@ class Mirror:
         width = self.setting.width = max(_WIDTH_STEP, width - width % _WIDTH_STEP)
         if shown is not None and shown.pen.width != width:
             shown.pen.width = width
-            self._touch(node)
+            self.touch(node)
 
     def markup(self) -> str:
         """The whole card, for a document that gets no steps."""
-        return self._write(self.tree.root, live=False)[1]
+        return self._write(self.root, live=False)[1]
 
     def steps(self) -> list[Step]:
         """What has changed since the last call. The first call starts with `["card", html]`."""
         if self._root is None:
-            self._root = self._put(["card"], self.tree.root)
+            self._root = self._put(["card"], self.root)
         elif self._edits:
             self._finish_sketches()
-            self._update(self.tree.root, self._root)
+            self._update(self.root, self._root)
         # A node that moves to another parent keeps its handle, so its old element has to go first.
         steps = self._removals + self._steps
         self._removals, self._steps, self._edits = [], [], {}
         while self._resting:
-            self._touch(self._resting.pop())
+            self.touch(self._resting.pop())
         return steps
 
-    def _touch(self, node: Branch) -> _Edits:
+    def touch(self, node: Branch) -> _Edits:
+        """Have a node drawn again for the next frame."""
         edits = self._edits.get(node)
         if edits is None:
             edits = self._edits[node] = _Edits()
             if node.parent is not None:
-                self._touch(node.parent).changed[node] = None
+                self.touch(node.parent).changed[node] = None
         return edits
 
     def _finish_sketches(self) -> None:
         """Have each sketch drawn in full, once the text that arrives has moved on from it."""
-        self._finished = set(filter(None, map(self.tree.by_id.get, self._sketches))).difference(self._edits)
+        self._finished = set(filter(None, map(self.by_id.get, self._sketches))).difference(self._edits)
         self._sketches.clear()
         for node in self._finished:
-            self._touch(node)
+            self.touch(node)
 
     def _draw(self, node: Branch, pen: Pen) -> Drawing:
         pen.arriving, pen.sketched = self.preview and node not in self._finished, False
@@ -166,7 +173,9 @@ class Mirror:
 
     def _write(self, node: Branch, live: bool) -> tuple[_Shown, str]:
         pen = Pen(self.setting, node.id)
-        head, body, foot = drawing = self._draw(node, pen)
+        head, body, foot, side = drawing = self._draw(node, pen)
+        if side:
+            head = head.replace(f"{ASIDE}>", f"{ASIDE}>{''.join(side)}", 1)
         shown = _Shown(node, pen, drawing)
         self._ids[pen.handle] = node.id
         if body is not None:
@@ -202,6 +211,9 @@ class Mirror:
         shown.drawing = new
         if old.head != new.head or old.foot != new.foot:
             self._steps.append(["shell", shown.pen.handle, new.head + new.foot])
+        if new.side and new.side != old.side:
+            changes = _changed_parts(list(old.side), list(new.side))
+            self._steps += (["aside", shown.pen.handle, *change] for change in changes)
         if new.body is None:
             self._update_children(node, shown)
         elif new.foot:
@@ -259,7 +271,7 @@ class Mirror:
         gone = [shown]
         while gone:
             shown = gone.pop()
-            if shown.id not in self.tree.by_id:
+            if shown.id not in self.by_id:
                 self._ids.pop(shown.pen.handle, None)
             gone += shown.children.values()
 
@@ -293,8 +305,30 @@ def _middle(old: list[str], new: list[str]) -> tuple[int, int, int]:
     return start, len(old) - same, len(new) - same
 
 
+def _shift(old: list[str], new: list[str]) -> int:
+    """How much later a long run of the same parts stands in `old`, as after scrolling."""
+    if min(len(old), len(new)) < _FEWEST_SHIFTED:
+        return 0
+    places = {part: at for at, part in enumerate(old)}
+    shifts = Counter(places[part] - at for at, part in enumerate(new) if part in places)
+    return next((shift for shift, count in shifts.most_common(1) if count >= _FEWEST_SHIFTED), 0)
+
+
+def _changed_ends(old: list[str], new: list[str]) -> list[tuple[int, int, str]]:
+    """For lists that are in step from their start."""
+    both = min(len(old), len(new))
+    changes = [(at, 1, new[at]) for at in range(both) if old[at] != new[at]]
+    return changes + [(both, len(old) - both, "".join(new[both:]))] * (len(old) != len(new))
+
+
 def _changed_parts(old: list[str], new: list[str]) -> list[tuple[int, int, str]]:
     start, old_end, new_end = _middle(old, new)
+    if shift := _shift(old[start:old_end], new[start:new_end]):
+        # The rows that stay keep their elements, and with them any text that is selected.
+        gone, come = max(shift, 0), max(-shift, 0)
+        first = (start, gone, "".join(new[start : start + come]))
+        rest = _changed_ends(old[start + gone : old_end], new[start + come : new_end])
+        return [first, *((start + come + at, count, html) for at, count, html in rest)]
     if old_end != new_end:
         return [(start, old_end - start, "".join(new[start:new_end]))]
     differing = [index for index in range(start, new_end) if old[index] != new[index]]

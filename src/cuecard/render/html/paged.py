@@ -1,38 +1,47 @@
-"""What tables and listings share: a frame round the rows, with their keys offered as buttons."""
+"""What tables and listings share: a box that scrolls round the rows, with their keys offered as buttons."""
 
 from __future__ import annotations
 
+import json
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 from cuecard.nodes import Props
-from cuecard.render.html.markup import (
-    Pen,
-    attr,
-    click,
-    escape,
-    part,
-    rich,
-)
+from cuecard.render.html.markup import Pen, attr, click, escape, part, rich
+from cuecard.render.html.scrolling import shown
+from cuecard.render.input.keys import ALL_KEYS, keys_in
 from cuecard.render.readings import page_text
 
 Row = dict[str, Any]
 
-_NAMED_KEYS = frozenset(
-    {"enter", "space", "escape", "home", "end", "pageup", "pagedown", "backspace", "delete", "left", "right"}
-)
-_SPELLINGS = {"esc": "escape", "␣": "space", "⏎": "enter", "↵": "enter", "←": "left", "→": "right"}
+_FIRST_HINTS = 8
+# A browser lays out nothing taller than about 17 million pixels.
+_TALLEST = 6_000_000
 
 
 def viewport(props: Props, role: str, name: str, pen: Pen) -> str:
-    """The attributes of the element that takes a page's keys and the wheel."""
-    offset, shown = props.get("offset", 0), len(props.get("rows", ()))
-    more = ("up " if offset > 0 else "") + ("down" if offset + shown < props.get("total", 0) else "")
-    keys = "" if not props.get("focusable") else "* escape" if props.get("escapable") else "*"
+    """The attributes of the element that takes a page's keys."""
+    named = f' role="{role}"{attr("aria-label", props.get("label") or props.get("aria") or name)}'
+    return named + ' tabindex="0" data-cc-keys="*"' * bool(props.get("focusable"))
+
+
+def box(props: Props, row_px: int, more: str) -> str:
+    """Opens the element that scrolls, and the one in it that leaves room for the rows that were not sent."""
+    if not props.get("scrolls"):
+        return f'<div class="cc-scroll"{more}><div class="cc-rows">'
+    held, total = shown(props), int(props.get("total", 0))
+    unit = min(row_px, _TALLEST / max(total, 1))
+    above, below = held.start * unit, (total - held.stop) * unit
+    share = f' style="--cc-share:{props["share"]:.2f}"' if props.get("share", 1) < 0.75 else ""
     return (
-        f' role="{role}"{attr("aria-label", props.get("label") or props.get("aria") or name)}'
-        + (f' tabindex="0" data-cc-keys="{keys}"' if keys else "")
-        + attr("data-cc-more", "" if pen.card.inert else more.strip())
+        f'<div class="cc-scroll cc-window" data-cc-rows="{held.start} {held.stop} {total}"{share}{more}>'
+        f'<div class="cc-rows" style="padding:{above:.0f}px 0 {below:.0f}px">'
     )
+
+
+def aim(props: Props) -> str:
+    """What a key or a click on a listing is meant for: they act at the cursor, and name rows by position."""
+    return json.dumps([props.get("cursor"), props.get("total")])
 
 
 def small_button(label: str, events: str, more: str = "") -> str:
@@ -40,36 +49,35 @@ def small_button(label: str, events: str, more: str = "") -> str:
     return f'<button class="cc-mini" type="button" tabindex="-1"{events}{more}>{label}</button>'
 
 
-def _hint(key: str, meaning: str) -> str:
-    label = f"<kbd>{escape(key)}</kbd>{escape(meaning)}"
-    name = key if len(key) == 1 else key.lower()
-    name = _SPELLINGS.get(name, name)
-    if name in _NAMED_KEYS or (len(name) == 1 and name.isascii()):
-        return small_button(label, click(("key", name)))
-    return f'<span class="cc-mini">{label}</span>'
+def hint_buttons(hints: Iterable[Sequence[str]]) -> str:
+    return "".join(_hint(*hint) for hint in hints)
+
+
+def _hint(written: str, meaning: str) -> str:
+    keys = keys_in(written)
+    if len(keys) == 1 and keys[0][1] not in ("tab", "shift+tab"):
+        return small_button(f"<kbd>{escape(written)}</kbd>{escape(meaning)}", click(("key", keys[0][1])))
+    caps = [
+        small_button(
+            f"<kbd>{escape(cap)}</kbd>", click(("key", name)), attr("aria-label", f"{name}: {meaning}")
+        )
+        for cap, name in keys * (len(keys) > 1)
+    ]
+    return f'<span class="cc-mini">{"".join(caps) or f"<kbd>{escape(written)}</kbd>"}{escape(meaning)}</span>'
 
 
 def foot(props: Props, pen: Pen) -> str:
-    offset, shown, total = int(props.get("offset", 0)), len(props.get("rows", ())), int(props.get("total", 0))
-    hints = pager = ""
+    hints = ""
     if not pen.card.inert and props.get("focusable"):
-        hints = "".join(_hint(*hint) for hint in props.get("hints", ()))
-    if shown and total > shown and not pen.card.inert:
-        later = total - offset - shown
-        moves = (
-            ("«", "First page", -offset),
-            ("‹", "Previous page", -min(shown, offset)),
-            ("›", "Next page", min(shown, later)),
-            ("»", "Last page", later),
-        )
-        pager = "".join(
-            small_button(
-                sign, click(("scroll", rows)) if rows else ' aria-disabled="true"', attr("aria-label", name)
-            )
-            for sign, name, rows in moves
-        )
-    status = " · ".join(filter(None, (rich(props.get("status")), page_text(props))))
-    return part("foot", part("hints", hints, "div") + part("status", status) + part("pager", pager), "div")
+        hints = part("first", hint_buttons(props.get("hints", ())[:_FIRST_HINTS]))
+        hints += hint_buttons([(ALL_KEYS, "all keys")])
+    sight = props.get("sight")
+    place = props if sight is None else {"offset": sight.start, "shown": len(sight), "total": props["total"]}
+    status = " · ".join(filter(None, (rich(props.get("status")), page_text(place))))
+    # A box keeps its foot while it has nothing to say, so that the rows' range moves nothing when it comes.
+    is_kept = props.get("scrolls") and len(shown(props)) < props["total"]
+    inside = part("hints", hints, "div") + part("status", status)
+    return f'<div class="cc-foot">{inside}</div>' if inside or is_kept else ""
 
 
 def empty(props: Props) -> str:

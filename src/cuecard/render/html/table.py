@@ -22,15 +22,16 @@ from cuecard.render.html.markup import (
     rich,
     tone,
 )
-from cuecard.render.html.paged import Row, caption, empty, foot, small_button, viewport
+from cuecard.render.html.paged import Row, box, caption, empty, foot, small_button, viewport
 
 _TICKS = {"on": "true", "off": "false", "some": "mixed"}
 _NARROW_TABLE, _WIDE_TABLE = 4, 7
 _LONG_CELL = 28
+_ROW_PX = 33
 
 
 def table(node: Branch, pen: Pen) -> Drawing:
-    props = node.props
+    props = pen.card.scrolled(node)
     columns, rows = props.get("cols", []), props.get("rows", [])
     aligns = [option("to", column.get("align")) for column in columns]
     cursor = props.get("cursor") if props.get("focusable") else None
@@ -47,31 +48,34 @@ def table(node: Branch, pen: Pen) -> Drawing:
         head = (
             f"<thead><tr>{''.join(_column(props, i, align) for i, align in enumerate(aligns))}</tr></thead>"
         )
-    # A row that was drawn before is the same object, which saves a growing table from being drawn anew.
+    # Most rows were drawn before, in a table that grows or scrolls.
     indexes = [column_index(props, place) for place in range(len(columns))] if "column" in props else []
     context = (aligns, bool(props.get("focusable")), indexes)
     known = pen.memo[1] if pen.memo and pen.memo[0] == context else {}
-    drawn = {id(row): known.get(id(row)) or (row, _table_row(row, *context)) for row in rows}
-    pen.memo = (context, drawn)
-    body = [
-        _table_row(row, *context, cursor_id, props.get("column"))
-        if row["id"] == cursor
-        else drawn[id(row)][1]
+    drawn = [
+        found if (found := known.get(row["id"])) and found[0] == row else (row, _table_row(row, *context))
         for row in rows
     ]
-    if (total := int(props.get("total", 0))) > len(rows):
-        first = int(props.get("offset", 0)) + 1 + bool(head)
+    pen.memo = (context, {pair[0]["id"]: pair for pair in drawn})
+    body = [
+        _table_row(row, *context, cursor_id, props.get("column")) if row["id"] == cursor else markup
+        for row, markup in drawn
+    ]
+    if (total := int(props.get("total", 0))) > len(rows) or props.get("scrolls"):
         more += f' aria-rowcount="{total + bool(head)}"'
-        body = [f'<tr aria-rowindex="{at}"{row.removeprefix("<tr")}' for at, row in enumerate(body, first)]
+        body = [
+            f'<tr aria-rowindex="{at + 1 + bool(head)}" data-cc-at="{at}"{row.removeprefix("<tr")}'
+            for at, row in enumerate(body, int(props.get("offset", 0)))
+        ]
     classes = " cc-paged" + flag("wide", len(columns) >= _WIDE_TABLE)
     classes += flag("narrow", len(columns) <= _NARROW_TABLE)
     # Firefox makes a box that scrolls a tab stop, even where the table in it is one.
     scrolls = f' tabindex="{-1 if props.get("focusable") else 0}"'
     return Drawing(
         f'{opening(node, pen, "div", classes)}{caption(props)}<div class="cc-frame">'
-        f'<div class="cc-scroll"{scrolls}><table{more}>{head}<tbody{SLOT}>',
+        f"{box(props, _ROW_PX, scrolls)}<table{more}>{head}<tbody{SLOT}>",
         body,
-        f"</tbody></table></div>{empty(props)}{_beside(props)}{foot(props, pen)}</div></div>",
+        f"</tbody></table></div></div>{empty(props)}{_beside(props)}{foot(props, pen)}</div></div>",
     )
 
 

@@ -49,6 +49,10 @@ class Consent:
     def __init__(self, clock: Clock) -> None:
         self.clock = clock
         self.question: Question | None = None
+        self.is_late = False
+        """Set by a viewer whose input was held up on the way, so that the person has given it up."""
+        self.refused = False
+        """Set when a press would have sent something and did not count."""
         self._shown: tuple[Mapping[str, Sequence[Effect]], Question | None] = ({}, None)
         self._since: float | None = None
         self._unsought = False
@@ -103,7 +107,7 @@ class Consent:
         return self._since is not None and self._shown[0].get(id) == effects
 
     def is_too_soon(self) -> bool:
-        if self.question is not None and self._shown[1] is not self.question:
+        if self.is_late or (self.question is not None and self._shown[1] is not self.question):
             return True
         if self.question is None and not self._unsought:
             return False

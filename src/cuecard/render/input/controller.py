@@ -130,6 +130,11 @@ class Controller:
         self._focus.put(id)
         self._typing_in = id if id in self.tree.by_id and self.tree.by_id[id].kind == "input" else None
 
+    def browse(self, select: Branch, at: int) -> None:
+        """A surface that has a focus of its own has put it on this option."""
+        if at != self.highlight(select) and at >= 0:
+            self._passing[select.id, "highlight"] = at
+
     # Input
 
     def key(self, name: str) -> list[Effect]:
@@ -228,6 +233,7 @@ class Controller:
         is_too_soon = yes and consent.is_too_soon()
         consent.press()
         if is_too_soon:
+            consent.refused = True
             return []
         consent.question = None
         if question.id is None:
@@ -375,6 +381,7 @@ class Controller:
         elif asks and not (is_known and self._focus.placed):
             consent.question = Question(effects, branch.id)
         else:
+            consent.refused = True
             consent.spend_click()
 
     def _finish(self, field: Branch, type: str, text: str) -> None:

@@ -26,8 +26,10 @@ _KEYPAD = dict(
 _PRIVATE_USE = range(57344, 63744)
 
 _NAMED = {*_BY_LETTER.values(), *_BY_NUMBER.values(), *_BY_CODE.values()}
+_ARROWS = "↑↓←→"
 _ALIASES = {
     " ": "space",
+    **dict(zip(_ARROWS, ("up", "down", "left", "right"), strict=True)),
     "esc": "escape",
     "return": "enter",
     "del": "delete",
@@ -49,6 +51,14 @@ def key_name(spelling: str) -> str:
     if len(base) == 1 and held & {"ctrl", "alt"}:
         base = base.lower()
     return _name(base, _CTRL * ("ctrl" in held) | _ALT * ("alt" in held) | _SHIFT * ("shift" in held))
+
+
+def keys_in(hint: str) -> list[tuple[str, str]]:
+    """The keys of a hint such as `y`, `←→` or `[ ]`, each as written and by name. None for `0-9`."""
+    try:
+        return [(cap, key_name(cap)) for cap in (hint if set(hint) <= set(_ARROWS) else hint.split())]
+    except ValueError:
+        return []
 
 
 def typed(name: str) -> str | None:
