@@ -84,6 +84,9 @@ class Mirror(Tree):
 
     def find(self, handle: object) -> Branch | None:
         """The node that the page calls `handle`, if it is still there."""
+        if not self.is_drawn:
+            # The page is still showing the tree that this one replaces.
+            return next((node for id, node in self.by_id.items() if self.setting.handle(id) == handle), None)
         return self.by_id.get(self._ids.get(handle, "")) if isinstance(handle, str) else None
 
     def apply(self, patches: Iterable[Patch]) -> None:
