@@ -30,7 +30,7 @@ from cuecard.render.html.markup import (
     percent,
     tone,
 )
-from cuecard.render.html.swatches import swatch as swatch
+from cuecard.render.html.swatches import swatch
 from cuecard.render.html.widths import fitted
 from cuecard.render.svg import shapes
 from cuecard.render.svg.canvas import Canvas, picture, pixels

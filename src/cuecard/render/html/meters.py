@@ -7,7 +7,6 @@ from typing import Any
 from cuecard.nodes import Branch, Props
 from cuecard.nodes.formats import format_number
 from cuecard.nodes.text import plain
-from cuecard.render.html.charts import sparkline, swatch
 from cuecard.render.html.markup import (
     Drawing,
     Pen,
@@ -22,6 +21,7 @@ from cuecard.render.html.markup import (
     rich,
     tone,
 )
+from cuecard.render.html.swatches import swatch
 from cuecard.render.readings import (
     EFFORTS,
     block_count,
@@ -46,9 +46,17 @@ def stat(node: Branch, pen: Pen) -> Drawing:
         + part("label", escape(props.get("label", "")), "div")
         + part("figure", part("number", escape(value)) + change, "div")
         + part("detail", escape(props.get("detail", "")), "div")
-        + sparkline(props.get("trend", []))
+        + _trend(props.get("trend", []))
         + "</div>"
     )
+
+
+def _trend(values: list[Any]) -> str:
+    if not values:
+        return ""
+    from cuecard.render.html.charts import sparkline
+
+    return sparkline(values)
 
 
 def _caption(props: Props, reading: str) -> str:
