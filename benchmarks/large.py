@@ -197,7 +197,9 @@ def run(options):
         yield Figure("First rows of 1,000,000", ours, first(VISIDATA, table), "ms", "VisiData")
         yield Figure("The same", ours, bare_duckdb(table, "from rows limit 40")[0], "ms", "DuckDB alone")
         yield Figure("The same", ours, first(CUECARD, write_calls(folder / "two.csv", 2)), "ms", "Two rows")
-        ours, peer = loaded_and_sorted(table)
+        ours, peer = map(
+            statistics.median_low, zip(*(loaded_and_sorted(table) for _ in range(3)), strict=True)
+        )
         yield Figure("Loaded and sorted", ours[0], peer[0], "ms", "VisiData")
         yield Figure("Its peak memory", ours[1], peer[1], "MB", "VisiData")
         yield slider(table)

@@ -31,13 +31,16 @@ class Job(Generic[T]):
         self._lock = threading.Lock()
         self._ended = threading.Event()
         self._cancelled = False
+        self._yields_at = 0.0
 
     def progress(self, share: float) -> None:
         if self._cancelled:
             raise Cancelled
         self.share = share
         # Otherwise the loop would wait 5 ms for the interpreter after each of its system calls.
-        time.sleep(0)
+        if (now := time.monotonic()) > self._yields_at:
+            self._yields_at = now + 0.001
+            time.sleep(0)
 
     def offer(self, make: Callable[[], Any]) -> None:
         self.progress(self.share)
