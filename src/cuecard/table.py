@@ -130,6 +130,12 @@ def column_of(records: Sequence[Record], field: str) -> list[Any]:
         return [record.get(field) for record in records]
 
 
+def text_of(records: Sequence[Record], field: str) -> str | None:
+    """A column as its file has it, with a zero character after each cell, if it is still kept so."""
+    pieces = getattr(records.stored.get(field), "pieces", None) if isinstance(records, Table) else None
+    return "".join([*pieces, "\0"])[1:] if pieces else None
+
+
 def _blank_record(names: list[str]) -> Record:
     """A plain dict whose copies take half the usual memory, as they share its keys (PEP 412).
 

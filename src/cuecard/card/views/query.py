@@ -111,11 +111,7 @@ class Column(Cells):
 
     def having(self, word: str) -> Iterable[int]:
         is_no_number = word.strip("0123456789.-+e") or word == "e"
-        if "\0" in word or (is_no_number and self.kinds <= _PLAIN_NUMBERS) or word not in self._whole:
-            return ()
-        # A match takes the rest of its cell. The cells that end before it tell its row.
-        between = re.split(re.escape(word) + "[^\0]*", self._whole)[:-1]
-        return accumulate(map(str.count, between, repeat("\0")))
+        return () if is_no_number and self.kinds <= _PLAIN_NUMBERS else _rows_having(self._whole, word)
 
     def where(self, sign: str, value: str, among: Sequence[int]) -> list[int]:
         compare, number = _COMPARISONS[sign], self._number(value)
@@ -150,16 +146,34 @@ class Column(Cells):
         return not self.kinds <= _PLAIN_NUMBERS and f"\0{text}\0" in f"\0{self._whole}"
 
 
+def _rows_having(cells: str, word: str) -> Iterable[int]:
+    if "\0" in word or word not in cells:
+        return ()
+    # A match takes the rest of its cell. The cells that end before it tell its row.
+    between = re.split(re.escape(word) + "[^\0]*", cells)[:-1]
+    return accumulate(map(str.count, between, repeat("\0")))
+
+
 class Sheet:
-    """Rows known by their columns. Plain text is looked for in the columns that are `searched`."""
+    """Rows known by their columns. Plain text is looked for in the columns that are `searched`.
+
+    Where `text` gives a column as one text, it is searched without its cells being made.
+    """
 
     def __init__(
-        self, count: int, names: Sequence[str], read: Callable[[int], list[Any]], searched: Sequence[int]
+        self,
+        count: int,
+        names: Sequence[str],
+        read: Callable[[int], list[Any]],
+        searched: Sequence[int],
+        text: Callable[[int], str | None] = lambda index: None,
     ) -> None:
         self.count = count
         self.names = names
         self._read = read
         self._searched = searched
+        self._text = text
+        self._folded: dict[int, str | None] = {}
         self._columns: dict[int, Column] = {}
         self._sorted: tuple[object, Sequence[int]] = (None, range(count))
 
@@ -167,6 +181,13 @@ class Sheet:
         if index not in self._columns:
             self._columns[index] = Column(self._read(index))
         return self._columns[index]
+
+    def _having(self, index: int, word: str) -> Iterable[int]:
+        if index not in self._folded:
+            text = self._text(index)
+            self._folded[index] = None if text is None or "\x1b" in text else text.casefold()
+        cells = self._folded[index]
+        return self.column(index).having(word) if cells is None else _rows_having(cells, word)
 
     def arranged(
         self, query: str, sort: tuple[int, bool] | None, hidden: Collection[int] = ()
@@ -178,7 +199,7 @@ class Sheet:
         rows = self._sorted[1]
         for term in parse(query, self.names):
             if term.column is None:
-                found = set(chain.from_iterable(self.column(at).having(term.value) for at in searched))
+                found = set(chain.from_iterable(self._having(at, term.value) for at in searched))
                 keep = filterfalse if term.sign else filter
                 is_all = type(rows) is range and not term.sign
                 rows = sorted(found) if is_all else list(keep(found.__contains__, rows))

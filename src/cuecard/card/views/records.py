@@ -18,7 +18,7 @@ from cuecard.language.values import Opaque, is_number, to_json
 from cuecard.lines import ColouredRecord
 from cuecard.nodes import Node, Props, node
 from cuecard.nodes.formats import digits_apart, format_number
-from cuecard.table import Table, column_of, fields_of
+from cuecard.table import Table, column_of, fields_of, text_of
 
 _LONGEST_CELL = 200
 _LONGEST_STATIC_CELL = 5000
@@ -103,7 +103,13 @@ class RecordsView(RecordTicksView):
         searched = range(len(names))
         if self.props.get("columns") or "detail" in self.props:
             names += [field for field in fields_of(self.records) if field not in names]
-        return Sheet(len(records), names, lambda at: column_of(records, names[at]), searched)
+        return Sheet(
+            len(records),
+            names,
+            lambda at: column_of(records, names[at]),
+            searched,
+            lambda at: text_of(records, names[at]),
+        )
 
     def _grouped(self) -> list[Group]:
         groups: dict[str, list[int]] = {}
