@@ -145,3 +145,13 @@ class _Handler(BaseHTTPRequestHandler):
 
     def log_message(self, *_):
         pass
+
+
+def filled(schema, given=None):
+    """Arguments as a model writes them in OpenAI's strict mode, where no field may be left out."""
+    if "properties" in schema:
+        return {name: filled(part, (given or {}).get(name)) for name, part in schema["properties"].items()}
+    if given is not None:
+        return [filled(schema["items"], item) for item in given] if "items" in schema else given
+    blanks = {"array": [], "boolean": False, "integer": 0, "number": 0}
+    return schema["enum"][0] if "enum" in schema else blanks.get(schema.get("type"), "")

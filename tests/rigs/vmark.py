@@ -156,7 +156,7 @@ class Double:
                 self.requests.append(request)
                 answer = self.intercept(request)
                 if answer in (None, "apply-and-drop"):
-                    ran = self.app.answer(request, credentials.get("client_token"))
+                    ran = self.app.answer(request, credentials.get("client_token"), link.id)
                     answer = answer or ran
         if isinstance(answer, dict):
             _send(link, envelope["id"], "response", answer)

@@ -53,7 +53,14 @@ def structured(code, message, data=None, **fields):
 
 def serialised(markdown):
     """The editor writes back what it parsed in its own style."""
-    return re.sub(r"(?m)^\* ", "- ", markdown)
+    return re.sub(r"(?m)(?:^\|.*\|\n){2,}", _padded, re.sub(r"(?m)^\* ", "- ", markdown))
+
+
+def _padded(table):
+    rows = [[cell.strip() for cell in line[1:-1].split("|")] for line in table[0].splitlines()]
+    widths = [max(map(len, column)) for column in itertools.zip_longest(*rows, fillvalue="")]
+    cells = [map(str.ljust, row, widths, itertools.repeat(" -"[n == 1])) for n, row in enumerate(rows)]
+    return "".join(f"| {' | '.join(row)} |\n" for row in cells)
 
 
 def jpeg():
@@ -71,6 +78,7 @@ class Tab:
         self.id, self.path, self.revision = id, path, revision
         self.editor = self.store = self.disk = text
         self.selection = (0, 0)
+        self.threads = []
         self.flush_due = None
 
     @property
@@ -95,6 +103,10 @@ class App:
         self.read_only = self.disk_full = self.auto_approve = False
         self.asked, self.approved = [], []
         self.typed_while_recording = []
+        self.refusals = []
+        """The code and fields with which the next writes are refused, as by an input method."""
+        self.hung_window = None
+        self.connection = None
         self.client_token = "client-secret"
         self._timers = []
         self._numbers = itertools.count(1)
@@ -137,6 +149,11 @@ class App:
         tab.disk = tab.disk if tab.dirty else text
         tab.editor = tab.store = text
 
+    def comment(self, body, replies=()):
+        thread = {"comment": f"c{next(self._numbers)}", "state": "open", "commentGen": "1", "body": body}
+        self.active.threads.append({**thread, "replies": [{"body": reply} for reply in replies]})
+        return self.active.threads[-1]
+
     def approve(self):
         self.approved.append(self.asked.pop())
 
@@ -159,7 +176,8 @@ class App:
 
     # Requests
 
-    def answer(self, request, client_token):
+    def answer(self, request, client_token, connection=None):
+        self.connection = connection
         self.run_timers()
         if self.later and self.active:
             self.flush(self.active)
@@ -175,7 +193,9 @@ class App:
                 if action == "resolve" and client_token != self.client_token:
                     raise Failure("resolving needs an identified client")
                 data = COHERENCE_ANSWERS[action]
-            elif handler := getattr(self, f"on_{family}_{action}", None):
+            elif (self.later or family != "comments") and (
+                handler := getattr(self, f"on_{family}_{action}", None)
+            ):
                 data = handler(request)
             else:
                 raise Failure(f"Unknown request type: {request['type']}. Update VMark.")
@@ -184,6 +204,8 @@ class App:
         return {"success": True, "data": data}
 
     def on_session_get_state(self, request):
+        if self.later and self.hung_window:
+            raise Failure(f"window '{self.hung_window}': Request timeout after 20s")
         tabs = [
             {"id": tab.id, **self._facts(tab), "active": tab is self.active, "visible": True}
             for tab in self.tabs.values()
@@ -208,7 +230,7 @@ class App:
 
     def on_workspace_open_workspace(self, request):
         folder = {"folderPath": request["folderPath"]}
-        if not self._is_approved(request):
+        if not self._is_approved({**request, "connection": self.later and self.connection}):
             raise structured("APPROVAL_REQUIRED", "Approval needed", {"needsApproval": True, **folder})
         return {"opened": True, **folder}
 
@@ -252,6 +274,9 @@ class App:
 
     def on_document_write(self, request):
         tab = self._writable(request)
+        if self.refusals:
+            code, fields = self.refusals.pop(0)
+            raise structured(code, "Not now", **fields)
         if self.later and self.typed_while_recording:
             self.type(self.typed_while_recording.pop())
             raise structured("ABORTED", "The user edited the document", reason="edited")
@@ -295,6 +320,29 @@ class App:
         self.retype(tab.editor[:start] + request["content"] + tab.editor[end:])
         self.flush(tab)
         return {"revision": tab.revision, "replaced_chars": end - start}
+
+    def on_comments_list(self, request):
+        tab = self._tab(request)
+        return {"doc": tab.path, "generation": 1, "threads": tab.threads}
+
+    def on_comments_reply(self, request):
+        thread = self._thread(request)
+        thread["replies"].append({"body": request["body"]})
+        return {"commentGen": thread["commentGen"]}
+
+    def on_comments_mark_addressed(self, request):
+        thread = self._thread(request)
+        thread["state"] = "addressed"
+        return {"commentGen": thread["commentGen"]}
+
+    def _thread(self, request):
+        thread = next((t for t in self._tab(request).threads if t["comment"] == request["commentId"]), None)
+        if thread is None:
+            raise structured("INVALID_COMMENT", "No such comment")
+        if thread["commentGen"] != request["expectedCommentGen"]:
+            raise structured("STALE_COMMENT", "The thread has changed")
+        thread["commentGen"] = str(int(thread["commentGen"]) + 1)
+        return thread
 
     def _browser(self, action, request):
         if self.platform != "darwin":

@@ -3,16 +3,19 @@
 from contextlib import suppress
 
 import pytest
+from rigs.model import filled
 from rigs.vmark import failure
 
 from cuecard.vmark import VMarkError
 from cuecard.vmark.actions import TOOLS
+from cuecard.vmark.calls import check
 from cuecard.vmark.guide import TOPICS, guide
 
 URL = {"url": "https://example.test/"}
 ROOT = {"workspace_root": "/notes"}
 EDGE = {**ROOT, "txf": "x", "input": 1, "resolution": "waive"}
 PATCH = {"kind": "step.set", "jobId": "build", "stepIndex": 0, "path": "if", "value": None}
+THREAD = {"commentId": "c1", "expectedCommentGen": "1"}
 FILTER = {"kind": "trigger.setFilters", "event": "push", "filter": "branches"}
 AS_GIVEN = [
     ("workspace new", {"kind": "markdown", "windowLabel": "main"}),
@@ -30,19 +33,26 @@ AS_GIVEN = [
     ("workflow apply_patch", {"patches": [PATCH], "expected_revision": "r"}),
     ("workflow validate", {"tabId": "t1"}),
     ("selection get", {}),
+    ("selection set", {"content": "", "expected_revision": "r", "addresses": ["c1"]}),
+    ("comments list", {}),
+    ("comments reply", {**THREAD, "body": "Done"}),
+    ("comments mark_addressed", THREAD),
     ("selection set", {"content": " 语 🙂", "expected_revision": "r"}),
     ("browser act", {"operation": "click", "role": "link", "name": " Next "}),
     ("browser act", {"operation": "type", "ref": "e1", "text": ""}),
     ("browser act", {"operation": "scroll", "dy": 0}),
-    ("browser act", {"operation": "key", "key": " ", "modifiers": {"alt": False}}),
+    ("browser act", {"operation": "key", "key": " ", "modifiers": {"alt": True}}),
     ("browser open", {**URL, "timeoutMs": 9000, "profile": "a.b"}),
     ("browser navigate", {**URL, "tabId": "b1"}),
     ("browser close", {"tabId": "b1"}),
-    ("browser style", {"ref": "e1", "set": {"color": "red"}, "addClasses": [], "removeClasses": ["a"]}),
+    ("browser style", {"ref": "e1", "set": {"color": "red"}, "removeClasses": ["a"]}),
     ("browser execute_js", {"script": "é" * 32768}),
-    ("browser workflow_run", {"source": "s", "inputs": {}, "allowRepeat": True, "resumeRunId": "r"}),
+    (
+        "browser workflow_run",
+        {"source": "s", "inputs": {"item": ""}, "allowRepeat": True, "resumeRunId": "r"},
+    ),
     ("browser workflow_cancel", {"runId": "r"}),
-    ("browser workflow_record", {"recordOp": "start", "site": ""}),
+    ("browser workflow_record", {"recordOp": "start"}),
     ("browser_read read", {}),
     ("browser_read screenshot", {"tabId": "b1"}),
     ("browser_read query", {"selector": "p", "fields": {"styles": ["top"]}}),
@@ -62,6 +72,13 @@ CHANGED = [
     ("workspace close", {"tabId": "\ufeff t9 "}, {"tabId": "t9", "force": False}),
     ("workspace open_workspace", {"folderPath": "/o", "windowLabel": "main"}, {"folderPath": "/o"}),
     ("document write", {"content": "x", "force": True, "save": True}, {"content": "x"}),
+    ("document write", {"content": "", "force": True, "save": "never"}, {"content": "", "save": False}),
+    ("browser style", {"set": [{"name": "top", "value": "0"}]}, {"set": {"top": "0"}}),
+    (
+        "workflow apply_patch",
+        {"patches": [{**PATCH, "key": "", "value": "", "valueJson": '{"a": 1}'}], "force": True},
+        {"patches": [{**PATCH, "value": {"a": 1}}]},
+    ),
     ("document transform", {"kind": "cjk-format", "force": True}, {"kind": "cjk-format"}),
     ("workflow apply_patch", {"patches": [], "force": True}, {"patches": []}),
     ("selection set", {"content": "", "force": True}, {"content": ""}),
@@ -83,7 +100,10 @@ REFUSED = [
     ("editor read", {}, "no tool"),
     ("document delete", {}, "no action"),
     ("document write", {"content": "x", "expectedRevision": "r"}, "expected_revision"),
-    ("document write", {"content": "x", "expected_revision": None}, "null"),
+    ("document write", {"content": None, "expected_revision": "r"}, "content must"),
+    ("document write", {"content": "x", "force": True, "save": 0}, "save must"),
+    ("document write", {"content": "x", "force": True, "tabId": None}, "tabId"),
+    ("workspace open", {"filePath": "notes/a.md"}, "absolute"),
     ("document write", {"content": "x", "expected_revision": 7}, "expected_revision must"),
     ("document write", {"content": "x", "expected_revision": " "}, "not blank"),
     ("document write", {"content": "x", "force": "true"}, "true or false"),
@@ -104,7 +124,7 @@ REFUSED = [
     ("workflow apply_patch", {"patches": [{**FILTER, "value": "main"}], "force": True}, "list of strings"),
     ("workflow apply_patch", {"patches": [{**PATCH, "stepIndex": -1}], "force": True}, "needs stepIndex"),
     ("workspace save", {"filePath": "/notes/b.md"}, "filePath"),
-    ("workspace open", {"filePath": "\ud800"}, "JSON"),
+    ("workspace open", {"filePath": "/\ud800"}, "JSON"),
     ("workspace close", {}, "needs tabId"),
     ("browser close", {}, "needs tabId"),
     ("browser act", {"operation": "click", "role": "link"}, "both role and name"),
@@ -142,10 +162,25 @@ def test_each_call_sends_its_request_once(double):
         assert [each for each in double.requests if each["type"] == expected["type"]] == [expected]
 
 
-def test_the_cases_cover_all_41_actions():
+@pytest.mark.parametrize("nulls", [False, True])
+def test_a_call_with_every_argument_filled_in_means_the_same(nulls):
+    edits = {"edits": [{"old": "a", "new": ""}]}
+    ours = [("document edit", edits), ("document propose", edits), ("document outline", {})]
+    ours += [("document read", {"section": "A"}), ("browser act", {"operation": "scroll", "ref": "e1"})]
+    for call, given in [*AS_GIVEN, *ours]:
+        tool, action = call.split()
+        schema = TOOLS[tool].schema
+        given = {name: value for name, value in given.items() if name not in ("set", "inputs", "fields")}
+        blanks = dict.fromkeys(schema["properties"]) if nulls else filled(schema)
+        del blanks["action"]
+        plain, full = (check(tool, action, arguments).arguments for arguments in (given, blanks | given))
+        assert {name: value for name, value in full.items() if name in plain or value is not False} == plain
+
+
+def test_the_cases_cover_all_44_actions():
     offered = {f"{name} {action}" for name, tool in TOOLS.items() for action in tool.actions}
     covered = {call for call, _, _ in CASES}
-    assert len(covered) == 41
+    assert len(covered) == 44
     assert offered - covered == {"document edit", "document outline", "document propose"}
 
 

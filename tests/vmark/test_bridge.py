@@ -76,7 +76,7 @@ def test_sending_to_a_frozen_vmark_gives_up(double):
     vmark = double.client(timeout=2)
     vmark.call("session", "get_state")
     with double.frozen():
-        error = failure(vmark.call, "workspace", "open", filePath="x" * 16_000_000)
+        error = failure(vmark.call, "workspace", "open", filePath="/x" * 8_000_000)
     assert error["error"] == "OUTCOME_UNKNOWN" and "in 2 s" in error["message"]
     assert vmark.call("session", "get_state")["windows"]
 

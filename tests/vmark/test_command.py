@@ -80,3 +80,18 @@ def test_a_proposal_is_judged_on_the_terminal(pointed, tmp_path, keys, said):
     finally:
         pane.close()
     assert ("fat" in tab.disk) == ("Enter" in keys)
+
+
+def test_a_workspace_is_approved_on_the_connection_that_asked(pointed, tmp_path):
+    pointed.app.later = True
+    assert "in a terminal" in cuecard("workspace", "open_workspace", folderPath="/other")[1]["message"]
+    settings = [f"{name}={value}" for name, value in {**pointed.env, "CUECARD_HOME": tmp_path}.items()]
+    call = [*COMMAND, "workspace", "open_workspace", "--args", '{"folderPath": "/other"}']
+    pane = Pane(["env", *settings, *call], cwd=tmp_path)
+    try:
+        pane.see("press Enter")
+        pointed.app.approve()
+        pane.keys("Enter")
+        pane.see('"opened": true')
+    finally:
+        pane.close()

@@ -98,3 +98,32 @@ def test_what_the_hunks_show_is_what_is_written(double):
                 new = [line.value.removesuffix("\n") for line in shown.target_lines()]
                 lines[start : start + shown.source_length] = new
         assert "\n".join(lines).rstrip("\n") == tab.editor.rstrip("\n"), seed
+
+
+@pytest.mark.parametrize(
+    "refusals",
+    [
+        [("BUSY", {})] * 20,
+        [("JOURNAL_BUSY", {}), ("ABORTED", {"reason": "composing"})] * 4,
+        [("STALE_PARENT", {}), ("ABORTED", {"reason": "selection"})],
+    ],
+)
+def test_a_refusal_that_passes_does_not_use_up_the_write(either, refusals):
+    tab, vmark, proposal, ids = proposed(either)
+    either.app.refusals = list(refusals)
+    assert vmark.accept(proposal, ids)["written"] == ids and tab.disk.count("added") == 3
+
+
+def test_an_editor_that_stays_busy_is_given_up_on(either):
+    tab, vmark, proposal, ids = proposed(either)
+    either.app.refusals = [("JOURNAL_BUSY", {})] * 1000
+    assert "Nothing was changed" in failure(vmark.accept, proposal, ids)["message"] and tab.editor == TEXT
+
+
+def test_a_hung_window_holds_up_no_change_in_another(double):
+    double.app.later, double.app.hung_window = True, "doc-2"
+    tab, vmark, proposal, ids = proposed(double)
+    double.requests.clear()
+    vmark.accept(proposal, ids)
+    result = vmark.call("document", "edit", tabId=tab.id, edits=[{"old": "line 5.", "new": "five"}])
+    assert result["saved"] and tab.disk.count("added") == 3 and double.sent("session.get_state") == []

@@ -1,4 +1,4 @@
-"""VMark's nine tools, as a model is offered them."""
+"""VMark's tools, as a model is offered them."""
 
 from __future__ import annotations
 

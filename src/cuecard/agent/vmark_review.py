@@ -21,6 +21,10 @@ _FIELD = "verdicts"
 _PROGRAM_BYTES = 900_000
 # A Diff shortens longer lines, and nobody should approve what they cannot see.
 _LINE_CHARACTERS = 20_000
+_RESTYLING = (
+    "If this tab is in front when you send, VMark rewrites all its Markdown in its own style, "
+    "so other lines may change too, such as tables and bullets."
+)
 _literal = partial(json.dumps, ensure_ascii=False)
 
 
@@ -36,8 +40,9 @@ def card(proposal: Proposal) -> tuple[OwnCard, Json]:
     )
     saving = ", and save it with any unsaved changes of mine" if proposal.save else ""
     request = _literal(f"Write the accepted edits to {proposal.name}{saving}")
+    warning = f"Text({_literal(_RESTYLING)}, true), " if proposal.restyles else ""
     code = (
-        f'root = Surface([Diff(hunks, "{_FIELD}"), Button("Send", reply({request}, ${_FIELD}))])\n'
+        f'root = Surface([Diff(hunks, "{_FIELD}"), {warning}Button("Send", reply({request}, ${_FIELD}))])\n'
         f"hunks = [{hunks}]\n"
     )
     if len(code.encode("utf-8", "replace")) > _PROGRAM_BYTES:
@@ -87,6 +92,8 @@ def message(outcome: Json) -> str:
         said.append("Those under written are now in the document.")
     else:
         said.append("Nothing was written.")
+    if count := outcome.get("differing_lines"):
+        said.append(f"{count} more line{'s' * (count > 1)} changed, by VMark's restyling or my typing.")
     if outcome.get("void"):
         said.append("Those under void were not written, because their lines had changed.")
     if outcome.get("save_skipped") == "unsaved_changes":

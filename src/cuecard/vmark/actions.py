@@ -11,13 +11,15 @@ from cuecard.vmark.argument_types import (
     ID,
     NONEMPTY,
     NUMBER,
-    OBJECT,
+    PATH,
+    SAVING,
     SCRIPT,
     STRING,
     STRING_MAP,
     STRINGS,
     TEXT,
     ArgumentType,
+    any_object,
     integer,
     list_of,
     matching,
@@ -29,7 +31,9 @@ from cuecard.vmark.errors import Json
 
 
 class Action:
-    """`signature` is the name and then the arguments, the optional ones ending in `?`.
+    """One thing that a tool does.
+
+    `signature` is the name and then the arguments, the optional ones ending in `?`.
 
     The request's type is `vmark.<the tool's family>.<wire, or else the name>`, and it starts as `always`.
     A `harmless` action changes nothing, so losing its answer leaves nothing in doubt.
@@ -57,7 +61,10 @@ class Action:
 
 
 class Tool:
-    """`tier` is the approval that a host asks for. `open_world` tools reach beyond the open documents."""
+    """A group of actions that share one set of arguments.
+
+    `tier` is the approval that a host asks for. `open_world` tools reach beyond the open documents.
+    """
 
     def __init__(
         self,
@@ -84,7 +91,7 @@ class Tool:
         return {"type": "object", "properties": properties, "required": ["action"]}
 
 
-_GUARDED = {"tabId": ID, "expected_revision": ID, "force": FLAG}
+_GUARDED = {"tabId": ID, "expected_revision": ID, "force": FLAG, "addresses": STRINGS}
 _TIMEOUT = integer(1, 9000)
 _EDIT = record("an edit", {"old": NONEMPTY, "new": STRING}, complete=True)
 
@@ -105,12 +112,12 @@ _SESSION = Tool(
 _WORKSPACE = Tool(
     "workspace",
     "write",
-    "Manage VMark's tabs and files. open(filePath) opens in the background; switch_tab shows it. "
-    "save also saves the user's changes. close(force) discards unsaved ones.",
+    "Manage VMark's tabs and files. Paths are absolute. open(filePath) opens in the background; switch_tab "
+    "shows it. save also saves the user's changes. close(force) discards unsaved ones.",
     {
         "tabId": ID,
-        "filePath": TEXT,
-        "folderPath": TEXT,
+        "filePath": PATH,
+        "folderPath": PATH,
         "windowLabel": ID,
         "kind": one_of("markdown", "yaml-workflow"),
         "force": FLAG,
@@ -142,7 +149,7 @@ _DOCUMENT = Tool(
         "search": NONEMPTY,
         "edits": list_of(_EDIT, "a list of one or more {old, new}, both strings, old not empty", least=1),
         "content": STRING,
-        "save": FLAG,
+        "save": SAVING,
         "kind": one_of("cjk-format", "cjk-spacing", "cjk-punctuation"),
     },
     Action(
@@ -152,17 +159,18 @@ _DOCUMENT = Tool(
         harmless=True,
     ),
     Action(
-        "write content tabId? expected_revision? force? save?",
+        "write content tabId? expected_revision? force? save? addresses?",
         "Replaces the whole text, and saves.",
         guards.revision_or_force,
     ),
     Action(
-        "transform kind tabId? expected_revision? force?",
+        "transform kind tabId? expected_revision? force? addresses?",
         "Applies VMark's rules for Chinese, Japanese and Korean text. Does not save.",
         guards.revision_or_force,
     ),
     Action(
-        "edit edits tabId? expected_revision? save?", "Replaces each old by its new, all or none, and saves."
+        "edit edits tabId? expected_revision? save? addresses?",
+        "Replaces each old by its new, all or none, and saves.",
     ),
     Action("outline tabId? section? lines?", "The headings, each with its lines.", guards.one_range),
     Action(
@@ -173,13 +181,11 @@ _DOCUMENT = Tool(
 _WORKFLOW = Tool(
     "workflow",
     "write",
-    "Patch or lint a GitHub Actions file open in VMark. apply_patch(patches, expected_revision); a patch's "
-    "kind is workflow.set(path, value), job.set(+jobId), step.set(+jobId, stepIndex), with.set or with.remove"
-    "(jobId, stepIndex, key, value), needs.add or needs.remove(jobId, ref), "
-    "trigger.setFilters(event, filter, value).",
-    {**_GUARDED, "patches": list_of(OBJECT, "a list of objects")},
+    "Patch or lint a GitHub Actions file open in VMark. apply_patch(patches, expected_revision); a patch "
+    "that lacks a field is told which. For a mapping or null, give valueJson in place of value.",
+    {**_GUARDED, "patches": list_of(guards.PATCH, "a list of objects")},
     Action(
-        "apply_patch patches tabId? expected_revision? force?",
+        "apply_patch patches tabId? expected_revision? force? addresses?",
         "Applies all the patches or none, keeping comments. Does not save.",
         guards.apply_patch,
     ),
@@ -195,9 +201,26 @@ _SELECTION = Tool(
     {**_GUARDED, "content": STRING},
     Action("get tabId?", "The selected text in the active tab, with its revision.", harmless=True),
     Action(
-        "set content tabId? expected_revision? force?",
+        "set content tabId? expected_revision? force? addresses?",
         'Replaces whatever is selected now; "" deletes it. Does not save.',
         guards.revision_or_force,
+    ),
+)
+
+_COMMENTS = Tool(
+    "comments",
+    "write",
+    "The user's comments on a VMark document: list, reply(body), mark_addressed. expectedCommentGen is the "
+    "thread's commentGen.",
+    {"tabId": ID, "cursor": ID, "commentId": ID, "expectedCommentGen": ID, "body": TEXT},
+    Action(
+        "list tabId? cursor?",
+        "The threads, each with its comment id, state, commentGen and replies. Go on from nextCursor.",
+        harmless=True,
+    ),
+    Action("reply commentId expectedCommentGen body tabId?", "Adds a reply to a thread."),
+    Action(
+        "mark_addressed commentId expectedCommentGen tabId?", "Marks it as dealt with. The user resolves."
     ),
 )
 
@@ -271,7 +294,7 @@ _BROWSER_READ = Tool(
     {
         "tabId": ID,
         "selector": TEXT,
-        "fields": OBJECT,
+        "fields": any_object({"attributes": FLAG, "box": FLAG, "styles": STRINGS}),
         "navigationId": ID,
         "timeoutMs": _TIMEOUT,
         **dict.fromkeys(("ref", "role", "name", "text", "urlContains"), STRING),
@@ -336,6 +359,7 @@ TOOLS = {
         _DOCUMENT,
         _WORKFLOW,
         _SELECTION,
+        _COMMENTS,
         _BROWSER,
         _BROWSER_READ,
         _COHERENCE,

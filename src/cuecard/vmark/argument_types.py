@@ -1,10 +1,15 @@
-"""The kinds of argument: each is its JSON Schema, its wording in a refusal and its check."""
+"""The types of the tools' arguments.
+
+Their schemas keep to what every provider takes. An object names its fields and a value has a type, since
+Gemini refuses any other, and OpenAI's strict mode would leave such an object empty.
+"""
 
 from __future__ import annotations
 
 import math
 import re
 from collections.abc import Callable
+from pathlib import PureWindowsPath
 from typing import Any, NamedTuple
 
 from cuecard.vmark.errors import Json
@@ -18,6 +23,8 @@ _STRING = {"type": "string"}
 
 
 class ArgumentType(NamedTuple):
+    """What an argument may be: its JSON Schema, its wording in a refusal, its check, and its form as sent."""
+
     schema: Json
     wanted: str
     fits: Callable[[Any], object]
@@ -103,15 +110,46 @@ SCRIPT = ArgumentType(
 )
 FLAG = ArgumentType({"type": "boolean"}, "true or false", lambda value: isinstance(value, bool))
 NUMBER = ArgumentType({"type": "number"}, "a finite number", _is_number)
-VALUE = ArgumentType({}, "any JSON value", _is_json)
-OBJECT = ArgumentType(
-    {"type": "object", "additionalProperties": True},
-    "an object",
-    lambda value: isinstance(value, dict) and _is_json(value),
+VALUE = ArgumentType(
+    {"anyOf": [_STRING, NUMBER.schema, FLAG.schema, {"type": "array", "items": _STRING}]},
+    "any JSON value",
+    _is_json,
+)
+PATH = ArgumentType(
+    _STRING,
+    "an absolute path",
+    lambda value: _is_text(value) and (trim(value).startswith("/") or PureWindowsPath(value).is_absolute()),
 )
 STRINGS = list_of(STRING, "a list of strings")
+_PAIRS = list_of(record("", {"name": STRING, "value": STRING}, complete=True), "")
 STRING_MAP = ArgumentType(
-    {"type": "object", "additionalProperties": _STRING},
-    "an object of strings",
-    lambda value: isinstance(value, dict) and all(map(_is_text, value.values())),
+    _PAIRS.schema,
+    "a list of {name, value}, or an object, of strings",
+    lambda value: all(map(_is_text, value.values())) if isinstance(value, dict) else _PAIRS.fits(value),
+    lambda value: value if isinstance(value, dict) else {pair["name"]: pair["value"] for pair in value},
 )
+_SAVING = {"auto": None, "always": True, "never": False}
+SAVING = ArgumentType(
+    one_of(*_SAVING).schema,
+    "auto, always (true) or never (false)",
+    lambda value: isinstance(value, bool) or (_is_text(value) and value in _SAVING),
+    lambda value: _SAVING.get(value, value),
+)
+"""A flag would do, but a model that must fill in every argument needs a way to leave the choice to us."""
+
+
+def any_object(fields: dict[str, ArgumentType], *required: str) -> ArgumentType:
+    """An object whose schema names its usual fields. What checks them is elsewhere."""
+    schema = record("", fields).schema | ({"required": list(required)} if required else {})
+    return ArgumentType(schema, "an object", lambda value: isinstance(value, dict) and _is_json(value))
+
+
+def is_blank(value: Any) -> bool:
+    """Whether this is what a model writes for an argument that it may not leave out, and does not want."""
+    return _is_json(value) and _holds_nothing(value)
+
+
+def _holds_nothing(value: Any) -> bool:
+    if isinstance(value, list | dict):
+        return all(map(_holds_nothing, value.values() if isinstance(value, dict) else value))
+    return not value

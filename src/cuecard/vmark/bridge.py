@@ -28,6 +28,8 @@ _SILENT = logging.Logger("cuecard.vmark", logging.CRITICAL + 1)
 
 
 class Bridge:
+    """A connection to VMark's local server, made again whenever it has dropped."""
+
     def __init__(self, port_file: Path | None, timeout: float) -> None:
         self._port_file = port_file
         self._timeout = timeout

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
 
 class VMark:
-    """Drives the VMark that is running, or that starts later. Calls block, and threads take turns.
+    """A client of the VMark that is running, or that starts later. Calls block, and threads take turns.
 
     `port_file` replaces the one that VMark publishes, and `timeout` is the seconds that a request may take.
     `read_limit` cuts a read's text to so many bytes of JSON. `memory` is a file that remembers between
@@ -90,6 +90,8 @@ class VMark:
             return self._documents.outline(call.arguments)
         if call.type == "vmark.document.edit":
             return self._documents.edit(call.arguments)
+        if call.type == "vmark.comments.list":
+            return self._documents.comments(call)
         if "expected_revision" in call.action.takes:
             return self._documents.mutate(call)
         result = self._bridge.request(call.payload, harmless=call.action.harmless)

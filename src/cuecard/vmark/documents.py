@@ -14,9 +14,9 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
 
-from cuecard.vmark import edits
+from cuecard.vmark import comments, edits
 from cuecard.vmark.calls import Call, check
-from cuecard.vmark.errors import Json, VMarkError, stale
+from cuecard.vmark.errors import BUSY, Json, VMarkError, stale
 from cuecard.vmark.excerpts import Text, fitting
 from cuecard.vmark.revisions import WHOLE, Revisions, Seen
 
@@ -27,10 +27,14 @@ if TYPE_CHECKING:
 _FLUSH_DELAYS = ((1_000_000, 5.0), (500_000, 2.0), (100_000, 1.0), (50_000, 0.5), (20_000, 0.3))
 _PATIENCE_SECONDS = 12.0
 _ATTEMPTS = 3
+_BUSY_SECONDS = 0.25
 _GET_STATE = check("session", "get_state", {}).payload
+_GET_SELECTION = check("selection", "get", {}).payload
 
 
 class Clock(Protocol):
+    """The time, and a way to wait. The `time` module is one."""
+
     def time(self) -> float: ...
 
     def sleep(self, seconds: float, /) -> None: ...
@@ -40,7 +44,6 @@ class Tab(NamedTuple):
     """A tab, pinned so that a move of focus cannot change the target. Without an id, VMark chooses."""
 
     id: str | None
-    active: bool = True
 
     @property
     def target(self) -> Json:
@@ -48,6 +51,8 @@ class Tab(NamedTuple):
 
 
 class Snapshot(NamedTuple):
+    """A document as one read gave it, and when that read was `asked` for."""
+
     content: str
     revision: str
     dirty: bool
@@ -69,7 +74,10 @@ def flush_seconds(content: str) -> float:
 
 
 class Documents:
-    """`room` is the most bytes of JSON that a read may give its text, or None for no limit."""
+    """The open documents, as one reader knows them.
+
+    `room` is the most bytes of JSON that a read may give its text, or None for no limit.
+    """
 
     def __init__(self, bridge: Bridge, revisions: Revisions, clock: Clock, room: int | None) -> None:
         self._bridge = bridge
@@ -87,10 +95,15 @@ class Documents:
         return [tab for window in windows for tab in window.get("tabs", [])]
 
     def pin(self, id: str | None) -> Tab:
-        for tab in self.tabs():
-            if tab.get("id") == id if id else tab.get("active"):
-                return Tab(tab.get("id"), tab.get("active", True))
-        return Tab(id)
+        """The tab of that id, or else the focused one. Listing the tabs fails if any one window hangs."""
+        if id:
+            return Tab(id)
+        try:
+            return Tab(next((tab.get("id") for tab in self.tabs() if tab.get("active")), None))
+        except VMarkError as error:
+            if not error.message.startswith("window '"):
+                raise
+        return Tab(_record(self._bridge.request(_GET_SELECTION, harmless=True)).get("tabId"))
 
     def fetch(self, tab: Tab) -> Snapshot:
         asked = self._clock.time()
@@ -100,7 +113,7 @@ class Documents:
 
     def read(self, given: Json) -> Json:
         in_part = bool(given.keys() - {"tabId"})
-        tab = self._aim(given) if in_part else Tab(given.get("tabId"))
+        tab = self.pin(given.get("tabId")) if in_part else Tab(given.get("tabId"))
         now = self.fetch(tab)
         if not in_part and fitting(now.content, self._room) == len(now.content):
             self._note(now, WHOLE)
@@ -119,12 +132,17 @@ class Documents:
         return {**now.facts, **tab.target, "partial": True, "total_lines": text.line_count, **part}
 
     def outline(self, given: Json) -> Json:
-        tab = self._aim(given)
+        tab = self.pin(given.get("tabId"))
         now = self.fetch(tab)
         self._note(now)
         text = Text(now.content)
         outline = text.outline(*text.choose(given.get("section"), given.get("lines")), self._room)
         return {**now.facts, **tab.target, "partial": True, "total_lines": text.line_count, **outline}
+
+    def comments(self, call: Call) -> Json:
+        payload = call.payload
+        cursor = payload.pop("cursor", None)
+        return comments.page(_record(self._bridge.request(payload, harmless=True)), cursor, self._room)
 
     def mutate(self, call: Call) -> Json:
         """One of VMark's own four mutations, sent once."""
@@ -160,13 +178,21 @@ class Documents:
             return edits.splice(text, edits.locate(text, given["edits"]))
 
         tab = self.pin(given.get("tabId"))
-        return self.revise(tab, revised, given.get("save"), given.get("expected_revision"))
+        return self.revise(
+            tab, revised, given.get("save"), given.get("expected_revision"), given.get("addresses")
+        )
 
     def revise(
-        self, tab: Tab, revised: Callable[[str], str], save: bool | None, expected: str | None = None
+        self,
+        tab: Tab,
+        revised: Callable[[str], str],
+        save: bool | None,
+        expected: str | None = None,
+        addresses: list[str] | None = None,
     ) -> Json:
         """Write `revised(text)` over the settled text, starting again if the user types in between."""
-        for _ in range(_ATTEMPTS):
+        attempts, patience = _ATTEMPTS, self._clock.time() + _PATIENCE_SECONDS
+        while attempts:
             before = self._wait_for_typing(tab, self.fetch(tab), expected)
             if expected not in (None, before.revision):
                 raise stale(before.revision)
@@ -175,19 +201,24 @@ class Documents:
             if content == before.content:
                 return {**named, "revision": before.revision, "changed": False, "dirty": before.dirty}
             payload = {"content": content, "expected_revision": before.revision, **tab.target}
+            payload |= {"addresses": addresses} if addresses else {}
             try:
                 written = self._write(
                     tab, before, {"type": "vmark.document.write", **payload}, save, self._is_known(before)
                 )
             except VMarkError as error:
-                if expected or not _overtaken(error):
+                if _is_busy(error) and self._clock.time() < patience:
+                    self._clock.sleep(_BUSY_SECONDS)
+                elif expected or not _overtaken(error):
                     raise
+                else:
+                    attempts -= 1
             else:
                 return {**named, **written}
         raise _busy()
 
-    def _aim(self, given: Json) -> Tab:
-        return Tab(given["tabId"]) if "tabId" in given else self.pin(None)
+    def _is_in_editor(self, tab: Tab) -> bool:
+        return next((each.get("active", True) for each in self.tabs() if each.get("id") == tab.id), True)
 
     def _note(self, snapshot: Snapshot, read_to: int | None = None, *, ours: bool = False) -> Seen:
         return self._revisions.note(snapshot.revision, self._clock.time(), read_to, ours=ours)
@@ -258,7 +289,7 @@ class Documents:
                 first = self.fetch(tab)
                 written, known = first.content, known and first.revision == result["revision"]
             # Only the tab in the editor goes on changing, and not in the versions that report `applied`.
-            if tab.active and "applied" not in result:
+            if "applied" not in result and self._is_in_editor(tab):
                 self._clock.sleep(flush_seconds(written))
             after = self.fetch(tab)
             trusted = after.content == written or after.revision == result["revision"]
@@ -271,6 +302,7 @@ class Documents:
         result["dirty"] = after.dirty
         if after.content != written:
             result["differs"] = edits.difference(written, after.content)
+            result["differing_lines"] = edits.differing_lines(written, after.content)
         if not trusted:
             return _remark(
                 result,
@@ -278,6 +310,8 @@ class Documents:
                 "revision is stale. edit needs none; for write, read again.",
             )
         result["revision"] = after.revision
+        if "differs" in result:
+            _remark(result, "VMark also restyled other lines (see differs). Tell the user.")
         return result if known else _remark(result, "A whole write needs a whole read first.")
 
 
@@ -292,7 +326,15 @@ def _as_held(content: str) -> str:
 
 def _overtaken(error: VMarkError) -> bool:
     """Whether nothing was written because the user typed: before VMark's check, or just after it."""
-    return error.code == "STALE" or (error.code, error.details.get("reason")) == ("ABORTED", "edited")
+    return error.code in ("STALE", "STALE_PARENT") or _reason(error) in ("edited", "selection")
+
+
+def _is_busy(error: VMarkError) -> bool:
+    return error.code in BUSY or _reason(error) == "composing"
+
+
+def _reason(error: VMarkError) -> Any:
+    return error.code == "ABORTED" and error.details.get("reason")
 
 
 def _remark(result: Json, note: str) -> Json:

@@ -15,7 +15,7 @@ _LINE_CHARACTERS = 200
 
 
 class Span(NamedTuple):
-    """`text[start:end]` is to become `new`. `number` is the edit's place in its list, from 1."""
+    """An edit in its place: `text[start:end]` is to become `new`. `number` counts the edits from 1."""
 
     start: int
     end: int
@@ -106,6 +106,11 @@ def difference(expected: str, actual: str) -> str:
                 report.append(f"{sign}{entry[0]}: {_clip(entry[1], skip)}")
                 room -= len(report[-1])
     return "\n".join(report)
+
+
+def differing_lines(expected: str, actual: str) -> int:
+    before, after = expected.split("\n"), actual.split("\n")
+    return max(len(_surplus(before, after)), len(_surplus(after, before)))
 
 
 def _surplus(lines: list[str], others: list[str]) -> list[tuple[int, str]]:

@@ -8,6 +8,9 @@ from typing import Any
 
 Json = dict[str, Any]
 
+BUSY = ("BUSY", "WRITE_BUSY", "JOURNAL_BUSY")
+"""VMark did nothing, since an input method or another write was at work."""
+
 _UNKNOWN_ADVICE = "It may or may not have run, and was not sent again. Read the state before you repeat it."
 
 _CODED = re.compile(r"([A-Z][A-Z0-9_]{2,})(?::\s*(.*))?", re.DOTALL)
@@ -21,14 +24,19 @@ _ADVICE = {
     "INVALID_TAB": "The session's get_state lists the open tabs.",
     "UNSUPPORTED_PLATFORM": "VMark has its browser on macOS only. Do not retry.",
     "BROWSER_DISABLED": "The user must turn on the embedded browser in VMark's settings.",
-    "BUSY": "Nothing was changed. Try again shortly.",
-    "WRITE_BUSY": "Nothing was changed. Try again shortly.",
+    **dict.fromkeys(BUSY, "Nothing was changed. Try again shortly."),
+    **dict.fromkeys(("STALE_PARENT", "ABORTED"), "Nothing was changed. Read it again first."),
+    "REVIEW_BACKLOG_FULL": "Nothing was changed. The user must first review the earlier changes in VMark.",
+    **dict.fromkeys(("STALE_COMMENT", "INVALID_ADDRESSES"), "Nothing was changed. List the comments again."),
     "EVAL_TIMEOUT": _UNKNOWN_ADVICE,
 }
 
 
 class VMarkError(Exception):
-    """`code` is for programs, `message` says what happened and what to do, and `details` holds the rest."""
+    """A refusal or failure.
+
+    `code` is for programs, `message` says what happened and what to do, and `details` holds the rest.
+    """
 
     def __init__(self, code: str, message: str, /, **details: Any) -> None:
         super().__init__(f"{code}: {message}")
@@ -67,6 +75,8 @@ def from_failure(request: str, error: str, data: Any, harmless: bool) -> VMarkEr
         advice = _approval_advice(request, code, extra)
     elif code == "TIMEOUT" and "navigationId" in extra:
         advice = "The page may still load: wait on data.navigationId instead of navigating again."
+    elif request.startswith("vmark.comments.") and error.startswith("Unknown request type"):
+        code, message, advice = "UNSUPPORTED", "This version of VMark has no comments", "Do not retry."
     elif request == "vmark.coherence.resolve" and not advice:
         advice = "Resolving needs VMARK_MCP_TOKEN in the environment, and the user's delegation in VMark."
     if data is not None:

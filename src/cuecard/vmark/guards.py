@@ -5,11 +5,13 @@ VMark reads a wrong argument as an absent one and goes ahead, so these are the o
 
 from __future__ import annotations
 
-from cuecard.vmark.argument_types import NONEMPTY, STRINGS, VALUE, integer, trim
+import json
+
+from cuecard.vmark.argument_types import NONEMPTY, STRING, STRINGS, VALUE, any_object, integer, one_of, trim
 from cuecard.vmark.errors import Json, VMarkError, refusal
 
 _OPERATION_ARGUMENTS = {
-    "click": ("ref", "role", "name", "text"),
+    "click": ("ref", "role", "name"),
     "type": ("ref", "role", "name", "text"),
     "scroll": ("ref", "dy"),
     "key": ("ref", "key", "modifiers"),
@@ -27,6 +29,15 @@ PATCH_FIELDS = {
     "needs.remove": {**_JOB, "ref": NONEMPTY},
     "trigger.setFilters": {"event": NONEMPTY, "filter": NONEMPTY, "value": STRINGS},
 }
+PATCH = any_object(
+    {
+        "kind": one_of(*PATCH_FIELDS),
+        **{name: kind for fields in PATCH_FIELDS.values() for name, kind in fields.items()},
+        "value": VALUE,
+        "valueJson": STRING,
+    },
+    "kind",
+)
 
 
 def revision_or_force(given: Json) -> None:
@@ -41,10 +52,22 @@ def revision_or_force(given: Json) -> None:
 def apply_patch(given: Json) -> None:
     """VMark checks only a patch's kind. One without its value would empty the field."""
     revision_or_force(given)
-    for number, patch in enumerate(given["patches"], 1):
-        for name, kind in PATCH_FIELDS.get(str(patch.get("kind")), {}).items():
-            if name not in patch or not kind.fits(patch[name]):
-                raise refusal(f"Patch {number}: {patch['kind']} needs {name}: {kind.wanted}.")
+    given["patches"] = [_patch(number, patch) for number, patch in enumerate(given["patches"], 1)]
+
+
+def _patch(number: int, patch: Json) -> Json:
+    fields = PATCH_FIELDS.get(str(patch.get("kind")))
+    if fields is None:
+        return patch
+    if patch.get("valueJson"):
+        try:
+            patch = {**patch, "value": json.loads(patch["valueJson"])}
+        except (TypeError, ValueError, RecursionError):
+            raise refusal(f"Patch {number}: valueJson must be JSON in a string.") from None
+    for name, kind in fields.items():
+        if name not in patch or not kind.fits(patch[name]):
+            raise refusal(f"Patch {number}: {patch['kind']} needs {name}: {kind.wanted}.")
+    return {name: patch[name] for name in ("kind", *fields)}
 
 
 def one_range(given: Json) -> None:
@@ -58,6 +81,8 @@ def act(given: Json) -> None:
         del given[name]
     _drop_blank(given, "ref", "role", "name")
     if operation == "scroll":
+        if "ref" in given:
+            _drop_empty(given, "dy")
         if ("ref" in given) == ("dy" in given):
             raise refusal("scroll takes exactly one of ref and dy.")
     elif operation == "key":

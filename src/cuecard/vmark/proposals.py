@@ -18,7 +18,7 @@ _TO_FILLED_LINE = re.compile(r"\s*.*")
 
 
 class Hunk(NamedTuple):
-    """The whole lines `old` become `new`, by the `edits` with those numbers. `text` is its diff.
+    """A change to judge: the whole lines `old` become `new`, by these `edits`. `text` is its diff.
 
     A hunk that only inserts lines stands between `old` and its `neighbours`, so those must stay too.
     """
@@ -32,10 +32,13 @@ class Hunk(NamedTuple):
 
 
 class Proposal(NamedTuple):
+    """The hunks proposed for one document. It `restyles` if VMark may rewrite more than is accepted."""
+
     tab: str | None
     path: str | None
     save: bool | None
     hunks: list[Hunk]
+    restyles: bool = False
 
     @property
     def name(self) -> str:
@@ -67,7 +70,8 @@ def draft(documents: Documents, given: Json) -> Proposal:
     if not spans:
         raise refusal("The edits change nothing.")
     path = now.facts.get("filePath")
-    return Proposal(tab.id, path, given.get("save"), _hunks(Text(now.content), spans, _name(path)))
+    hunks = _hunks(Text(now.content), spans, _name(path))
+    return Proposal(tab.id, path, given.get("save"), hunks, now.facts.get("kind") == "markdown")
 
 
 def apply(documents: Documents, proposal: Proposal, accepted: Collection[str]) -> Json:
@@ -95,15 +99,18 @@ def apply(documents: Documents, proposal: Proposal, accepted: Collection[str]) -
 
 def _find(documents: Documents, proposal: Proposal) -> Tab:
     """The proposal's document. VMark may have restarted since, and given it another tab."""
+    try:
+        if documents.fetch(Tab(proposal.tab)).facts.get("filePath") == proposal.path:
+            return Tab(proposal.tab)
+    except VMarkError as error:
+        if error.code != "INVALID_TAB":
+            raise
     tabs = documents.tabs()
     same_file = [tab for tab in tabs if proposal.path and tab.get("filePath") == proposal.path]
     same_tab = [tab for tab in same_file or tabs if tab.get("id") == proposal.tab]
     found = same_tab or same_file
     if found and (same_file or not proposal.path):
-        return Tab(found[0]["id"], found[0].get("active", True))
-    # Some versions list the tabs of one window only, so a tab that is not listed may yet be there.
-    if not found and documents.fetch(Tab(proposal.tab)).facts.get("filePath") == proposal.path:
-        return Tab(proposal.tab)
+        return Tab(found[0]["id"])
     raise VMarkError("INVALID_TAB", f"{proposal.name} is no longer open in VMark. Nothing was changed.")
 
 

@@ -21,8 +21,9 @@ _KEPT = 1000
 
 
 class Seen(NamedTuple):
-    """The revision existed at the time `since`, and the reader knows its first `read_to` characters.
+    """What is known of one revision.
 
+    It existed at the time `since`, and the reader knows its first `read_to` characters.
     It is `ours` if all of its unsaved changes are ones that we made.
     """
 
@@ -32,7 +33,7 @@ class Seen(NamedTuple):
 
 
 class Revisions:
-    """If the journal cannot be used, the record lasts only for this process."""
+    """The record of the revisions seen. If the journal cannot be used, it lasts only for this process."""
 
     def __init__(self, journal: Path | None) -> None:
         self._journal = journal

@@ -39,11 +39,30 @@ def run(args: argparse.Namespace) -> int:
                 result = _review(vmark, arguments)
                 failed = "error" in result
             else:
-                result, failed = vmark.call(args.tool, args.action, **arguments), False
+                result, failed = _call(vmark, args.tool, args.action, arguments), False
         except VMarkError as error:
             result, failed = error.as_json(), True
     print(json.dumps(result, ensure_ascii=False, indent=2 if sys.stdout.isatty() else None))
     return int(failed)
+
+
+def _call(vmark: VMark, tool: str, action: str, arguments: Json) -> Any:
+    """VMark may grant a workspace to the connection that asked, so that is kept while the person approves.
+
+    Nothing announces their answer, and asking again after a refusal would raise the prompt anew.
+    """
+    while True:
+        try:
+            return vmark.call(tool, action, **arguments)
+        except VMarkError as error:
+            if (action, error.code) != ("open_workspace", "APPROVAL_REQUIRED"):
+                raise
+            if not sys.stdin.isatty():
+                advice = "Newer versions of VMark approve only a command that waits: run it in a terminal."
+                raise VMarkError(error.code, f"{error.message} {advice}", **error.details) from None
+            print("Approve it in VMark's window, then press Enter. Ctrl+D gives up.", file=sys.stderr)
+            if not sys.stdin.readline():
+                raise
 
 
 def _memory() -> Path:
