@@ -28,7 +28,7 @@ def test_each_host_gets_only_what_it_needs():
 
 def test_vmark_is_offered_once_installed_even_without_cards(home):
     (home / "app.vmark").mkdir()
-    assert len(names(cards=False, skills=True)) == 9
+    assert len(names(cards=False, skills=True)) == 10
     assert names(cards=False, skills=True, vmark=False) == []
 
 
