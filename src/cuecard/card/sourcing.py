@@ -12,10 +12,9 @@ A source that no formula reads is never made into plain data.
 
 from __future__ import annotations
 
-import re
-from collections.abc import Iterator
 from typing import Any
 
+from cuecard.card.queries import MAYBE_BEFORE_TABLES, SURELY_BEFORE_TABLES, Inputs, Link, Query
 from cuecard.card.view import Loaded, Reader
 from cuecard.language.elements import Argument
 from cuecard.language.expressions import Path, Read
@@ -25,7 +24,7 @@ from cuecard.language.problems import ERROR, Note
 from cuecard.language.program import Program
 from cuecard.language.scope import Name, SourceCell
 from cuecard.language.state import State
-from cuecard.language.values import FAULT, PENDING, equal, to_data
+from cuecard.language.values import FAULT, PENDING
 from cuecard.lines import Lines
 from cuecard.nodes import Node, node
 from cuecard.nodes.text import clean
@@ -38,23 +37,8 @@ _MOST_ROUNDS = 100
 # While an edit streams, its formulas get a source of the version before, if that is this small.
 _PREVIEWED_BYTES = 4 << 20
 _NO_READER = "This card has no way to read files."
-_SQL_WORD = r"""--[^\n]*|(?s:/\*.*?\*/)|'[^']*'|"([^"]*)"|(\$?\w+|[,(.])"""
 
 Key = tuple[str, str]
-
-
-class _Link:
-    """Makes `cell` depend on what this is subscribed to, and notes when that has changed."""
-
-    def __init__(self, cell: Cell) -> None:
-        self.cell = cell
-        self.stirred = True
-
-    def receive(self, slot: Any, value: Any, old: Any) -> None:
-        self.stirred = True
-
-    def affects(self, slot: Any) -> object:
-        return self.cell
 
 
 class _Source:
@@ -66,11 +50,6 @@ class _Source:
         self.parts: dict[str | None, Cell] = {}
         self.for_formulas = True
         self.size = 0
-        self.link = _Link(cell)
-        self.tables: dict[Name, set[str]] = {}
-        """Of a query: the statements that it names, each with the members named after a dot."""
-        self.states: list[State] = []
-        self.asked: tuple[dict[tuple[str, ...], Any], dict[str, Any]] | None = None
 
     @property
     def key(self) -> Key:
@@ -93,7 +72,7 @@ class Sourcing:
         self._reader = reader
         self._sources: dict[Name, _Source] = {}
         self._carried: dict[SourceCell, Loaded] = {}
-        self._queries: list[_Source] = []
+        self._queries: dict[_Source, Query] = {}
         self._has_marks = False
         self.changes = 0
         """Counts what the card must be drawn again for."""
@@ -137,7 +116,9 @@ class Sourcing:
         """Begin to read. With `afresh`, no snapshot serves but those that were carried over."""
         reader = self._reader
         self._sources = {cell.statement.cell: _Source(cell) for cell in cells}
-        self._queries = [source for source in self._sources.values() if source.is_query]
+        self._queries = {
+            one: Query(one.cell, self._program.scope) for one in self._sources.values() if one.is_query
+        }
         for source in self._sources.values():
             self._give_parts_their_cells(source)
             if reader and afresh and source.cell not in self._carried:
@@ -145,16 +126,18 @@ class Sourcing:
         self._carried = {}
         self._has_marks = bool(self._program.scope.held)
         # A word after a comma may be a table or a column. It never wins over one that is surely a table.
-        for after in (("from", "join"), (",", "(", "summarize", "describe", "pivot", "unpivot")):
-            for query in self._queries:
-                self._link_tables(query, after)
+        for after in (SURELY_BEFORE_TABLES, MAYBE_BEFORE_TABLES):
+            for query in self._queries.values():
+                query.link_tables(
+                    after, lambda name: self._sources[name].cell if name in self._sources else name
+                )
         for source in self._sources.values():
             source.for_formulas = self._has_formulas(source.name)
             if not reader:
                 self._program.supply(source.cell, None, 0, [(ERROR, _NO_READER)])
                 self._show_parts(source, None)
             elif source.is_query:
-                self._link_states(source)
+                self._queries[source].link_states()
             else:
                 self._supply(
                     source, reader.begin(source.cell.function, source.cell.args, source.for_formulas)
@@ -184,13 +167,16 @@ class Sourcing:
     def run_queries(self) -> None:
         """Those whose tables or state have changed, and are ready."""
         for _ in range(_MOST_ROUNDS if self._reader and self._queries else 0):
-            if not any([self._run(query) for query in self._queries if query.link.stirred]):  # noqa: C419
+            if not sum(self._run(source, query) for source, query in self._queries.items() if query.stirred):
                 return
 
     def outdated(self) -> list[SourceCell]:
         """The queries whose rows are not those of the state as it is now."""
-        stirred = (query for query in self._queries if query.link.stirred and query.asked)
-        return [query.cell for query in stirred if not self._is_asked(query, self._inputs(query))]
+        return [
+            source.cell
+            for source, query in self._queries.items()
+            if query.stirred and query.asked and not query.has_run_on(query.inputs(self._as_table))
+        ]
 
     @property
     def shapes(self) -> list[str]:
@@ -248,7 +234,7 @@ class Sourcing:
     def _part(self, source: _Source, member: str | None) -> Cell:
         if member not in source.parts:
             part = source.parts[member] = Cell()
-            source.cell.subscribe(_Link(part))
+            source.cell.subscribe(Link(part))
         return source.parts[member]
 
     def _has_formulas(self, cell: Cell) -> bool:
@@ -263,8 +249,8 @@ class Sourcing:
         before, source.loaded = source.loaded, loaded
         self.changes += 1
         if before is None or before.pending != loaded.pending or before.shown is not loaded.shown:
-            for query in self._queries:
-                query.link.stirred = True
+            for query in self._queries.values():
+                query.stirred = True
         if (
             before
             and before.shown is loaded.shown
@@ -319,73 +305,29 @@ class Sourcing:
 
     # Queries
 
-    def _link_tables(self, query: _Source, after: tuple[str, ...]) -> None:
-        names = {name.lower(): cell for name, cell in self._program.scope.names.items() if cell.statement}
-        words = ["", *(word.lower() for word in _words(query)), "", ""]
-        later = self._graph.downstream([query.cell])
-        for before, word, dot, member in zip(words, words[1:], words[2:], words[3:], strict=False):
-            name = names.get(word)
-            if before not in after or name is None or name in later or word[0] == "$":
-                continue
-            if name not in query.tables:
-                (self._sources[name].cell if name in self._sources else name).subscribe(query.link)
-                query.cell.statement.uses.append((name, query.cell.at, True))
-            query.tables.setdefault(name, set()).update([member] if dot == "." else [])
+    def _as_table(self, name: Name) -> Any:
+        """A query takes a source as its reader keeps it, and also one that is past the size limit."""
+        source = self._sources.get(name)
+        if source is None or (source.is_query and source.cell.value is FAULT):
+            return name.value
+        loaded = source.loaded
+        return PENDING if not loaded or loaded.pending else FAULT if loaded.error else loaded.shown
 
-    def _link_states(self, query: _Source) -> None:
-        for name in dict.fromkeys(word[1:] for word in _words(query) if word[:1] == "$"):
-            state = self._program.scope.state(name)
-            state.uses += 1
-            state.subscribe(query.link)
-            query.cell.statement.uses.append((state, query.cell.at, True))
-            query.states.append(state)
-
-    def _inputs(self, query: _Source) -> Any:
-        """Its tables and state, or `PENDING` or `FAULT`."""
-        found: dict[Name | State, Any] = {state: state.current() for state in query.states}
-        for name in query.tables:
-            source = self._sources.get(name)
-            loaded = source and source.loaded
-            if source is None or (source.cell.value is FAULT is name.value and source.is_query):
-                found[name] = name.value
-            else:
-                found[name] = (
-                    PENDING if not loaded or loaded.pending else FAULT if loaded.error else loaded.shown
-                )
-        for marker in (PENDING, FAULT):
-            if any(value is marker for value in found.values()):
-                return marker
-        tables = {
-            parts: rows
-            for name, members in query.tables.items()
-            for parts, rows in _tables(name, found[name], members)
-        }
-        return tables, {state.name[1:]: to_data(found[state]) for state in query.states}
-
-    def _is_asked(self, query: _Source, inputs: Any) -> bool:
-        if query.asked is None or not isinstance(inputs, tuple):
-            return False
-        (tables, values), (old_tables, old_values) = inputs, query.asked
-        is_same = tables.keys() == old_tables.keys() and all(
-            tables[name] is old_tables[name] for name in tables
-        )
-        return is_same and equal(values, old_values)
-
-    def _run(self, query: _Source) -> bool:
+    def _run(self, source: _Source, query: Query) -> bool:
         assert self._reader is not None
-        query.link.stirred = False
-        inputs = self._inputs(query)
-        if inputs is FAULT and (query.asked or query.cell.value is not FAULT):
-            query.asked = query.loaded = None
+        query.stirred = False
+        inputs = query.inputs(self._as_table)
+        if inputs is FAULT and (query.asked or source.cell.value is not FAULT):
+            query.asked = source.loaded = None
             self.changes += 1
-            self._program.supply(query.cell, FAULT, 0, [])
-            self._show_parts(query, FAULT)
+            self._program.supply(source.cell, FAULT, 0, [])
+            self._show_parts(source, FAULT)
             return True
-        if not isinstance(inputs, tuple) or self._is_asked(query, inputs):
+        if not isinstance(inputs, Inputs) or query.has_run_on(inputs):
             return False
         query.asked = inputs
         self._graph.renew_budget()
-        self._supply(query, self._reader.query(query.cell.args, inputs[0], inputs[1], query.for_formulas))
+        self._supply(source, self._reader.query(source.cell.args, *inputs, source.for_formulas))
         return True
 
 
@@ -405,24 +347,6 @@ def _member_read_by(reader: object) -> str | None:
         case Formula(expr=Path(base=Read(), steps=[(str(member), _)])):
             return member
     return None
-
-
-def _words(query: _Source) -> list[str]:
-    """Without comments and texts."""
-    return [
-        word
-        for parts in re.findall(_SQL_WORD, str(query.cell.args.get("query", "")))
-        if (word := "".join(parts))
-    ]
-
-
-def _tables(name: Name, value: Any, members: set[str]) -> Iterator[tuple[tuple[str, ...], list[Any]]]:
-    if isinstance(value, list):
-        yield (name.name,), value
-    elif isinstance(value, dict):
-        for member, rows in value.items():
-            if member.lower() in members and isinstance(rows, list):
-                yield (name.name, member), rows
 
 
 def _notes(loaded: Loaded) -> list[tuple[str, str]]:
