@@ -4,6 +4,7 @@ const boxes = (() => {
   const rect = (element) => element.getBoundingClientRect();
   const at = (row) => +row.dataset.ccAt;
   const rowsOf = (box) => [...box.querySelectorAll("[data-cc-at]:not(.cc-pinned)")];
+  const headsOf = (box) => [...box.querySelectorAll(".cc-th")];
   const sticks = (row) => row.matches(".cc-row-file,.cc-row-hunk");
   const isAtEnd = (box) => box.scrollHeight - box.scrollTop - box.clientHeight < 4;
 
@@ -45,10 +46,13 @@ const boxes = (() => {
   function mark(box) {
     const row = inSight(box).find((each) => !sticks(each));
     const atEnd = isAtEnd(box) && ((!row && box.scrollTop > 0) || box.hasAttribute("data-cc-tail"));
-    return { at: row ? at(row) : sight(box)?.[0], y: row ? topOf(row) - rect(box).top : null, atEnd, top: box.scrollTop, left: box.scrollLeft };
+    const widths = headsOf(box).map((head) => rect(head).width);
+    return { at: row ? at(row) : sight(box)?.[0], y: row ? topOf(row) - rect(box).top : null, atEnd, top: box.scrollTop, left: box.scrollLeft, widths };
   }
 
   function restore(box, mark) {
+    // A table's columns would twitch to fit each new window of rows.
+    if (mark.top && headsOf(box).length === mark.widths.length) headsOf(box).forEach((head, index) => (head.style.width = `${mark.widths[index]}px`));
     const row = rowsOf(box).find((each) => at(each) === mark.at);
     const wanted = mark.atEnd ? box.scrollHeight : !mark.top ? 0 : row ? box.scrollTop + topOf(row) - rect(box).top - (mark.y ?? coverOver(box, row)) : mark.top;
     // Setting it, even to what it is, would stop a flick.

@@ -3,4 +3,7 @@
 from cuecard.render.html.document import export_html, stylesheet
 from cuecard.render.html.viewer import HtmlViewer
 
-__all__ = ["HtmlViewer", "export_html", "stylesheet"]
+Session = HtmlViewer
+"""Its name in the manual of 0.2."""
+
+__all__ = ["HtmlViewer", "Session", "export_html", "stylesheet"]
