@@ -5,6 +5,7 @@ import os
 import shutil
 import signal
 import sys
+import uuid
 from contextlib import suppress
 from http.server import BaseHTTPRequestHandler
 
@@ -13,6 +14,7 @@ from rigs.sandbox import Sandbox
 
 CHIP = "arm64" if toolchain.ARM else "x64"
 KEY = "dummy-key-for-the-scripted-model"
+OURS = ("genui_render", "ui", "genui_guide", "genui_wait")
 
 
 class Claude(Sandbox):
@@ -28,6 +30,18 @@ class Claude(Sandbox):
         }
         projects = {str(self.work): {"hasTrustDialogAccepted": True}}
         self.write(".claude.json", json.dumps({"hasCompletedOnboarding": True, "projects": projects}))
+        self.terminal = None
+
+    def start(self, *options, **size):
+        """Start the interactive host, and give its terminal once it takes input."""
+        self.terminal = self.pane("claude", *options, **size)
+        self.terminal.see("❯")
+        return self.terminal
+
+    def ask(self, text):
+        self.terminal.type(text)
+        self.terminal.see(text)
+        self.terminal.keys("Enter")
 
 
 class Codex(Sandbox):
@@ -62,23 +76,17 @@ class Codex(Sandbox):
 
 
 class _Translator(BaseHTTPRequestHandler):
-    """Plays one turn of the script, which is either text or one call, as another API's events."""
+    """Plays one turn of the script as another API's events."""
 
     def do_POST(self):
         request = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
         if not request.get("stream"):
             return self.send_error(404)
-        text, call = "", {}
-        for delta, _ in self.server.model.deltas(request):
-            for part in delta.get("tool_calls", []):
-                call = call or {"id": part["id"], "name": part["function"]["name"]}
-                text += part["function"]["arguments"]
-            text += delta.get("content", "")
         self.send_response(200)
         self.send_header("Content-Type", "text/event-stream")
         self.end_headers()
         with suppress(ConnectionError):
-            for kind, fields in self.events(text, call):
+            for kind, fields in self.events(delta for delta, _ in self.server.model.deltas(request)):
                 self.wfile.write(f"event: {kind}\ndata: {json.dumps({'type': kind, **fields})}\n\n".encode())
         return None
 
@@ -87,25 +95,46 @@ class _Translator(BaseHTTPRequestHandler):
 
 
 class _Messages(_Translator):
-    def events(self, text, call):
+    def events(self, deltas):
         usage = {"input_tokens": 1, "output_tokens": 1}
-        message = {"id": f"msg_{len(self.server.model.requests)}", "role": "assistant", "content": []}
+        message = {"id": f"msg_{uuid.uuid4().hex}", "role": "assistant", "content": []}
         yield "message_start", {"message": {**message, "type": "message", "model": "m", "usage": usage}}
-        block = {"type": "tool_use", "input": {}, **call} if call else {"type": "text", "text": ""}
-        yield "content_block_start", {"index": 0, "content_block": block}
-        delta = (
-            {"type": "input_json_delta", "partial_json": text}
-            if call
-            else {"type": "text_delta", "text": text}
-        )
-        yield "content_block_delta", {"index": 0, "delta": delta}
-        yield "content_block_stop", {"index": 0}
-        yield "message_delta", {"delta": {"stop_reason": "tool_use" if call else "end_turn"}, "usage": usage}
+        blocks = []
+        for delta in deltas:
+            call, block = delta.get("tool_calls", [{}])[0], None
+            if "id" in call:
+                name = call["function"]["name"]
+                name = f"mcp__cuecard__{name}" if name in OURS else name
+                block = {"type": "tool_use", "id": call["id"], "name": name, "input": {}}
+            elif "content" in delta and blocks[-1:] != ["text"]:
+                block = {"type": "text", "text": ""}
+            if block:
+                if blocks:
+                    yield "content_block_stop", {"index": len(blocks) - 1}
+                yield "content_block_start", {"index": len(blocks), "content_block": block}
+                blocks.append(block["type"])
+            if call or "content" in delta:
+                piece = (
+                    {"type": "input_json_delta", "partial_json": call["function"]["arguments"]}
+                    if call
+                    else {"type": "text_delta", "text": delta["content"]}
+                )
+                yield "content_block_delta", {"index": len(blocks) - 1, "delta": piece}
+        yield "content_block_stop", {"index": len(blocks) - 1}
+        reason = "tool_use" if "tool_use" in blocks else "end_turn"
+        yield "message_delta", {"delta": {"stop_reason": reason}, "usage": usage}
         yield "message_stop", {}
 
 
 class _Responses(_Translator):
-    def events(self, text, call):
+    def events(self, deltas):
+        """A turn is either text or one call, and comes whole."""
+        text, call = "", {}
+        for delta in deltas:
+            for part in delta.get("tool_calls", []):
+                call = call or {"id": part["id"], "name": part["function"]["name"]}
+                text += part["function"]["arguments"]
+            text += delta.get("content", "")
         if call:
             named = {"namespace": "mcp__cuecard", "name": call["name"], "call_id": call["id"]}
             item = {"type": "function_call", "arguments": text, **named}
