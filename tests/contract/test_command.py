@@ -1,6 +1,7 @@
 """`/card` in each real agent: the person starts a card, and no model is asked until they answer."""
 
 import pytest
+from rigs.mcp_clients import ClaudeWithMod
 from rigs.model import Call, Say
 from rigs.omp import Omp
 from rigs.opencode import OpenCode
@@ -10,7 +11,7 @@ from rigs.samples import YES
 from rigs.tmux import until
 
 
-@pytest.fixture(params=[Pi, Omp, OpenCode])
+@pytest.fixture(params=[Pi, Omp, OpenCode, ClaudeWithMod])
 def host(request, tmp_path):
     with request.param(tmp_path) as sandbox:
         yield sandbox
@@ -78,8 +79,9 @@ def test_where_option_is_not_alt_the_frame_names_the_command_and_a_card_that_ask
         terminal.lose("Focus the newest")  # Its first Enter only completes a command that takes arguments.
         terminal.keys("Enter")
     terminal.see("esc leave")
-    terminal.type("©")
-    terminal.lose(host.READY)
+    if not isinstance(host, ClaudeWithMod):  # There the command opens the full screen itself.
+        terminal.type("©")
+        terminal.lose(host.READY)
     terminal.keys("Enter")
     terminal.see("Noted 3.")
     assert host.model.said("user")[-1] == "Yes, ship"

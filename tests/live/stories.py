@@ -24,7 +24,7 @@ from pathlib import Path
 from cuecard.agent import conversation
 from cuecard.hosts.common.jsonrpc import Peer
 from cuecard.hosts.common.settings import Settings
-from cuecard.hosts.extension.session import Session
+from cuecard.hosts.tui.session import Session
 from cuecard.hosts.tui.terminal import Terminal  # noqa: F401  So that no fork imports it again.
 from cuecard.live import lookout, saved
 from cuecard.render.input import consent

@@ -33,9 +33,11 @@ def start_in_tmux(box, *command):
     return terminal
 
 
-def test_claude_gets_its_answer_from_a_pane(tmp_path):
+def test_claude_without_mods_has_the_tools_loaded_and_gets_its_answer_from_a_pane(tmp_path):
     with Claude(tmp_path) as box:
         install(box, "claude")
+        box.write(".claude/settings.json", '{"disableAllHooks": true}')
+        assert "by MCP, since" in box.run("cuecard", "doctor").stdout
         wait = Call("mcp__cuecard__genui_wait", {"surfaceID": "ui_a"})
         box.model.script(Call("mcp__cuecard__genui_render", RENDER), wait, Say("Shipping now."))
         terminal = start_in_tmux(box, "claude", "Ship?", "--allowedTools", "mcp__cuecard")
@@ -45,6 +47,8 @@ def test_claude_gets_its_answer_from_a_pane(tmp_path):
         terminal.keys("C-b", "o", "Enter")
         terminal.see("Shipping now.")
         assert "the user's message is\\nYes, ship" in json.dumps(box.model.requests[-1])
+        offered = [tool["name"] for tool in box.model.requests[-1]["tools"] if "genui" in tool["name"]]
+        assert sorted(offered) == [f"mcp__cuecard__genui_{name}" for name in ("guide", "render", "wait")]
 
 
 def test_a_second_codex_gets_its_own_pane_and_a_long_answer_whole(tmp_path):

@@ -15,6 +15,7 @@ from playwright.sync_api import expect
 from rigs.app_host import AppHost
 from rigs.browser import chromium
 from rigs.mcp import Client, Desktop, text_of
+from rigs.mcp_clients import ClaudeWithMod
 from rigs.model import Call, Say
 from rigs.omp import Omp
 from rigs.opencode import OpenCode
@@ -91,7 +92,9 @@ class InBrowser:
 
 
 class Agent(InTerminal, ExitStack):
-    """pi, omp or OpenCode, with a scripted model."""
+    """An agent in its own terminal interface, with a scripted model."""
+
+    gap = " "
 
     def __init__(self, folder):
         super().__init__()
@@ -101,7 +104,7 @@ class Agent(InTerminal, ExitStack):
 
     def show(self, story, code):
         """The turn goes on, so that a new version can come while the person types."""
-        self._turn = [Say(f"Asked {story}. More soon.", pause_after=f"Asked {story}.")]
+        self._turn = [Say(f"Asked {story}.{self.gap}More soon.", pause_after=f"Asked {story}.{self.gap}")]
         call = Call("genui_render", {"title": story, "surfaceID": f"ui_{story}", "code": code})
         self.agent.model.script(call, self._turn)
         self.agent.ask(f"Begin {story}")
@@ -114,13 +117,19 @@ class Agent(InTerminal, ExitStack):
         self._resume()
 
     def enter(self):
-        self.terminal.keys("M-g")
+        self.go_in()
         self.see("esc leave")
         super().enter()
+
+    def go_in(self):
+        self.terminal.keys("M-g")
 
     def crash(self, story):
         self._resume()
         self.see("More soon.")
+        self.kill()
+
+    def kill(self):
         pid = descendant(self.terminal.pid, self.python)
         os.kill(pid, signal.SIGKILL)
         self.terminal.lose("esc leave")
@@ -156,6 +165,18 @@ class InOmp(Agent):
 
 class InOpenCode(Agent):
     kind, python = OpenCode, "cuecard.hosts.opencode"
+
+
+class InClaude(Agent):
+    """It shows streamed text a line at a time, and `/card` covers the transcript."""
+
+    kind, python, gap = ClaudeWithMod, "cuecard.hosts.claude", "\n\n"
+
+    def go_in(self):
+        self.agent.ask("/card")
+
+    def crash(self, story):
+        self.kill()
 
 
 class Command(ExitStack):
@@ -330,6 +351,7 @@ HOSTS = {
     "pi": InPi,
     "omp": InOmp,
     "opencode": InOpenCode,
+    "claude": InClaude,
     "mcp-pane": McpPane,
     "mcp-tab": McpTab,
     "mcp-app": McpApp,

@@ -14,7 +14,6 @@ from rigs.sandbox import Sandbox
 
 CHIP = "arm64" if toolchain.ARM else "x64"
 KEY = "dummy-key-for-the-scripted-model"
-OURS = ("genui_render", "ui", "genui_guide", "genui_wait")
 
 
 class Claude(Sandbox):
@@ -35,13 +34,24 @@ class Claude(Sandbox):
     def start(self, *options, **size):
         """Start the interactive host, and give its terminal once it takes input."""
         self.terminal = self.pane("claude", *options, **size)
-        self.terminal.see("❯")
+        self.terminal.see("shift+tab to cycle")
         return self.terminal
 
     def ask(self, text):
         self.terminal.type(text)
         self.terminal.see(text)
         self.terminal.keys("Enter")
+
+
+class ClaudeWithMod(Claude):
+    """After `cuecard install claude`."""
+
+    def __init__(self, folder):
+        super().__init__(folder)
+        done = self.run("cuecard", "install", "claude")
+        assert done.returncode == 0, done.stderr
+        self.plugin = self.home / ".claude/skills/cuecard"
+        self.write(".claude/settings.json", '{"preferredNotifChannel": "terminal_bell"}')
 
 
 class Codex(Sandbox):
@@ -103,9 +113,7 @@ class _Messages(_Translator):
         for delta in deltas:
             call, block = delta.get("tool_calls", [{}])[0], None
             if "id" in call:
-                name = call["function"]["name"]
-                name = f"mcp__cuecard__{name}" if name in OURS else name
-                block = {"type": "tool_use", "id": call["id"], "name": name, "input": {}}
+                block = {"type": "tool_use", "id": call["id"], "name": call["function"]["name"], "input": {}}
             elif "content" in delta and blocks[-1:] != ["text"]:
                 block = {"type": "text", "text": ""}
             if block:

@@ -301,7 +301,9 @@ class SavedCard(LiveCard):
     def _successor(self, earlier: SavedCard, scripted: bool, edit: bool) -> BaseCard:
         saved, state = earlier._parts()
         self.named = self.named or state.get("named", ())
-        files = self._files = self._new_files(state["files"], earlier._files)
+        # A round may show another file than the last one, whose reader would refuse that.
+        like = earlier._files if list(earlier.named) == list(self.named) else None
+        files = self._files = self._new_files(state["files"], like)
         if scripted != (saved["kind"] == "script"):
             raise LookupError("A program and a script share no state.")
         # Marks move from the earlier version's data to the new, so that is loaded first.

@@ -64,10 +64,11 @@ def _examine(host: Host) -> Finding:
             return Finding(FIX, host.title, f"starts {python}, which has no Cuecard; {install}")
         if obstacle := host.obstacle():
             return Finding(FIX, host.title, obstacle)
+        route = f"; {how}" if (how := host.route()) else ""
     except InstallError as error:
         return Finding(FIX, host.title, str(error))
     other = "" if python == sys.executable else f", but another copy: {python}"
-    return Finding(FINE, host.title, f"installed in {host.location()}{other}")
+    return Finding(FINE, host.title, f"installed in {host.location()}{other}{route}")
 
 
 def _has_cuecard(python: str) -> bool:

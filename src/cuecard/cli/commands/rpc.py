@@ -7,7 +7,7 @@ import signal
 
 from cuecard.hosts.common import settings
 from cuecard.hosts.common.jsonrpc import Peer
-from cuecard.hosts.extension.session import Session
+from cuecard.hosts.tui.session import Session
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+from cuecard.cli.install.claude import Claude
 from cuecard.cli.install.host import Host, InstallError
 from cuecard.cli.install.plugins import Omp, OpenCode, Pi
-from cuecard.cli.install.servers import Claude, Codex
+from cuecard.cli.install.servers import Codex
 
 __all__ = ["HOSTS", "Host", "InstallError"]
 

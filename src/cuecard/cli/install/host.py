@@ -47,6 +47,10 @@ class Host(ABC):
         """What keeps a sound installation from working, and its fix."""
         return None
 
+    def route(self) -> str | None:
+        """How cards reach the person, where the agent has several ways."""
+        return None
+
 
 def own_command(*words: str) -> list[str]:
     """Starts this Cuecard from any folder. `-P` keeps the user's project off the import path."""

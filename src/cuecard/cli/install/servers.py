@@ -45,8 +45,8 @@ def _launch(entry: dict[str, Any]) -> dict[str, Any]:
     return {"command": command, "args": [*start, *options]}
 
 
-class Claude(Host):
-    """Claude Code rewrites its settings file all the time, so only its own command may change it."""
+class ClaudeServer(Host):
+    """Claude Code's entry. It rewrites its settings all the time, so only its own command may change it."""
 
     name = "claude"
     title = "Claude Code"
@@ -63,7 +63,8 @@ class Claude(Host):
 
     def install(self) -> bool:
         old = self._entry()
-        new = {**old, "type": "stdio", **_launch(old)}
+        # Without `alwaysLoad`, the model would have to search for the tools before it knew of them.
+        new = {"alwaysLoad": True, **old, "type": "stdio", **_launch(old)}
         if new == old:
             return False
         self.uninstall()

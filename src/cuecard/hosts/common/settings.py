@@ -12,19 +12,27 @@ import platformdirs
 if TYPE_CHECKING:
     from cuecard.store import Store
 
-_SWITCHES = ("cards", "vmark")
+_SWITCHES = ("cards", "plans", "vmark")
 
 
 class Settings:
     """The user's choices and their store. `problem` says what `file` got wrong.
 
-    `cards` and `vmark` say whether their tools are offered.
+    `cards` and `vmark` say whether their tools are offered, and `plans` whether Claude Code's plans open
+    as cards.
     """
 
     def __init__(
-        self, home: Path, file: Path, cards: bool = True, vmark: bool = True, problem: str | None = None
+        self,
+        home: Path,
+        file: Path,
+        cards: bool = True,
+        vmark: bool = True,
+        problem: str | None = None,
+        plans: bool = True,
     ) -> None:
         self.home, self.file, self.cards, self.vmark, self.problem = home, file, cards, vmark, problem
+        self.plans = plans and cards
 
     @cached_property
     def store(self) -> Store:
@@ -56,5 +64,5 @@ def load() -> Settings:
     sound = {name: value for name, value in given.items() if name in _SWITCHES and isinstance(value, bool)}
     problem = None
     if wrong := ", ".join(name for name in given if name not in sound):
-        problem = f"{file}: {wrong} ignored. The settings are {' and '.join(_SWITCHES)}, each true or false."
-    return Settings(home, file, sound.get("cards", True), sound.get("vmark", True), problem)
+        problem = f"{file}: {wrong} ignored. The settings are {', '.join(_SWITCHES)}, each true or false."
+    return Settings(home, file, problem=problem, **sound)

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import time
 from collections.abc import Callable
 from typing import Any
 
@@ -53,7 +52,7 @@ class _Placement(Placement):
 
     def _frame(self, place: str, width: int) -> Frame | None:
         if place == FULL:
-            return self.gallery.draw(width, self._rows, now=time.monotonic()) if self.gallery else None
+            return self._full_frame(width, self._rows)
         if place == DOCK:
             return self._dock(width)
         live = self.conversation.cards.get(place)

@@ -27,7 +27,7 @@ from cuecard.live.saved import SavedCard
 from cuecard.nodes import Effect
 from cuecard.render.input.base import FULL_SCREEN_KEY
 from cuecard.render.terminal import Theme
-from cuecard.render.viewer import Gallery, Viewer, card_rows
+from cuecard.render.viewer import Frame, Gallery, Viewer, card_rows
 
 if TYPE_CHECKING:
     from cuecard.render.tsp import Hello
@@ -289,7 +289,7 @@ class Placement:
 
     def picture(self, place: str, width: int) -> Picture:
         if place == FULL:
-            frame = self.gallery and self.gallery.draw(width, self._rows, now=time.monotonic())
+            frame = self._full_frame(width, self._rows)
             return picture_of(frame) if frame else Picture({"lines": []})
         view = self.view_at(place)
         if view is None:
@@ -305,6 +305,12 @@ class Placement:
                 self._verdicts.add(note)
                 self.conversation.add_note(note)
         return picture
+
+    def _full_frame(self, width: int, rows: int) -> Frame | None:
+        if self.gallery is None:
+            return None
+        self._view(self.cards()[self.gallery.index]).warn(self.gallery.viewer)
+        return self.gallery.draw(width, rows, now=time.monotonic())
 
     def _absence(self, call: str, width: int) -> Picture:
         live = self.conversation.cards.get(call)

@@ -64,7 +64,7 @@ class View:
 
     def frame(self, width: int, rows: int) -> Frame:
         self._surface = None
-        self._warn(self.viewer)
+        self.warn(self.viewer)
         return self.viewer.draw(width, rows, now=time.monotonic())
 
     def tree(self, hello: Hello) -> tuple[Picture, list[str]]:
@@ -73,7 +73,7 @@ class View:
 
         surface = self._surface = self._surface or TspViewer(self.viewer.controller, hello, self.live.id)
         surface.hello, surface.invite = hello, self.viewer.invite
-        self._warn(surface)
+        self.warn(surface)
         tree = surface.tree()
         fresh = {digest: blob for digest, blob in surface.blobs.items() if digest not in self._blobs_sent}
         self._blobs_sent.update(fresh)
@@ -97,7 +97,8 @@ class View:
     def say(self, text: str) -> None:
         (self._surface or self.viewer).say(text)
 
-    def _warn(self, viewer: Viewer | TspViewer) -> None:
+    def warn(self, viewer: Viewer | TspViewer) -> None:
+        """Have the viewer say what is amiss with saving, unless it has something else to say."""
         if viewer.note in ("", self._warning):
             self._warning = self.live.warning or ""
             viewer.say(self._warning)

@@ -1,4 +1,4 @@
-"""The methods that the pi and omp extension calls."""
+"""The methods that an extension calls, where each run of the agent has a Python process of its own."""
 
 from __future__ import annotations
 
@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 
 
 class Session:
-    """One run of pi or omp. It has a terminal only where someone can see a card."""
+    """One run of an agent. It has a terminal only where someone can see a card."""
 
     def __init__(self, peer: Peer, settings: Settings) -> None:
         self._peer = peer
@@ -68,7 +68,6 @@ class Session:
         held: list[int] | None = None,
     ) -> None:
         """Take up one branch of a conversation. `held` is given if the host has had it open all along."""
-        from cuecard.hosts.tui.placement import Placement
         from cuecard.hosts.tui.terminal import Terminal
 
         earlier = self._terminal
@@ -78,7 +77,7 @@ class Session:
         opened.resume(calls, parents)
         opened.replies.recover(held)
         self._terminal = Terminal(
-            Placement(opened, self._peer.notify), self._peer.notify, self._open, self._copy, self._deliver
+            self._place(opened), self._peer.notify, self._open, self._copy, self._deliver
         )
         if earlier:
             self._terminal.take_over(earlier)
@@ -124,6 +123,11 @@ class Session:
         from cuecard.agent.conversation import Conversation
 
         return Conversation(self._settings.store, id, folder, self._peer.soon)
+
+    def _place(self, conversation: Conversation) -> Placement:
+        from cuecard.hosts.tui.placement import Placement
+
+        return Placement(conversation, self._peer.notify)
 
     def _deliver(self) -> None:
         self.conversation.replies.deliver(self._peer.send_reply)

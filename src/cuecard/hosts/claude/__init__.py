@@ -1,0 +1,1 @@
+"""Claude Code: the mod in `hooks/`, the process behind it, and the approval of plans."""
