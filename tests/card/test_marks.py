@@ -420,3 +420,87 @@ def test_a_checklist_names_a_tick_on_an_option_that_is_no_longer_offered(folder)
     assert "1 no longer offered, not sent: a" in story.status and story.reply() == ["b"]
     story.card.set("only", "")
     assert story.reply() == ["a", "b"]
+
+
+KEYS = [
+    *"ynuYNUcCvexzmt/+-dfwsip[]a1",
+    "enter",
+    "escape",
+    "up",
+    "down",
+    "left",
+    "right",
+    "end",
+    "pageup",
+    "pagedown",
+]
+
+
+@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize(
+    ("source", "view"),
+    [
+        ("gitDiff()", 'Diff(filter(data, h => h.file != $only), "v", [{at: "a.md:9", text: "A note"}])'),
+        ('read("a.md")', 'Markdown(data, "v")'),
+        ('read("a.md")', 'Code(data, lines="3-40", name="v")'),
+    ],
+    ids=["diff", "prose", "code"],
+)
+def test_after_any_keys_and_rounds_a_resumed_card_draws_the_same(folder, seed, source, view):
+    pick, repository = random.Random(seed), Repository(folder)
+    forms = [
+        "",
+        "",
+        "# Head",
+        "- item",
+        "  - inner",
+        "```",
+        "| a | b |",
+        "|-|-|",
+        "\ttext",
+        "> quoted",
+        "1. step",
+    ]
+    base = [pick.choice([*forms, f"line {n}", f"line {n}"]) for n in range(60)]
+    repository.commit({"a.md": "\n".join(base), "b.txt": "b\n", "uv.lock": "1\n", "gone": "x\n"})
+    (folder / "gone").unlink()
+
+    def edit():
+        at = pick.randrange(len(base) + 1)
+        base[at : at + pick.randrange(3)] = pick.choices([*forms, "new"], k=pick.randrange(4))
+        others = {name: pick.choice(["b\n", " b\n", "1\n", "\0"]) for name in ("b.txt", "uv.lock")}
+        repository.write({"a.md": "\n".join(base)} | others)
+
+    edit()
+    story = Story(folder, card(source, view))
+    for _ in range(250):
+        story.card.handle(Event(ROOT, "resize", 9))
+        target, chance = story.node("input", "button"), pick.random()
+        if chance < 0.04:
+            edit()
+            story.new_version()
+        elif chance < 0.07:
+            story.reply()
+            story.card.set("only", pick.choice(["", "a.md"]))
+        elif target.kind == "input" and chance < 0.9:
+            story.card.handle(
+                Event(target.id, pick.choice(["change", "send", "send", "cancel", "discard"]), "e")
+            )
+        elif chance < 0.8:
+            story.send("key", pick.choice(KEYS))
+        else:
+            rows = story.card.rows(story.node("table", "listing").id, pick.randrange(60), 30)["rows"]
+            ids = [row["id"] for row in rows] or [""]
+            story.send(
+                *pick.choice(
+                    [("select", pick.choice(ids)), ("range", pick.choices(ids, k=2)), ("scroll", -3)]
+                )
+            )
+        ids = [row["id"] for row in story.page["rows"]]
+        assert len(set(ids)) == len(ids) and story.page.get("cursor") in (None, *ids)
+        assert story.card.problems == []
+    story.card.handle(Event(ROOT, "resize", 9))
+    before = story.card.tree(), story.card.state
+    story.resume()
+    story.card.handle(Event(ROOT, "resize", 9))
+    assert (story.card.tree(), story.card.state) == before

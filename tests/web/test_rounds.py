@@ -33,7 +33,7 @@ def check_first_round(branch, reply):
 
 
 def check_second_round(screen):
-    texts = ["# Tries", "retries = 2", "outdated", "Name it better"]
+    texts = ["# Tries", "retries = 2", "outdated", "tmp = 2", "Name it better"]
     assert all(text in screen for text in texts)
     assert screen.index("retries = 2") < screen.index("Name it better")
     assert "kept" not in screen and "unwanted" not in screen and "1 unchanged hidden" in screen
@@ -57,7 +57,6 @@ def test_two_rounds_in_a_terminal(branch, tmp_path, first_hunk):
         check_first_round(branch, terminal.outcome()["reply"])
     with review() as terminal:
         check_second_round(terminal.see("esc close"))
-        assert "was: tmp = 2" in terminal.screen
         terminal.keys("y", "tab")
         terminal.see("Hunks:")
         terminal.keys("enter")

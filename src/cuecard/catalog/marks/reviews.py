@@ -115,7 +115,9 @@ class Review(Commented):
     has_accepted = False
     """Whether a message has accepted a hunk. If so, one that was left undecided was not yet looked at."""
     path: str | None = None
-    _recalled: dict[str, list[Any]] | None = None
+    _recalled: dict[str, Any] | None = None
+    _briefs: tuple[dict[str, Verdict], dict[str, Any]] | None = None
+    """Some verdicts, and how they are saved, so that one more does not cost as much as all."""
 
     @classmethod
     def of(cls, value: Any, data: Any, origins: Origins | None) -> Review:
@@ -169,7 +171,14 @@ class Review(Commented):
             if word != "undecided":
                 verdicts[hunk["id"]] = Verdict(hunk, word, by)
                 tally.update({word: 1, "hidden": is_hidden})
-        return self.replace(verdicts=verdicts, tally=tally, is_answered=False)
+        review = self.replace(verdicts=verdicts, tally=tally, is_answered=False)
+        if self._briefs and self._briefs[0] is self.verdicts:
+            briefs = self._briefs[1].copy()
+            for name in (hunk["id"] for hunk in hunks):
+                briefs.pop(name, None)
+                briefs |= {name: self._brief(verdicts[name])} if name in verdicts else {}
+            review._briefs = verdicts, briefs
+        return review
 
     def entered(self) -> list[tuple[Hunk, str]]:
         """The verdicts that the person gave, with `unseen` after the word if not all of the hunk showed."""
@@ -314,21 +323,23 @@ class Review(Commented):
 
     # Saving
 
+    def _brief(self, one: Verdict, is_known: bool = True) -> Any:
+        """A hunk that a restored card will have is named by a checksum. Any other is saved whole."""
+        if is_known:
+            return f"{one.word} {one.by} {one.sent} {_signature(one.hunk)}"
+        return one._replace(hunk=_whole(one.hunk))._asdict()
+
     def _save(self) -> dict[str, Any]:
-        # A hunk that a restored card will have is named by id and checksum. Any other is saved whole.
-        known = set(map(id, self.diff.all)) if self.tally["hidden"] else None
-        verdicts = self._recalled or {
-            name: [
-                *one[1:],
-                _signature(one.hunk) if known is None or id(one.hunk) in known else _whole(one.hunk),
-            ]
-            for name, one in self.verdicts.items()
-        }
+        if self._briefs is None or self._briefs[0] is not self.verdicts:
+            known = set(map(id, self.diff.all)) if self.tally["hidden"] else None
+            briefs = {
+                name: self._brief(one, known is None or id(one.hunk) in known)
+                for name, one in self.verdicts.items()
+            }
+            self._briefs = self.verdicts, briefs
         return super()._save() | {
-            "verdicts": {name: dict(zip(_SAVED, one, strict=True)) for name, one in verdicts.items()},
-            "outdated": [
-                dict(zip(_SAVED, (*one[1:], _whole(one.hunk)), strict=True)) for one in self.outdated
-            ],
+            "verdicts": self._recalled or self._briefs[1],
+            "outdated": [self._brief(one, is_known=False) for one in self.outdated],
             "fresh": sorted(self.fresh),
             "settled": self.settled,
             "has_accepted": self.has_accepted,
@@ -336,31 +347,23 @@ class Review(Commented):
 
     @classmethod
     def _recall(cls, saved: dict[str, Any]) -> Self:
-        verdicts = {name: [one[field] for field in _SAVED] for name, one in saved["verdicts"].items()}
-        outdated = [Verdict(**one) for one in saved["outdated"]]
-        own = {"outdated": outdated, "fresh": frozenset(saved["fresh"]), "settled": saved["settled"]}
-        return (
-            super()
-            ._recall(saved)
-            .replace(_recalled=verdicts, has_accepted=saved.get("has_accepted", False), **own)
-        )
+        own = {name: saved[name] for name in ("settled", "has_accepted")}
+        own |= {"outdated": [Verdict(**one) for one in saved["outdated"]], "fresh": frozenset(saved["fresh"])}
+        return super()._recall(saved).replace(_recalled=saved["verdicts"], **own)
 
-    def _resume(self, saved: dict[str, list[Any]]) -> None:
+    def _resume(self, saved: dict[str, Any]) -> None:
         hunks = {hunk["id"]: hunk for hunk in self.diff.all} if saved else {}
-        self._recalled, self.verdicts = None, {}
-        for name, (word, by, sent, known) in saved.items():
-            if isinstance(known, dict):
-                self.verdicts[name] = Verdict(known, word, by, sent)
-            elif name in hunks and _signature(hunks[name]) == known:
-                self.verdicts[name] = Verdict(hunks[name], word, by, sent)
+        self._recalled, self.verdicts, outdated = None, {}, [*self.outdated]
+        for name, brief in saved.items():
+            if isinstance(brief, dict):
+                self.verdicts[name] = Verdict(**brief)
+                continue
+            word, by, sent, signature = brief.split()
+            if name in hunks and _signature(hunks[name]) == int(signature):
+                self.verdicts[name] = Verdict(hunks[name], word, by, int(sent))
             else:
-                self.outdated = [
-                    *self.outdated,
-                    Verdict({"id": name, "file": "", "text": ""}, word, by, sent),
-                ]
-
-
-_SAVED = ("word", "by", "sent", "hunk")
+                outdated.append(Verdict({"id": name, "file": "", "text": ""}, word, by, int(sent)))
+        self.outdated = outdated
 
 
 def _signature(hunk: Hunk) -> int:

@@ -120,8 +120,11 @@ def largest_page(smallest: int, room: int, height_with: Callable[[int], int]) ->
     If none can, the body scrolls anyway, and a page is what fills the window when it has focus.
     """
     low, high = min(smallest, room), room
-    if height_with(high) <= room:
+    if (excess := height_with(high) - room) <= 0:
         return high, True
+    # Most pages take a line for each row, which saves the search.
+    if high - excess >= low and height_with(high - excess) == room:
+        return high - excess, True
     if height_with(low) > room:
         return max(low, room - _ROUND_A_PAGE), False
     while high - low > 1:
