@@ -155,3 +155,24 @@ def test_a_value_has_one_reading(before):
     assert "3/5" in person.text()
     if not isinstance(person, Tern):  # It words these two itself.
         assert "2h 03m" in person.text() and "1,234 tok/s" in person.text()
+
+
+def test_questions_are_answered_by_digits_with_other_text_and_a_note(before):
+    person = before("""Form([
+      Choice("a", "First", [{label: "x", description: "About x", preview: "Seen x"},
+        {label: "y", preview: "Seen y"}]),
+      Select("b", "Second", ["x", "y"]), Checklist("c", "Third", ["x", "y"], other=true),
+      NumberInput("d", "Fourth", 5), Segmented("e", "Fifth", [2, 4])], [Button("Submit")], steps=true)""")
+    assert "About x" in person.text() and "Seen x" in person.text()
+    person.keys("down")
+    assert "Seen y" in person.text()
+    person.keys("1", "n", "o", "k", "escape", "2", "1", "3", "z", "enter", "enter", "4", "enter")
+    assert person.replies == ['Submit\n{"a": "x", "b": "y", "c": ["x", "z"], "d": 5, "e": 4}\nNote on b: ok']
+
+
+def test_a_pointer_adds_a_note_in_a_page(visit):
+    tab = visit('root = Surface([Form([Select("a", "First", ["x", "y"], "x")], [Button("Submit")])])')
+    tab.press("Add a note")
+    tab.type("later")
+    tab.press("Submit")
+    assert [effect.text for effect in tab.effects] == ['Submit\n{"a": "x"}\nNote on a: later']

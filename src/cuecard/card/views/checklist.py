@@ -77,6 +77,10 @@ class ChecklistView(TickingView):
 
     def draw(self, source: Node) -> Node:
         rows, window = super().draw(source), self.window()
+        page = rows.children[0].props
+        if "hints" in page and self.count <= window.size and not self.query:
+            # A short list needs no finding aids, though their keys work.
+            page["hints"] = [hint for hint in page["hints"] if hint[0] not in ("/", "s")]
         current = self.order[window.cursor] if window.total else None
         return with_preview(rows, self.options, current)
 

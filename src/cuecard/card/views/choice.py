@@ -24,6 +24,8 @@ class ChoiceView(FieldView):
         chosen = None if draft and draft.text.strip() else options.find(held)
         own = draft.text if draft else to_text(held) if other and chosen is None else ""
         digits = digits_for(self.place, options, other)
+        if digits and props.get("variant", "menu") == "menu":
+            props["variant"] = "radio"  # A step has room for all, and their digits must be seen.
         select = node(
             "select",
             key="options",

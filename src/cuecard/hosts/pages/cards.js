@@ -395,8 +395,10 @@ function mountCards(root, send, options = {}) {
     if (isFollowing(card)) return act(card, nodeOf(target), "key", name, { follows: true });
     if (card.panel.contains(target)) return /^(escape|y|n)$/.test(name) && act(card, card.anchor, "key", name);
     if (target.matches(TYPED)) {
-      if (name === "enter" && target.matches("input:not([data-cc-submits])")) return moveOn(card, target);
-      const ends = name === "escape" || (name === "enter" && target.matches("[data-cc-submits]"));
+      // In a form, only the server knows where Enter leads: it may turn the step.
+      const told = "[data-cc-submits],[data-role=form] input";
+      if (name === "enter" && target.matches("input") && !target.matches(told)) return moveOn(card, target);
+      const ends = name === "escape" || (name === "enter" && target.matches(told));
       return ends && (repeat || act(card, nodeOf(target), "key", name));
     }
     const isNative = target.matches("select") ? name !== "?" : presses && target !== control && target.matches("a,button:not([role=tab])");

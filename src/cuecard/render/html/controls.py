@@ -20,8 +20,12 @@ from cuecard.render.html.markup import (
     percent,
     rich,
 )
-from cuecard.render.readings import sent_text
+from cuecard.render.readings import option_description, option_digit, sent_text
 
+# Tab passes it by, since the key `n` does the same.
+_ADD_NOTE = (
+    f'<button class="cc-add-note" type="button" tabindex="-1"{click(("note", None))}>Add a note</button>'
+)
 _ARROWS = "up down left right home end enter"
 
 
@@ -43,8 +47,9 @@ def _field(node: Branch, pen: Pen, label: str, control: str, classes: str = "", 
     error = props.get("error")
     hint = escape(error or props.get("hint", ""))
     below = f'<p class="cc-hint{flag("error", error)}" id="h-{pen.handle}">{hint}</p>' if hint else ""
+    note = _ADD_NOTE if props.get("notable") else ""
     return Drawing(
-        opening(node, pen, "div", " cc-field" + classes, more) + label + control + below + "</div>"
+        opening(node, pen, "div", " cc-field" + classes, more) + label + control + below + note + "</div>"
     )
 
 
@@ -87,6 +92,8 @@ def text_field(node: Branch, pen: Pen) -> Drawing:
     else:
         mode = ' inputmode="decimal"' if props.get("numeric") else ""
         control = f'<input class="cc-box" type="text" autocomplete="off" value="{text}"{mode}{shared}>'
+    if props.get("digit"):
+        control += _digit(props["digit"])
     if props.get("submits") and props.get("escapable"):
         control += _ends(props)
     display = props.get("display", "")
@@ -118,6 +125,9 @@ def select(node: Branch, pen: Pen) -> Drawing:
     props = node.props
     options, value = props.get("options", []), props.get("value")
     variant = props.get("variant", "menu")
+    # Where the options have no room for descriptions, the chosen one's stands below them.
+    is_listed = variant == "radio" or value not in options
+    about = "" if is_listed else part("hint", escape(option_description(props, options.index(value))), "p")
     if variant == "menu":
         blank = "" if value in options else '<option value="null" selected disabled>Choose…</option>'
         items = "".join(
@@ -125,21 +135,31 @@ def select(node: Branch, pen: Pen) -> Drawing:
             for each in options
         )
         menu = f'<select class="cc-box"{_control(node, pen)}>{blank}{items}</select>'
-        return _field(node, pen, _label(node, pen), part("menu", menu, "div"))
+        return _field(node, pen, _label(node, pen), part("menu", menu, "div") + about)
     shared = f' type="radio" name="r-{pen.handle}"{attr("disabled", bool(props.get("disabled")))}'
     choices = "".join(
         f'<label class="cc-choice"><input class="cc-radio"{shared}{data("value", each)}'
-        f"{attr('checked', each == value)}><span>{escape(each)}</span></label>"
-        for each in options
+        f"{attr('checked', each == value)}>{_option(props, at)}</label>"
+        for at, each in enumerate(options)
     )
     return _field(
         node,
         pen,
         part("caption", part("label", escape(props.get("label", ""))), "div"),
-        part("segments" if variant == "segmented" else "choices", choices, "div"),
+        part("segments" if variant == "segmented" else "choices", choices, "div") + about,
         more=f' role="radiogroup" data-cc-keys="{_ARROWS}"'
         f"{attr('aria-label', _name(node))}{_described(node, pen)}",
     )
+
+
+def _option(props: Props, at: int) -> str:
+    about = option_description(props, at) if props.get("variant") == "radio" else ""
+    words = f"<span>{escape(props['options'][at])}{part('about', escape(about), 'small')}</span>"
+    return words + _digit(option_digit(props, at).rstrip(". "))
+
+
+def _digit(key: str) -> str:
+    return f'<kbd class="cc-digit" aria-hidden="true">{escape(key)}</kbd>' if key else ""
 
 
 def slider(node: Branch, pen: Pen) -> Drawing:

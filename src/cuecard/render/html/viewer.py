@@ -47,6 +47,7 @@ _CLICKS = (
     "send",
     "cancel",
     "discard",
+    "note",
 )
 _ROW_PX, _SURROUND_PX = 33, 260
 _FEWEST_ROWS, _MOST_ROWS = 8, 40
