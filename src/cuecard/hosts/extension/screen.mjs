@@ -263,6 +263,11 @@ export class Screen {
           .on("error", reject)
           .on("close", () => resolve());
       }).catch((error) => error);
+    // omp 18 freezes every block as it stops, and one that looks focused for ever would mislead.
+    if (this.#freezes && this.#mounted !== this.#dock) {
+      this.input("dock");
+      await new Promise((resolve) => setTimeout(resolve, 200));
+    }
     const tui = this.#tui;
     const suspend = async () => {
       // Otherwise pi prints its last full screen into the scrollback, as it does when it ends.
