@@ -117,7 +117,8 @@ def trees(rng):
         assert copy.root.to_node() == card.tree()
         if not spoilt and rng.random() < (0.01 if make is call else 0.1):
             fresh = ScriptedCard.restore(json.loads(json.dumps(card.save())), Kernel(worker))
-            assert fresh.tree() == card.tree()
+            # A note on a problem is shown only as it arises.
+            assert fresh.tree().children == card.tree().children
             copy.apply(card.handle(random_event(rng, card)).patches)
             if make is call:
                 check_drawings(rng, card)

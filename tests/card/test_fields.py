@@ -329,3 +329,20 @@ def test_a_form_draws_its_fields_as_they_arrive():
     card.feed('rd")], [Button("Go")])])')
     card.close()
     assert offered(card) == {"a": "", "b": "y", "c": ""}
+
+
+def test_what_format_1_kept_of_typed_text_and_of_a_scripts_controls_comes_back():
+    saved = {"title": "", "sent": {}, "kind": "genui", "appended": [], "parked": []}
+    saved["statements"] = ['root = Surface([NumberInput("n", "N"), Select("a", "A", [1, 2])])']
+    saved["values"] = {"n": 12.0, "a": "2"}
+    saved["views"] = {"number_field:card/root/0": {"typed": "12,5", "held": 12.0}}
+    card = ProgrammedCard.restore(saved)
+    shown = find(card, "input").props
+    assert (shown["text"], shown["display"], card.state) == ("12,5", "12", {"n": 12, "a": 2})
+
+    saved = {"title": "", "values": {}, "views": {}, "sent": {}, "kind": "script", "unheard": []}
+    saved |= {"resting": [], "confirmed": "", "disabled": None}
+    saved["source"] = 'ui.mount({describe: () => [input("q", {text: "a"}), slider("n")]})'
+    saved["program"] = {"memory": {"state": {}, "every": 0}, "drafts": {"q": ["abc", "a"], "n": [7, None]}}
+    card = ScriptedCard.restore(saved, Kernel())
+    assert (find(card, "input").props["text"], find(card, "slider").props["value"]) == ("abc", 7)

@@ -89,10 +89,6 @@ class ScriptedCard(BaseCard):
         self.revise()
         self.flush()
 
-    @property
-    def mounted(self) -> bool:
-        return self._ran
-
     def revise(self, edit: bool = False) -> None:
         """Start a new version, to be fed and closed. It replaces the whole program, and keeps `state`."""
         self._ran = False

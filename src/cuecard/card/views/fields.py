@@ -95,7 +95,7 @@ class NumberView(_TypedView):
         number, format = held if is_number(held) else 0, props.pop("format", None)
         draft = self.place.draft(props["name"])
         if draft is None or draft.view != self.kind:
-            draft = Draft(self.kind, as_typed(number, format), number)
+            draft = self._stored(props["name"], number) or Draft(self.kind, as_typed(number, format), number)
         # Typed in another form, such as `1.000`, the text is shown with what it was taken for.
         display = format_number(number, format) if format else to_text(number)
         display = "" if draft.error or (not format and display == draft.text.strip()) else display
@@ -105,7 +105,14 @@ class NumberView(_TypedView):
 
     def change(self, props: Props, key: str, sent: Any) -> None:
         if type(sent) is str:
+            self.place.memory.clear()
             self.typed(props, sent)
+
+    def _stored(self, name: str, number: float) -> Draft | None:
+        """Format 1 kept the text with the view. It is shown with the number that it was taken for."""
+        memory = self.place.memory
+        is_current = memory.get("held") == number and self.place.is_set(name)
+        return Draft(self.kind, memory["typed"], number) if is_current else None
 
     def fit(self, props: Props, number: float) -> float:
         nearest = self.place.fitted(props["name"], number)
