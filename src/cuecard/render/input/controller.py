@@ -314,7 +314,10 @@ class Controller:
         elif options and not reopens and picked >= 0:
             self._pick(branch, options[picked])
         if name == "enter" and self.focus == branch.id:
+            kept = self._passing.copy()
             self._leave_field()
+            if self.focus == branch.id:  # With nowhere else to go, a menu must not open again.
+                self._passing = kept
         return True
 
     def _tabs_key(self, branch: Branch, name: str) -> bool:

@@ -109,6 +109,8 @@ def neighbour(branch: Branch, key: str) -> Branch | None:
     steps = {"left": -1, "right": 1} if across else {"up": -1, "down": 1}
     if columns := board_columns(branch):
         steps |= {"up": -columns, "down": columns}
+    elif parent.kind == "row" and key in ("up", "down"):
+        return _in_next_row(branch, parent, -1 if key == "up" else 1)
     if key not in steps:
         return None
     siblings = parent.children
@@ -118,6 +120,17 @@ def neighbour(branch: Branch, key: str) -> Branch | None:
         if not across:
             break
     return None
+
+
+def _in_next_row(branch: Branch, row: Branch, step: int) -> Branch | None:
+    """The control of the same kind that is nearest to this one's place, in the row above or below."""
+    rows = row.parent.children if row.parent and row.parent.kind == "col" else [row]
+    at = rows.index(row) + step
+    if not 0 <= at < len(rows) or rows[at].kind != "row" or is_hidden(rows[at]):
+        return None
+    place, cells = row.children.index(branch), rows[at].children
+    alike = [n for n, cell in enumerate(cells) if role_of(cell) == role_of(branch) and takes_focus(cell)]
+    return cells[min(alike, key=lambda n: abs(n - place))] if alike else None
 
 
 def nearest_cell(cell: Branch) -> Branch | None:
