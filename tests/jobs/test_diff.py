@@ -8,6 +8,7 @@ from rigs.operator import Operator, committed
 from rigs.repository import Repository, numbered
 
 from cuecard.nodes import Event
+from cuecard.render.highlight import highlight
 from cuecard.render.terminal import Theme
 from cuecard.render.viewer import Viewer
 
@@ -260,3 +261,18 @@ def test_a_huge_message_is_named_by_its_size():
     rows = 'rows = map(range(20000), n => {n: n, text: "some words"})\n'
     person = Operator.of(rows + 'root = Surface([Data(rows, name="p"), Button("Send", reply("All", $p))])')
     assert re.search(r"This message has 7\d\d,\d{3} characters", person.keys("a", "tab"))
+
+
+@pytest.mark.parametrize(
+    ("path", "text"),
+    [
+        ("a.py", 'the end of it.\n"""\nreturn 1'),
+        ("a.py", 'the end of it."""\nreturn 1'),
+        ("a.py", 'def f():\n    """\n    Whole.\n    """\n    return 1'),
+        ("a.py", 'x = r"""\nWhole.\n"""\nreturn 1'),
+        ("a.c", " * it's the end\n */\nreturn 1;"),
+    ],
+)
+def test_lines_that_start_inside_a_string_or_comment_get_the_right_colours(path, text):
+    lines = highlight(text, path)
+    assert ("return", "keyword") in lines[-1] and len(lines) == text.count("\n") + 1

@@ -3,7 +3,10 @@
 from __future__ import annotations
 
 import re
+from contextlib import suppress
 from functools import lru_cache
+from itertools import chain
+from operator import itemgetter
 from typing import Any, NamedTuple
 
 from cuecard.language.values import to_text
@@ -38,6 +41,10 @@ def hunks_in(value: Any, path: str | None = None) -> list[Hunk] | None:
     items = [value] if isinstance(value, dict) else [] if value is None else value
     if not isinstance(items, list | tuple):
         return None
+    with suppress(KeyError, TypeError):
+        # Many times quicker, where they are as a source gives them.
+        if {str}.issuperset(map(type, chain.from_iterable(map(itemgetter("id", "file", "text"), items)))):
+            return [*items]
     hunks = [item for item in items if item is not None]
     if not all(isinstance(hunk, dict) and type(hunk.get("text")) is str for hunk in hunks):
         return None

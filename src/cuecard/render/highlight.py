@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 from functools import lru_cache
 from typing import TYPE_CHECKING
@@ -18,6 +19,7 @@ _LONGEST_LINE = 1000
 _LONGEST_PIECE = 20_000
 # At each `[`, Markdown's lexer looks through all the rest for a link's end.
 _MOST_BRACKETS = 500
+_LEADS_A_STRING = re.compile(r"(?:[\s=(][rbfRBF]{1,2}|\breturn|#.*|\+)\Z")
 _CLASS_BY_TOKEN: dict[tuple[str, ...], str] = {
     ("Comment",): "comment",
     ("Comment", "Preproc"): "keyword",
@@ -69,7 +71,25 @@ def highlight(text: str, lang: str | None) -> list[list[Run]]:
     lexer = _lexer(lang.replace("\\", "/").rpartition("/")[2].strip()) if lang and text else None
     if lexer is None:
         return [[(line, "")] if line else [] for line in text.split("\n")]
-    return [line for piece in _pieces(text) for line in _runs(piece, lexer)]
+    if opener := _missing_opener(text, lexer):
+        text = f"{opener}\n{text}"
+    return [line for piece in _pieces(text) for line in _runs(piece, lexer)][bool(opener) :]
+
+
+def _missing_opener(text: str, lexer: Lexer) -> str:
+    """A hunk or a page may start inside a long string or comment, whose end would turn all colours round."""
+    if lexer.name == "Python":
+        before, found, after = text.partition('"""')
+        said = before.rstrip()
+        ends_its_line = not after.partition("\n")[0].strip()
+        is_opening = (
+            not said
+            or said.endswith((":", "=", "(", ",", "[", "{", "\\"))
+            or _LEADS_A_STRING.search(said[-200:])
+        )
+        return found if ends_its_line and not is_opening else ""
+    before, found, _ = text.partition("*/")
+    return "/*" if found and "/*" not in before and before.rpartition("\n")[2].isspace() else ""
 
 
 def _pieces(text: str) -> Iterator[str]:
