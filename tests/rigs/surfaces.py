@@ -121,6 +121,11 @@ class Browser(_Person):
             self._press(name)
             self.tab.answered()
 
+    def aim(self, text):
+        self.tab.page.get_by_text(text).hover()
+        self.tab.settle()
+        return lambda: self.tab.page.mouse.down() or self.tab.page.mouse.up() or self.tab.answered() or []
+
     def click(self, text, count=1):
         box = self.tab.page.locator(".cc-body").get_by_text(text).first.bounding_box()
         mouse = self.tab.page.mouse

@@ -4,11 +4,13 @@ import random
 from pathlib import Path
 
 import pytest
+from rigs.cards import card_of
 from rigs.pace import unhurried
 
 from cuecard.card import Card
 from cuecard.nodes import Open, Reply, Tree
 from cuecard.render.input.ring import Ring
+from cuecard.render.terminal import Theme
 from cuecard.render.viewer import Gallery, Viewer, card_rows
 from cuecard.sources import Files
 
@@ -254,3 +256,31 @@ def test_any_input_at_any_size_keeps_the_frame_whole_and_the_tree_true(path):
             action = chance.choice(["press", "press", "move", "drag", "up", "down"])
             person.viewer.mouse(action, chance.randrange(-1, width), chance.randrange(-1, rows))
     assert person.viewer.tree.root.to_node() == person.card.tree()
+
+
+def test_without_colour_a_disabled_button_is_struck_out():
+    person = Person('Input("a", "A"), Actions([Button("Off", disabled=true), Button("On")])')
+    person.viewer.theme = Theme.from_environment({"NO_COLOR": "1"}, None)
+    assert "(-Off-) [ On ]" in person.screen
+
+
+def test_a_click_never_hits_a_button_that_has_just_come_under_the_pointer():
+    card = card_of('$ask = false\nroot = Surface([$ask ? Button("Drop it") : null, Text("End")])')
+    now = 0
+    viewer = Viewer(card, clock=lambda: now)
+    viewer.draw(80)
+    viewer.apply(card.set("ask", True).patches)
+    assert "Drop it" in viewer.draw(80).lines[1].text
+    assert viewer.mouse("press", 6, 1) == []
+    now = 1
+    assert viewer.mouse("press", 6, 1) == [Reply("Drop it")]
+
+
+def test_letters_meant_for_a_field_that_has_gone_are_no_commands():
+    person = Person('$ask = true\nroot = Surface([$ask ? Input("a", "A") : null, Toggle("t", "T")])')
+    person.keys("a")
+    person.viewer.apply(person.card.set("ask", False).patches)
+    person.keys("space b enter")
+    assert person.card.state["t"] is False
+    person.keys("tab space")
+    assert person.card.state["t"] is True

@@ -132,6 +132,17 @@ def test_a_message_that_has_just_changed_is_not_sent(before):
     assert person.replies == ["drop"]
 
 
+def test_a_click_never_sends_a_label_that_has_just_changed(before):
+    person = before('$what = "Keep it"\nroot = Surface([Button($what)])')
+    person.keys("escape")
+    press = person.aim("Keep it")
+    person.change(lambda card: card.set("what", "Drop it").patches)
+    person.effects += press()
+    assert person.replies == [] and "Drop it" in person.text()
+    person.click("Drop it")
+    assert person.replies == ["Drop it"]
+
+
 def test_a_refused_message_leaves_its_text_in_the_field(before):
     person = before('ui.mount({describe: () => input("say"), onEvent: (ev) => ui.post(ev.text)})')
     person.keys("h", "i", "enter", "escape", "!", "enter", "enter")

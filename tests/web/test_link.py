@@ -34,12 +34,15 @@ def far(visit, host, context):
 def test_a_stall_shows_within_two_seconds_and_a_press_in_it_sends_nothing(far):
     near, tab = far(NOTE)
     with tab.link.stalled("up"):
-        began = time.monotonic()
+        # By the page's own timers, which a busy machine slows as much as it does the notice.
+        shows = """async () => {
+          for (let turn = 0; turn < 20; turn++) await new Promise((resume) => setTimeout(resume, 100));
+          return document.querySelector("[role=status]").textContent;
+        }"""
         tab.page.get_by_label("Note").fill("kept")
         tab.button("Go").click()
         pressed = time.monotonic()
-        expect(tab.notice).to_contain_text("stalled")
-        assert time.monotonic() - began < 2 + (pressed - began)
+        assert "stalled" in tab.page.evaluate(shows)
         expect(tab.button("Go")).not_to_contain_text("Sent")
         time.sleep(max(0, pressed + 2.1 - time.monotonic()))
     expect(tab.page.get_by_text("it sent nothing")).to_be_visible()

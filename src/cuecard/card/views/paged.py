@@ -219,22 +219,25 @@ class PagedView(View):
             return Node("skeleton", {})
         window = self.window()
         props = {"offset": window.top, "total": window.total, **self.page(window)}
-        refusal = self.place.memory.get("refusal")
-        notes = [{"t": refusal, "s": "warning"}] if refusal else self.notes(window)
-        if copied := self.place.memory.get("copied"):
-            notes = [{"t": copied, "s": "success"}]
         if self.place.static or not props.get("focusable"):
             props |= dict.fromkeys(("focusable", "escapable", "cursor", "column", "sortable"))
         else:
             bound = [[key.names.split()[0], key.does] for key in self.bindings(window)]
             props["hints"] = bound + self.hints(window)
-        if notes:
-            props["status"] = [span for note in notes for span in ({"t": " · "}, note)][1:]
+        if status := self._status(window):
+            props["status"] = status
         children = [node(self.kind, key="rows", **props)]
         if self.is_prompting:
             children.append(node("input", key="prompt", submits=True, escapable=True, **self.prompt()))
         outer = {name: self.props[name] for name in COMMON_PROPS.keys() & self.props.keys()}
         return Node("col", outer, children + self.below(window))
+
+    def _status(self, window: Window) -> list[Span]:
+        refusal = self.place.memory.get("refusal")
+        notes = [{"t": refusal, "s": "warning"}] if refusal else self.notes(window)
+        if copied := self.place.memory.get("copied"):
+            notes = [{"t": copied, "s": "success"}]
+        return [span for note in notes for span in ({"t": " · "}, note)][1:]
 
     def rows(self, source: Node, key: str, start: int, count: int) -> Props | None:
         if key != "rows":
@@ -249,6 +252,7 @@ class PagedView(View):
         props = {"offset": window.top, "shown": len(window.positions), **self.page(window)}
         for name in ("focusable", "escapable", "cursor"):
             props.pop(name, None)
+        props["status"] = self._status(own._replace(scrolling=True))
         return props | {"share": min(1.0, self.room() / self.place.page), "outline": self.outline(own)}
 
     def handle(self, source: Node, key: str, event: Event) -> None:

@@ -500,7 +500,7 @@ function mountCards(root, send, options = {}) {
       pointer.focusing = setTimeout(() => (pointer.focusing = false));
       // Small buttons act for a control, which gets the focus. A message and a scroll bar leave it where it is.
       const acts = target.closest(".cc-mini,.cc-entry,.cc-add,[data-cc-ranges] .cc-n") || (event.shiftKey && lineAt(target));
-      if (acts || target.closest(".cc-effects,.cc-ends") || target.matches(".cc-scroll,.cc-outline")) event.preventDefault();
+      if (acts || target.closest(".cc-effects,.cc-answers") || target.matches(".cc-scroll,.cc-outline")) event.preventDefault();
       if (acts) focusIn(target.closest(".cc-paged"), { preventScroll: true });
     },
     click(card, event) {

@@ -1,5 +1,5 @@
 // Joins a page of cards to its server, and says so whenever the link is slow, stalled or lost.
-// The page pings twice a second. Each answer has the server's time, by which the page dates what it sends,
+// The page pings three times a second. Each answer has the server's time, by which the page dates what it sends,
 // so the server can tell a press that was held up on the way.
 {
   const main = document.getElementById("cc-cards");
@@ -7,7 +7,7 @@
   const address = new URL(`socket?tab=${crypto.getRandomValues(new Uint32Array(2)).join("-")}`, location.href.replace(/^http/, "ws"));
   const siblings = new BroadcastChannel(location.pathname);
   const LONGEST_MESSAGE = 1_000_000;
-  const [PING_MS, STALLED_MS, DEAD_MS, GONE_MS] = [400, 1200, 8000, 15_000];
+  const [PING_MS, STALLED_MS, DEAD_MS, GONE_MS] = [300, 1100, 8000, 15_000];
   const KEPT = "What you type is kept, and nothing is sent.";
   let socket, beat, lostAt;
   let pings = [];

@@ -95,20 +95,20 @@ def text_field(node: Branch, pen: Pen) -> Drawing:
     if props.get("digit"):
         control += _digit(props["digit"])
     if props.get("submits") and props.get("escapable"):
-        control += _ends(props)
+        control += _answers(props)
     display = props.get("display", "")
     label = _label(node, pen, "" if display == props.get("text") else display)
     return _field(node, pen, label, control, flag("numeric", props.get("numeric")))
 
 
-def _ends(prompt: Props) -> str:
+def _answers(prompt: Props) -> str:
     """What Enter and Esc do in a prompt, for the mouse."""
     keep, drop = ("Save", "discard") if prompt.get("discards") else ("Done", "cancel")
     buttons = (
         f'<button class="sf-button{variant}" type="button"{click((type, None))}>{label}</button>'
         for label, type, variant in ((keep, "send", " cc-variant-primary"), ("Cancel", drop, ""))
     )
-    return part("ends", "".join(buttons), "div")
+    return part("answers", "".join(buttons), "div")
 
 
 def checkbox(node: Branch, pen: Pen) -> Drawing:

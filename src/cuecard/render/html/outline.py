@@ -56,6 +56,6 @@ def _entry(entry: Props, name: str, depth: int) -> str:
     return (
         f'<button class="cc-entry{flag("done", of and done >= of)}" type="button" tabindex="-1"'
         f' style="--cc-depth:{depth}"{attr("title", entry.get("text"))}{click(("select", entry["id"]))}>'
-        f"{part('name', escape(name))}{part('count', escape(comments or ''))}"
+        f"{part('label', escape(name))}{part('count', escape(comments or ''))}"
         f"{part('detail', escape(progress))}</button>"
     )

@@ -101,7 +101,7 @@ class HtmlViewer:
     def reload(self, card: Operable | None = None) -> None:
         """Take a new tree, or another version of the card. The page keeps its focus, caret and scroll."""
         self.controller.reload(card)
-        self._pointed, self._panel, self._foot = None, ["panel", None, ""], ""
+        self._panel, self._foot = ["panel", None, ""], ""
 
     def tell(self, text: str, tone_name: str = "info") -> None:
         """Put a line from the host under the card, or with no text take it away."""
@@ -131,7 +131,8 @@ class HtmlViewer:
         has_arrived, self._was_preview = self._was_preview and not mirror.preview, mirror.preview
         self._scrolling.refresh(has_arrived)
         steps = mirror.steps() + [["measure"]] * has_arrived + self._scrolling.first_steps()
-        if (drawn := self._draw_panel()) != self._panel:
+        # The page dates each panel, also an empty one for a label that is its own message.
+        if (drawn := self._draw_panel()) != self._panel or self._shown_from > self._frames:
             self._panel = drawn
             steps.append(drawn)
         if (foot := self._word + self._told + self._dismissal) != self._foot:

@@ -56,7 +56,7 @@ class Consent:
         self._shown: tuple[Mapping[str, Sequence[Effect]], Question | None] = ({}, None)
         self._since: float | None = None
         self._unsought = False
-        self._pressed_at = self._clicked_at = -inf
+        self._pressed_at = self._clicked_at = self._reworded_at = -inf
         self._repeatable: object = None
 
     # What the viewer draws
@@ -74,6 +74,10 @@ class Consent:
         """That frame is on screen."""
         if self._since is None:
             self._since = self.clock() if at is None else at
+
+    def reword(self) -> None:
+        """A button's label has changed by itself."""
+        self._reworded_at = self.clock()
 
     # What the person does
 
@@ -105,6 +109,9 @@ class Consent:
 
     def is_shown(self, id: str, effects: Sequence[Effect]) -> bool:
         return self._since is not None and self._shown[0].get(id) == effects
+
+    def labels_have_stood(self) -> bool:
+        return self.clock() - self._reworded_at >= DWELL
 
     def is_too_soon(self) -> bool:
         if self.is_late or (self.question is not None and self._shown[1] is not self.question):

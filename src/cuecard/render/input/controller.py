@@ -6,7 +6,7 @@ import time
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
-from cuecard.nodes import ROOT, Branch, Effect, Event, Node, Operable, Patch, Reply, Tree
+from cuecard.nodes import ROOT, Branch, Effect, Event, Node, Operable, Patch, Reply, SetProps, Tree
 from cuecard.nodes.focus import is_hidden, role_of
 from cuecard.render.input.consent import Clock, Consent, Pointer, Question, is_own_label
 from cuecard.render.input.editor import Editor
@@ -101,7 +101,20 @@ class Controller:
     # What hosts tell
 
     def apply(self, patches: Iterable[Patch]) -> None:
-        if patches := list(patches):
+        """Take patches that this viewer did not cause."""
+        patches = list(patches)
+        if self.tree.root.props.get("phase") != "preview" and any(map(self._rewords, patches)):
+            self.consent.reword()
+        self._apply(patches)
+
+    def _rewords(self, patch: Patch) -> bool:
+        branch = self.tree.by_id.get(patch[0])
+        if branch is None or not branch.props.get("pressable"):
+            return False
+        return not isinstance(patch, SetProps) or not patch.props.keys().isdisjoint(("text", "label"))
+
+    def _apply(self, patches: list[Patch]) -> None:
+        if patches:
             self.tree.apply(patches)
             self.ring.follow(patches)
             self._changed(patches)
@@ -110,6 +123,7 @@ class Controller:
         """Take a new tree, or another version of the card. Focus and carets stay with their nodes' ids."""
         self.card = card or self.card
         self.consent.question = None
+        self.consent.reword()
         self.tree = self._copy(self.card.tree())
         self.ring = self._focus.ring = Ring(self.tree)
         self._changed(None)
@@ -373,7 +387,9 @@ class Controller:
     def _press(self, branch: Branch, asks: bool) -> None:
         """With `asks`, a message that is not on screen is put as a question."""
         consent, effects = self.consent, self.card.preview(branch.id)
-        is_known = consent.is_shown(branch.id, effects) or is_own_label(branch, effects, self.tree.root)
+        is_known = consent.is_shown(branch.id, effects) or (
+            consent.labels_have_stood() and is_own_label(branch, effects, self.tree.root)
+        )
         is_too_soon = consent.is_too_soon()
         consent.press()
         if not effects or (is_known and self._focus.placed and not is_too_soon):
@@ -426,7 +442,7 @@ class Controller:
     def _tell(self, id: str, type: str, value: Any = None) -> None:
         update = self.card.handle(Event(id, type, value))
         self._previews.clear()
-        self.apply(update.patches)
+        self._apply(list(update.patches))
         self._effects += update.effects
         if update.focus is not None and self.focused:
             self.go_to(update.focus)

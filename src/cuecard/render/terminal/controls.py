@@ -65,7 +65,8 @@ def button(job: Job, label: Line, variant: str) -> list[Line]:
         style, edges = _FILLS.get(variant) or job.tone(), "[]"
     if variant == "primary" and acts:
         style += " strong"
-    inside = "  "
+    # Without colour, brackets alone are too little to tell that a button is off.
+    inside = "--" if job.props.get("disabled") and not job.theme.colors else "  "
     if job.focused and job.inert:
         style, edges, inside = "muted", "▸◂", "()"
     elif job.focused:
