@@ -4,6 +4,7 @@ import json
 import random
 
 import pytest
+from rigs import scripts
 from rigs.repository import Repository
 
 from cuecard.card import ProgrammedCard
@@ -504,3 +505,29 @@ def test_after_any_keys_and_rounds_a_resumed_card_draws_the_same(folder, seed, s
     story.resume()
     story.card.handle(Event(ROOT, "resize", 9))
     assert (story.card.tree(), story.card.state) == before
+
+
+def test_a_scripts_ticks_and_verdicts_follow_what_it_describes():
+    card = scripts.mount("""
+        const hunk = (at, word) => `@@ -${at} +${at + (state.shift ?? 0)} @@\\n-old\\n+${word}\\n`
+        ui.mount({
+          describe: () => col([
+            Data(state.shift ? [{job: "b"}, {job: "c"}] : [{job: "a"}, {job: "b"}], {name: "p"}),
+            Diff(hunk(1, state.shift ? "other" : "new") + hunk(9, "kept"), "v"),
+            button("go", "Go"),
+          ]),
+          onEvent(event) { if (event.key === "go") state.shift = 1 },
+        })""")
+    for kind, key in (("table", "a"), ("listing", "N")):
+        scripts.send(card, scripts.find(card, kind), "key", key)
+    scripts.press(card, "Go")
+    assert card.state["p"] == [{"job": "b"}]
+    assert (card.state["v"]["rejected"], card.state["v"]["undecided"]) == (["diff:10-10"], ["diff:2-2"])
+    card.release()
+
+
+@pytest.mark.parametrize("view", ['Code(text, name="v")', 'Markdown(text, "v")'])
+def test_text_that_streams_in_after_its_field_takes_comments(folder, view):
+    story = Story(folder, f'root = Surface([{view}])\ntext = "Late"')
+    story.comment(story.row("Late"), "Why?")
+    assert story.card.state["v"] == [{"lines": "1", "quote": "Late", "text": "Why?"}]

@@ -1,4 +1,4 @@
-"""A branch is reviewed over two rounds by `cuecard review`, in a terminal and in a browser."""
+"""A branch and a plan are reviewed over two rounds, on each surface."""
 
 import json
 import os
@@ -9,8 +9,10 @@ from contextlib import contextmanager
 import pytest
 from playwright.sync_api import expect
 from rigs.browser import Visit
+from rigs.cards import card_of
 from rigs.pty import CUECARD, Pty
 from rigs.repository import Repository, numbered
+from rigs.surfaces import Browser, Terminal, Tern
 
 CHANGES = {"n5": "kept", "n30": "unwanted", "n60": "tmp = 2"}
 
@@ -92,3 +94,18 @@ def test_two_rounds_in_a_browser(branch, tmp_path, context):
     with review() as (tab, _):
         expect(tab.page.locator(".cc-row-hunk")).to_have_count(1)
         check_second_round(tab.text())
+
+
+PLAN = 'plan = "# Plan\\n\\nKeep the **{}**.\\n\\n## Later\\n\\nMore."\n'
+ANNOTATE = 'root = Surface([Markdown(plan, "c"), Button("Send", reply(feedback($c)))])'
+
+
+@pytest.mark.parametrize("surface", [Terminal, Tern, Browser])
+def test_a_plan_is_searched_commented_on_and_revised_on_each_surface(surface, visit, host):
+    card = card_of(PLAN.format("cache") + ANNOTATE)
+    person = Browser(card, visit, host) if surface is Browser else surface(card)
+    person.keys("t", "l", "enter", "/", "k", "e", "enter", "escape", "c", *"Why", "escape")
+    assert "Why" in person.text()
+    person.change(lambda card: card.press("Send").patches)
+    person.change(lambda card: card.revise(edit=True) or card.feed(PLAN.format("queue")) + card.close())
+    assert all(text in person.text() for text in ("queue", "sent · outdated", "Keep the **cache**.", "Why"))

@@ -168,9 +168,14 @@ class LiveElement(Element):
                     self.changed()
                 return None
         args, key = self.args, param.key
-        # Every piece of a text that has streamed has been drawn already.
+        # Every piece of a text that has streamed has been drawn already. But a field, such as named
+        # Markdown, can only take marks on the whole of it.
         stale = self.parents or (
-            self.watchers and not (type(argument.source) is Growing and args.get(key) is argument.source)
+            self.watchers
+            and (
+                not (type(argument.source) is Growing and args.get(key) is argument.source)
+                or (self.spec.binding and len(args) > 1)
+            )
         )
         args[key] = value
         if self.lacking:

@@ -51,6 +51,7 @@ _NOTABLE = {"notable": "boolean"}  # The field takes `note`, which opens a note 
 # useful first, and all that work now: `?` lists them, and a viewer may offer them as buttons.
 # `Scrollable.rows` gives any other rows, with two more props: `share`, the part of a viewer's height that
 # the rows should take, and `outline`: {id, at, text, depth?, detail?, done?, of?, comments?}[].
+# A span of `status` that is `paged` is true of this page alone, and not where the rows scroll.
 _PAGED = {
     "label": "string",
     "offset": "number",
