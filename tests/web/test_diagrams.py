@@ -1,5 +1,6 @@
 """Diagrams and pictures in Chromium: their theme, their room, and full screen."""
 
+import json
 from base64 import b64encode
 from io import BytesIO
 
@@ -7,9 +8,10 @@ import pytest
 from PIL import Image
 from playwright.sync_api import expect
 from rigs.browser import serious_findings
-from rigs.diagrams import DIAGRAMS, wide_source
+from rigs.diagrams import DIAGRAMS, graph_source, wide_source
 from rigs.specimens import Still, card_of
 
+from cuecard import diagrams
 from cuecard.nodes import node
 
 
@@ -28,6 +30,15 @@ def test_diagrams_take_the_cards_ink_and_keep_to_its_width(visit, scheme, width)
     assert page.locator(".cc-diagram").last.evaluate("wide => wide.scrollWidth > wide.clientWidth")
     assert page.get_by_text("leaf29").bounding_box()["height"] > 10
     assert serious_findings(page) == []
+
+
+def test_a_slow_fence_takes_its_place_when_it_is_drawn(visit, monkeypatch):
+    text = f"Before\n\n```mermaid\n{graph_source(60, 10, 6, seed=4)}\n```"
+    monkeypatch.setattr(diagrams, "_QUICK_SECONDS", 1e-4)
+    with diagrams._slow.lock:
+        page = visit(f"root = Surface([Markdown({json.dumps(text)})])").page
+        expect(page.get_by_text("Drawing the diagram")).to_be_visible()
+    expect(page.locator(".cc-diagram")).to_contain_text("Step 59", timeout=30_000)
 
 
 def test_a_picture_opens_over_the_window_and_no_sheet_can_see_through_it(visit):

@@ -270,6 +270,7 @@ function mountCards(root, send, options = {}) {
     if (card.panel.firstChild) place(card);
     if (view.locked) view.lock(true);
     if (!clock && frame.steps.some((step) => step.at(-1)?.includes?.("data-cc-age"))) runClocks();
+    if (!card.asking && frame.steps.some((step) => step.at(-1)?.includes?.("data-cc-again"))) askAgain(card);
   }
 
   // An act waits in `pending` until a frame says that it was heard. After a lost link it is sent again: to a
@@ -547,6 +548,15 @@ function mountCards(root, send, options = {}) {
       look(card);
     },
   };
+
+  function askAgain(card) {
+    card.asking = setTimeout(() => {
+      const waiting = card.element.isConnected ? card.body.querySelectorAll("[data-cc-again]") : [];
+      for (const element of waiting) tell(card, nodeOf(element), "again");
+      card.asking = 0;
+      if (waiting.length) askAgain(card);
+    }, 200);
+  }
 
   let clock = 0;
   const started = new WeakMap();

@@ -6,7 +6,7 @@ from zlib import crc32
 
 from cuecard.nodes import Branch
 from cuecard.render.flow import edge_list
-from cuecard.render.html.markup import FIT, SLOT, Drawing, Pen, attr, escape, opening, part
+from cuecard.render.html.markup import AGAIN, FIT, SLOT, Drawing, Pen, attr, escape, opening, part
 from cuecard.render.html.widths import fitted
 from cuecard.render.html.zoom import zoomable
 
@@ -58,14 +58,14 @@ def diagram_markup(source: str, pen: Pen) -> str:
     from cuecard.diagrams import Cells, Picture, as_cells, as_picture
     from cuecard.render.diagrams import WAITING, refusal_text
 
-    drawn = as_picture(source, wait=True)
+    drawn = as_picture(source, wait=pen.card.inert)
     if isinstance(drawn, Picture):
         picture = _scrolling(drawn.svg, drawn.width, f"Diagram. {source[:2000]}")
         return zoomable(f"{pen.handle}-{crc32(drawn.svg.encode()):x}", picture)
     # Where the library for pictures is missing, the one for terminals still draws.
-    plain = drawn and as_cells(source, _PLAIN_COLUMNS, wait=True)
+    plain = drawn and as_cells(source, _PLAIN_COLUMNS, wait=pen.card.inert)
     if plain is None:
-        return f'<p class="cc-empty">{WAITING}</p>'
+        return f'<p class="cc-empty"{AGAIN}>{WAITING}</p>'
     if isinstance(plain, Cells):
         text = "\n".join("".join(text for text, _ in line) for line in plain.lines)
         return f'<pre class="cc-verbatim" tabindex="0">{escape(text)}</pre>'

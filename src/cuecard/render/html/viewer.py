@@ -207,6 +207,8 @@ class HtmlViewer:
             controller.send(Event(ROOT, "resize", min(max(rows, _FEWEST_ROWS), _MOST_ROWS)))
         elif kind == "width" and node is not None and is_size:
             self._mirror.fit(node, message["value"])
+        elif kind == "again" and node is not None:
+            self._mirror.redraw(node)
         elif kind == "look" and node is not None:
             self._scrolling.look(node, value, bool(message.get("scrolled")))
         elif kind == "lost":
