@@ -1,10 +1,12 @@
 import re
 
 import pytest
+from rigs.cards import card_of
 from rigs.gallery import SAMPLES, card, chart, rows, series
 
 from cuecard.nodes import node
 from cuecard.nodes.kinds import KINDS
+from cuecard.render.html import export_html
 from cuecard.render.terminal import cell_width
 from cuecard.render.text import plain_text
 
@@ -65,3 +67,9 @@ def test_states_are_said_in_words():
 def test_hidden_nodes_are_left_out_and_a_fault_stays_in_its_node():
     shown = text(node("text", text="secret", hidden=True), node("kv", items=3), node("text", text="after"))
     assert shown == "(This part could not be shown.)\n\nafter"
+
+
+def test_a_link_keeps_its_address_where_nothing_takes_a_press():
+    tree = card_of('root = Surface([Link("Docs", "https://example.com/a")])').tree()
+    assert plain_text(tree, 80) == "[Docs] (https://example.com/a)"
+    assert '<a href="https://example.com/a"' in export_html(tree)

@@ -304,10 +304,12 @@ KINDS: dict[str, Kind] = {
     ),
     "button": Kind(
         "A button; `pressable` unless it can never act. One with the role `next` is pressed by finishing the "
-        "field before it. `media` is the absolute path of a file that it opens, and that Tern can show.",
+        "field before it. `media` is the absolute path of a file that it opens, and that Tern can show. "
+        "`href` is the address that it opens, for drawings that take no press.",
         {
             "text": "string",
             "media": "string",
+            "href": "string",
             "variant": '"default" | "primary" | "quiet" | "danger" | "link"',
         },
         "press",

@@ -13,6 +13,7 @@ from cuecard.language.terms import Action, Element
 from cuecard.language.types import BlockType, EnumType, UnionType
 from cuecard.language.vocabulary import Arguments
 from cuecard.nodes import Node, Open, node
+from cuecard.nodes.text import safe_href
 
 _VARIANTS = {"primary": "primary", "secondary": "default", "ghost": "quiet"}
 _VARIANT_SYNONYMS = {"default": "secondary", "tertiary": "ghost", "danger": "secondary"}
@@ -51,7 +52,14 @@ def _address_can_open(args: Arguments) -> Iterator[tuple[str, str, str]]:
 @builtin(check=_address_can_open)
 def Link(label: Prose, url: str) -> Node:
     disabled = not is_openable(url) or None
-    return node("button", text=label, variant="link", disabled=disabled, action=Action([Open(url)]))
+    return node(
+        "button",
+        text=label,
+        variant="link",
+        href=safe_href(url),
+        disabled=disabled,
+        action=Action([Open(url)]),
+    )
 
 
 @builtin()

@@ -14,6 +14,7 @@ from cuecard.render.html.markup import (
     data,
     escape,
     flag,
+    link,
     opening,
     option,
     part,
@@ -36,6 +37,9 @@ def _sent(node: Branch) -> str:
 
 def button(node: Branch, pen: Pen) -> Drawing:
     props = node.props
+    if pen.card.inert and "href" in props:
+        address = link(props["href"], escape(props.get("text", "")))
+        return Drawing(f'<span class="cc-link" data-cc-id="{pen.handle}">{address}</span>')
     label = part("label", escape(props.get("text", ""))) + _sent(node)
     return Drawing(
         opening(node, pen, "button", option("variant", props.get("variant"))) + label + "</button>"

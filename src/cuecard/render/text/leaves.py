@@ -235,7 +235,9 @@ def _tabs(props: Props, width: int) -> list[str]:
 
 
 def _button(props: Props, width: int) -> list[str]:
-    return entry(joined([f"[{words(props.get('text'))}]", aside(_availability(props))]), width)
+    return entry(
+        joined([f"[{words(props.get('text'))}]", aside(props.get("href"), _availability(props))]), width
+    )
 
 
 def _field(props: Props, value: Any, width: int, *notes: Any) -> list[str]:

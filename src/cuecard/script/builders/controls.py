@@ -19,7 +19,7 @@ _EDITING = (
 @builder(
     "button",
     "key text",
-    props_of("button", "media", label="string", on="boolean", busy="boolean"),
+    props_of("button", "media href", label="string", on="boolean", busy="boolean"),
     "icon keys size",
 )
 def button(parts: Parts) -> Node:
