@@ -88,17 +88,20 @@ def test_a_graph_that_is_too_wide_across_runs_down():
     assert "".join(texts(chain, width=40)).count("▼") == 8
 
 
-def test_a_wide_diagram_scrolls_sideways():
+@pytest.mark.parametrize("name", ["", ', "notes"'])
+def test_a_wide_diagram_scrolls_sideways(name):
     assert diagrams.as_cells(wide_source(12), 56, wait=True).width > 56
-    viewer = Viewer(card_of(program(wide_source(12), fenced=True)), clock=unhurried())
-    assert "to scroll" in screen(viewer)
+    viewer = Viewer(
+        card_of(program(wide_source(12), fenced=True).replace(")])", f"{name})])")), clock=unhurried()
+    )
+    assert "alt+g to" in screen(viewer)
     viewer.enter()
     seen = set()
     for key in ["shift+left"] * 8 + ["shift+right"] * 14:
         seen.update(re.findall(r"leaf\d+\b", screen(viewer)))
         viewer.key(key)
     assert seen >= {f"leaf{at}" for at in range(12)}
-    assert "shift+←→" in screen(viewer) and "more →" not in screen(viewer)
+    assert "more →" not in screen(viewer) and (name or "shift+←→" in screen(viewer))
     viewer.key("shift+left")
     assert "more →" in screen(viewer)
 

@@ -32,11 +32,12 @@ def test_diagrams_take_the_cards_ink_and_keep_to_its_width(visit, scheme, width)
     assert serious_findings(page) == []
 
 
-def test_a_slow_fence_takes_its_place_when_it_is_drawn(visit, monkeypatch):
-    text = f"Before\n\n```mermaid\n{graph_source(60, 10, 6, seed=4)}\n```"
+@pytest.mark.parametrize("name", ["", ', "notes"'])
+def test_a_slow_fence_takes_its_place_when_it_is_drawn(visit, monkeypatch, name):
+    text = f"Before\n\n```mermaid\n{graph_source(60, 10, 6, seed=4 + len(name))}\n```"
     monkeypatch.setattr(diagrams, "_QUICK_SECONDS", 1e-4)
     with diagrams._slow.lock:
-        page = visit(f"root = Surface([Markdown({json.dumps(text)})])").page
+        page = visit(f"root = Surface([Markdown({json.dumps(text)}{name})])").page
         expect(page.get_by_text("Drawing the diagram")).to_be_visible()
     expect(page.locator(".cc-diagram")).to_contain_text("Step 59", timeout=30_000)
 

@@ -8,6 +8,7 @@ from itertools import groupby
 from cuecard.nodes import Branch, Props
 from cuecard.render.html.code import coloured, highlighted_lines
 from cuecard.render.html.markup import (
+    AGAIN,
     ASIDE,
     SLOT,
     Drawing,
@@ -66,7 +67,7 @@ def listing(node: Branch, pen: Pen) -> Drawing:
         f'{opening(node, pen, "div", classes, style=style)}{caption(props)}<div class="cc-frame">'
         f'<div class="cc-split">{aside}{box(props, _PARAGRAPH_PX if "prose" in kinds else _LINE_PX, more)}'
         f'<div class="cc-lines"{SLOT}>',
-        _body(props, is_diff, kept),
+        _body(props, is_diff, kept, pen),
         f"</div></div></div></div>{empty(props)}{foot(props, pen)}</div></div>",
         side,
     )
@@ -85,12 +86,12 @@ def _outline(node: Branch, props: Props, kept: _Kept) -> tuple[str, list[str]]:
     return aside, kept.outline.parts(shown(props).start if cursor is None else cursor)
 
 
-def _body(props: Props, is_diff: bool, kept: _Kept) -> list[str]:
+def _body(props: Props, is_diff: bool, kept: _Kept, pen: Pen) -> list[str]:
     rows = positioned(props)
     known, kept.rows = kept.rows, {}
     look = (is_diff, bool(props.get("focusable")), bool(props.get("commentable")))
     drawn = []
-    for (at, row), text in zip(rows, _texts([row for _, row in rows], kept), strict=True):
+    for (at, row), text in zip(rows, _texts([row for _, row in rows], kept, pen), strict=True):
         key = (at, row["id"], row["id"] == props.get("cursor"), *look)
         found = known.get(key)
         if found is None or found[:2] != (row, text):
@@ -105,7 +106,7 @@ def _body(props: Props, is_diff: bool, kept: _Kept) -> list[str]:
     return body
 
 
-def _texts(rows: list[Row], kept: _Kept) -> Iterator[str]:
+def _texts(rows: list[Row], kept: _Kept, pen: Pen) -> Iterator[str]:
     """Each row's text. Neighbouring lines of code are highlighted together, each side of a diff apart."""
     known, kept.texts = kept.texts, {}
     for (kind, lang), grouped in groupby(
@@ -114,15 +115,17 @@ def _texts(rows: list[Row], kept: _Kept) -> Iterator[str]:
         for run in [list(grouped)] if kind is True else ([row] for row in grouped):
             said = [(row["type"], row.get("ansi") or row.get("text"), str(row.get("words"))) for row in run]
             key = (lang, *said)
-            texts = kept.texts[key] = known.get(key) or _drawn(run, lang)
+            texts = known.get(key) or _drawn(run, lang, pen)
+            if not (pen.sketched or AGAIN in texts[0]):  # A diagram may have yet to be drawn.
+                kept.texts[key] = texts
             yield from texts
 
 
-def _drawn(run: list[Row], lang: str | None) -> list[str]:
+def _drawn(run: list[Row], lang: str | None, pen: Pen) -> list[str]:
     if run[0]["type"] == "prose":
         from cuecard.render.html.markdown import rendered
 
-        return [rendered(run[0].get("text", ""))]
+        return [rendered(run[0].get("text", ""), pen)]
     if run[0]["type"] not in _CODE:
         return [escape(run[0].get("text", ""))]
     found: dict[int, str] = {}

@@ -45,8 +45,9 @@ def markdown(node: Branch, pen: Pen) -> Drawing:
     return Drawing(opening(node, pen, more=SLOT), blocks + [markup for _, markup in fresh], "</div>")
 
 
-def rendered(text: str) -> str:
-    return "".join(markup for _, markup in _blocks(prepared(text), {}))
+def rendered(text: str, pen: Pen) -> str:
+    pen.sketched |= pen.arriving and "mermaid" in text
+    return "".join(markup for _, markup in _blocks(prepared(text), {}, None if pen.arriving else pen))
 
 
 def _blocks(text: str, found: dict[str, Any], pen: Pen | None = None) -> list[tuple[int, str]]:

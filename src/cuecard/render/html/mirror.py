@@ -122,10 +122,6 @@ class Mirror(Tree):
             shown.pen.width = width
             self.touch(node)
 
-    def redraw(self, node: Branch) -> None:
-        """Draw a node again, which had to wait for something."""
-        self._touch(node)
-
     def markup(self) -> str:
         """The whole card, for a document that gets no steps."""
         return self._write(self.root, live=False)[1]

@@ -208,7 +208,7 @@ class HtmlViewer:
         elif kind == "width" and node is not None and is_size:
             self._mirror.fit(node, message["value"])
         elif kind == "again" and node is not None:
-            self._mirror.redraw(node)
+            self._mirror.touch(node)
         elif kind == "look" and node is not None:
             self._scrolling.look(node, value, bool(message.get("scrolled")))
         elif kind == "lost":

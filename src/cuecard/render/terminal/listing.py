@@ -167,7 +167,8 @@ class _Listing:
         number = ink(f"{int(row.get('new', 0)):>{self.digits}} " if self.digits else "", "muted")
         sign = ink("+ ", "strong success") if row.get("added") else ink("  " if self.is_diff else " ")
         lead = number + sign + ink("  " * min(int(row.get("depth", 0)), self.width // 8))
-        lines = job.painter.aside("md", {"text": source}, max(1, self.width - lead.width)).rows() or [BLANK]
+        room = max(1, self.width - lead.width)
+        lines = job.painter.aside("md", {"text": source}, room, job.branch.id).rows() or [BLANK]
         found = {source[int(start) : int(stop)] for start, stop in _pairs(row.get("words", ()))}
         marked = row.get("selected") or (here and job.focused)
         style = "cursor" if marked else "added" if row.get("added") else ""

@@ -210,10 +210,10 @@ class Painter:
         block: Block = held[1]
         return block
 
-    def aside(self, kind: str, props: Props, width: int) -> Block:
-        """A drawing of a leaf that is not in the tree."""
+    def aside(self, kind: str, props: Props, width: int, owner: str = "") -> Block:
+        """A drawing of a leaf that is not in the tree. If it moves or scrolls, `owner` is drawn again."""
         branch = Branch(None)
-        branch.id, branch.kind, branch.props, branch.children = "", kind, props, []
+        branch.id, branch.kind, branch.props, branch.children = owner, kind, props, []
         return self.paint(Job(self, branch, width))
 
     def paint(self, job: Job) -> Block:
