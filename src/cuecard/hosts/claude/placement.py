@@ -57,9 +57,12 @@ class ClaudePlacement(Placement):
     def enter(self, docks: bool = True) -> None:
         """A pane that has lost the keyboard to a paste or a dialog goes on where it was."""
         if not self.gallery and (cards := self.cards()):
-            self._give_focus(cards[-1].call)
-            cards[-1].catch_up()
-            super()._open_gallery(cards[-1].call)
+            self.open(cards[-1].call)
+
+    def open(self, call: str) -> None:
+        self._give_focus(call)
+        self.conversation.cards[call].catch_up()
+        super()._open_gallery(call)
 
     def remove(self, call: str) -> None:
         """Take a card away that can no longer be answered. It stays saved."""

@@ -71,9 +71,11 @@ class ClaudeSession(Session):
         self.terminal.input(number, kind, **given)
 
     def command(self, number: int, line: str, answer: str | None = None) -> bool:
-        """`/card`. Says whether there is a card for the pane."""
+        """`/card`, which goes to a waiting plan first. Says whether there is a card for the pane."""
         if line.strip():
             self.placement.leave()
+        elif self._plan:
+            self._placement.open(self._plan[0])
         self.terminal.input(number, "command", line=line, answer=answer)
         return bool(self.placement.gallery)
 

@@ -6,6 +6,7 @@ import { DRAWN, Session } from "./session.js";
 import { edition, python } from "./setup.js";
 
 const SERVER = "cuecard";
+const CARD_TOOLS = /^(genui_render|genui_guide|ui)$/;
 
 let session;
 let started = Promise.resolve();
@@ -99,9 +100,9 @@ export function register(on) {
     if (!tools || !listed.value) return listed;
     return { value: [...listed.value.filter(({ name }) => !name.startsWith(`mcp__${SERVER}__`)), ...tools] };
   });
-  on("tool.offer", { tool: /^(genui_render|genui_guide|ui)$/ }, ($, e, next) => (e.agentId ? { isOffered: false } : next(e)));
+  on("tool.offer", { tool: CARD_TOOLS }, ($, e, next) => (session && e.agentId ? { isOffered: false } : next(e)));
   // A card needs no permission. VMark's tools are answered only after Claude Code's check.
-  on("tool.call", { tool: /^(genui_render|genui_guide|ui)$/ }, ($, e, next) => (session ? runTool($, e) : next(e)));
+  on("tool.call", { tool: CARD_TOOLS }, ($, e, next) => (session ? runTool($, e) : next(e)));
   on("tool.run", { tool: /^vmark_/ }, ($, e, next) => (session ? runTool($, e) : next(e)));
   on("turn.step", async function* ($, e, next) {
     const [stream, calls] = [next(e), new Map()];
@@ -159,7 +160,7 @@ export function register(on) {
     return session.screen.block($.ui.resolve(e), isPlan ? session.plan.card : call, e.viewport) ?? next(e);
   });
   // These results are for the model.
-  on("ui.render", { component: "ToolResult", surface: "terminal", props: { tool: /^(genui_render|genui_guide|ui)$/ } }, ($, e, next) =>
+  on("ui.render", { component: "ToolResult", surface: "terminal", props: { tool: CARD_TOOLS } }, ($, e, next) =>
     serving() && !e.props.isErrored && !e.props.isExpanded ? $.ui.resolve(e).Box({}) : next(e),
   );
   on("ui.render", { component: "Pane", surface: "terminal" }, ($, e) => session.screen.pane($.ui.resolve(e), e.props, e.viewport));

@@ -28,6 +28,7 @@ export class Screen {
   #ears = 0;
   #clicked = false;
   #open = false;
+  #unseatedAt = Infinity;
   background = null;
 
   constructor(host, tell) {
@@ -113,7 +114,8 @@ export class Screen {
 
   /** Claude Code hands every paste to the prompt. True if a card takes this one. */
   paste(text) {
-    if (!this.#clicked && !this.#open) return false;
+    // A paste is what unseats a full pane. A later one is for the prompt.
+    if (this.#open ? Date.now() - this.#unseatedAt > 4 * EAR_LAG : !this.#clicked) return false;
     this.#inTurn(() => this.act("keys", { data: pasted(text) }));
     return true;
   }
@@ -156,9 +158,11 @@ export class Screen {
     return lines && elements.Box({ marginTop: 1, children: this.#card(elements, lines, viewport.isFullscreen) });
   }
 
-  pane(elements, { bodyColumns, scroll, placement }, viewport) {
+  pane(elements, { bodyColumns, scroll, placement, isFocused }, viewport) {
     const { Box, Button, Input, Text } = elements;
-    if (viewport.isFullscreen && placement !== FULL) {
+    const seated = viewport.isFullscreen ? placement === FULL : isFocused;
+    this.#unseatedAt = seated ? Infinity : Math.min(this.#unseatedAt, Date.now());
+    if (viewport.isFullscreen && !seated) {
       return Text({ children: "The card is as you left it. Click here or type /card to go on." });
     }
     const lines = this.#lines(FULL, viewport, bodyColumns, scroll.bodyRows) ?? [];

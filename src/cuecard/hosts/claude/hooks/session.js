@@ -77,7 +77,7 @@ export class Session {
   }
 
   async #ask(method, params, read) {
-    if (!(await this.ready())) throw new Error("Cuecard is off in this session. Answer in text.");
+    if (!(await this.ready())) throw new Error("Cuecard is off in this session.");
     return this.#link.request(method, params, read);
   }
 
