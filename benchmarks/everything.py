@@ -19,6 +19,7 @@ TOPICS = (
     "script",
     "web",
     "hosts",
+    "claude",
     "latency",
     "vmark",
 )

@@ -2,6 +2,8 @@
 
 import json
 import os
+import re
+import shutil
 import signal
 import time
 
@@ -161,6 +163,45 @@ def test_off_the_fullscreen_layout_the_command_gives_the_keyboard(claude):
     terminal.see("Noted 3.")
     assert claude.model.said("user")[-1] == "ne/"
     assert MODE in mode(claude)
+
+
+def test_vmarks_tools_ask_for_permission_and_the_card_waits_meanwhile(claude):
+    (claude.home / ".local/share/app.vmark").mkdir(parents=True)
+    terminal = claude.start("--permission-mode", "default")
+    change = Call("vmark_document", {"action": "write", "content": "x"})
+    claude.model.script(
+        Call("genui_render", {"code": FORM}),
+        Call("vmark_session", {"action": "get_state"}),
+        [Say("Wait.\n\nNow.", pause_after="\n\n"), change],
+    )
+    claude.ask("Ask me")
+    terminal.see("Wait.")
+    assert "VMark" in json.dumps(claude.model.request(3)["messages"][-2:])
+    claude.ask("/card")
+    terminal.see("esc leave")
+    claude.model.resume()
+    terminal.see("Do you want to proceed?")
+    terminal.keys("Escape")
+    terminal.see("The card keeps your work.")
+    terminal.click("Click here")
+    terminal.see("esc leave")
+
+
+def test_in_an_older_claude_code_and_without_the_mod_mcp_serves(claude):
+    facts = claude.plugin / "hooks/facts.js"
+    facts.write_text(re.sub(r'"oldest": \[\s*2', '"oldest": [99', facts.read_text()))
+    terminal = claude.start()
+
+    def offered():
+        number = len(claude.model.requests) + 1
+        claude.ask(f"Hello {number}")
+        terminal.see(f"Noted {number}.")
+        return [tool["name"] for tool in claude.model.request(number)["tools"] if "_render" in tool["name"]]
+
+    assert until(offered) == ["mcp__cuecard__genui_render"]
+    shutil.rmtree(claude.plugin)
+    doctor = claude.run("cuecard", "doctor")
+    assert doctor.returncode == 0 and "by MCP, since the mod is not installed" in doctor.stdout
 
 
 def test_an_upgrade_renews_the_mod_and_uninstall_leaves_nothing(claude):

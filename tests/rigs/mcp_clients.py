@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shutil
 import signal
 import sys
@@ -34,7 +35,7 @@ class Claude(Sandbox):
     def start(self, *options, **size):
         """Start the interactive host, and give its terminal once it takes input."""
         self.terminal = self.pane("claude", *options, **size)
-        self.terminal.see("shift+tab to cycle")
+        self.terminal.until(lambda: re.search("(mode|edits) on", self.terminal.screen()))
         return self.terminal
 
     def ask(self, text):

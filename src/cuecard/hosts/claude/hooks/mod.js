@@ -173,7 +173,7 @@ export function register(on) {
   });
   on("ui.focus", { component: "Pane" }, ($, e, next) => {
     if (e.requestId !== PANE || e.origin.kind !== "person" || e.element?.startsWith("ear-")) return next(e);
-    session.screen.tab(e.element);
+    if (session.screen.seated) session.screen.tab(e.element);
     return { deny: "The card has the keyboard." };
   });
   on("ui.scroll", { component: "Pane" }, ($, e, next) => {
@@ -188,7 +188,7 @@ export function register(on) {
   });
   on("ui.key", { component: "Pane" }, ($, e, next) => {
     const types = !e.ctrl && !e.meta && ([...e.key].length === 1 || ["space", "return", "tab"].includes(e.key));
-    if (e.requestId !== PANE || types) return next(e);
+    if (e.requestId !== PANE || types || !session.screen.seated) return next(e);
     session.screen.key(e);
     return {};
   });

@@ -44,6 +44,11 @@ export class Screen {
     return this.#clicked || this.#open || Date.now() - this.#leftAt < AFTERMATH;
   }
 
+  /** Whether the pane shows the card, and has the keyboard. */
+  get seated() {
+    return this.#unseatedAt === Infinity;
+  }
+
   /** Python is new, or has taken up another conversation. */
   reset() {
     this.#asked.clear();
@@ -163,7 +168,8 @@ export class Screen {
     const seated = viewport.isFullscreen ? placement === FULL : isFocused;
     this.#unseatedAt = seated ? Infinity : Math.min(this.#unseatedAt, Date.now());
     if (viewport.isFullscreen && !seated) {
-      return Text({ children: "The card is as you left it. Click here or type /card to go on." });
+      const next = isFocused ? "Claude Code has a question: press esc, and later type /card." : "Click here or type /card to go on.";
+      return Text({ children: `The card keeps your work. ${next}` });
     }
     const lines = this.#lines(FULL, viewport, bodyColumns, scroll.bodyRows) ?? [];
     const hidden = (children) => Box({ height: 0, overflow: "hidden", children });
