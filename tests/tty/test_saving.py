@@ -56,7 +56,9 @@ def test_a_card_that_was_only_looked_at_is_not_saved(show, tmp_path):
     (tmp_path / "rows.csv").write_text("name,ms\nlex,2\nparse,1\n")
     with show("rows.csv") as terminal:
         terminal.see("parse")
-        terminal.keys("down", "s", "ctrl+c")
+        terminal.keys("down", "s", "/", "lex")
+        terminal.lose("parse")
+        terminal.keys("ctrl+c")
         terminal.wait()
     assert not (tmp_path / ".cuecard").exists()
 
@@ -93,3 +95,13 @@ def test_the_browsers_form_prints_its_outcome_on_a_signal(show, tmp_path, name, 
         terminal.see("Open http")
         terminal.signal(name)
         assert terminal.wait() == status and terminal.outcome()["reason"] == f"stopped by {name}"
+
+
+def test_a_comment_that_is_still_being_typed_outlasts_a_kill(show, tmp_path):
+    (tmp_path / "x.patch").write_text("--- a/a.py\n+++ b/a.py\n@@ -1 +1 @@\n-old\n+new\n")
+    with show("x.patch") as terminal:
+        terminal.see("accept")
+        terminal.keys("c", "half a thought")
+        terminal.see("half a thought")
+    with show(Store(tmp_path / ".cuecard").records()[0].id) as terminal:
+        terminal.see("half a thought")

@@ -238,14 +238,10 @@ class SavedCard(LiveCard):
             self.catch_up()
             return Update([], [])
         card = self.card
-        before = dict(card.values)
+        before = _work_on(card) if self._untouched else None
         update = card.handle(event)
         texts = [effect.text for effect in update.effects if isinstance(effect, Reply)]
-        # Looking around is no work to keep. A script's state may hold some after any event.
-        worked = (
-            event.type == "change" or card.values != before or (update.patches and self.record.tool == "ui")
-        )
-        self._untouched &= not (texts or worked)
+        self._untouched = self._untouched and not texts and _work_on(card) == before
         if texts and self.memo is not None:
             self._answered, messages = True, [Message(texts[0], event.id, card.state)]
         else:
@@ -363,3 +359,8 @@ class SavedCard(LiveCard):
     def _pass_notes(self) -> None:
         for text in self.card.take_notes():
             self.store.outbox.add_note(self.record.conversation, f"Card {self.surface}: {text}")
+
+
+def _work_on(card: BaseCard) -> dict[str, Any]:
+    """What the person would miss. Sorting, filtering and scrolling are not that."""
+    return {name: part for name, part in card.save().items() if name != "views"}
