@@ -1,11 +1,14 @@
 """Cards inline, in Chromium behind the official AppBridge."""
 
+import json
+
 import pytest
 from playwright.sync_api import expect
 from rigs.app_host import AppHost
-from rigs.mcp import Client
+from rigs.mcp import Client, Desktop, text_of
 from rigs.pace import CLICK, Pace
 from rigs.samples import APPROVALS, YES
+from rigs.tmux import until
 
 
 @pytest.fixture
@@ -175,3 +178,62 @@ def test_a_scripts_failure_reaches_the_model_with_its_next_result(page, client):
     expect(host.view.get_by_text("disabled after five")).to_be_visible()
     note = client.render(YES)["content"][-1]["text"]
     assert "disabled" in note and "out of cheese" not in note
+
+
+def test_a_card_works_in_a_host_that_drops_meta(page, client):
+    host = AppHost(page, client, lost=["_meta"])
+    result = host.finish(title="Ship", code=YES)
+    host.view.get_by_role("button", name="Yes, ship").click()
+    assert host.messages(1) == ["Yes, ship"] and "The user can see it" in text_of(client.render(YES))
+    # What the model is told admits nobody.
+    reference = result["content"][1]["text"].split()[-1]
+    assert client.call("cuecard_view", token=reference, view="v")["isError"]
+    assert client.call("cuecard_preview", token="", reference=reference, view="v")["isError"]
+
+
+def test_a_card_that_the_host_has_lost_says_so(page, client):
+    host = AppHost(page, client, lost=["_meta", "content"])
+    host.finish(title="Ship", code=YES)
+    expect(host.view.get_by_role("alert")).to_contain_text("cannot show this card")
+    expect(host.view.get_by_role("alert")).to_be_in_viewport()
+
+
+def test_a_large_card_has_a_small_result(page, client):
+    lines = ", ".join(f'Text("Line {number}. {"word " * 100}")' for number in range(400))
+    host = AppHost(page, client)
+    assert len(json.dumps(host.finish(title="Long", code=f"root = Surface([{lines}])"))) < 2000
+    expect(host.view.get_by_text("Line 0.")).to_be_visible()
+
+
+def test_where_no_view_is_ever_mounted_the_model_is_told_and_a_tab_opens(page, tmp_path):
+    desktop = Desktop(tmp_path)
+    with Client(tmp_path, "--wait", "0.2", apps=True, env=desktop.env) as client:
+        assert "genui_wait" not in client.tools()
+        assert "If the user cannot see it" in text_of(client.render(YES))
+        until(lambda: "none of the earlier cards" in text_of(client.render(YES)))
+        page.goto(desktop.opened()[0])
+        page.get_by_role("button", name="Yes, ship").click()
+        until(lambda: "Yes, ship" in client.wait())
+        until(lambda: "notifications/tools/list_changed" in [notice["method"] for notice in client.notices])
+        assert "genui_wait" in client.tools()
+
+
+def test_vs_code_only_fills_its_box_so_the_card_can_be_pressed_again(page, client):
+    host = AppHost(page, client, name="Visual Studio Code")
+    host.finish(title="Ship", code=YES)
+    button = host.view.get_by_role("button", name="Yes, ship")
+    button.click()
+    expect(host.view.get_by_text("Press Enter there")).to_be_visible()
+    expect(host.view.get_by_text("may not have reached")).to_be_visible()
+    assert page.evaluate("[box, box = '']") == ["Yes, ship", ""]
+    button.press("Enter")
+    page.wait_for_function("box === 'Yes, ship'")
+
+
+def test_a_shell_that_the_host_has_kept_streams_after_a_restart(page, tmp_path):
+    with Client(tmp_path, apps=True) as client:
+        shell = AppHost(page, client).shell
+    with Client(tmp_path, apps=True) as client:
+        host = AppHost(page.context.new_page(), client, shell=shell)
+        host.stream(code=APPROVALS)
+        expect(host.view.get_by_text("0 of 4")).to_be_visible()

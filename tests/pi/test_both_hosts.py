@@ -138,7 +138,7 @@ def test_print_mode_has_no_card_tools_but_keeps_vmarks(host, mode):
     host.model.script(Call("vmark_session", {"action": "get_state"}))
     assert "Noted 2." in host.print("Hello", *mode).stdout
     tools = host.model.tools()
-    assert sum(name.startswith("vmark_") for name in tools) == 9
+    assert sum(name.startswith("vmark_") for name in tools) == 10
     assert "ui" not in tools and not mentions_cards(host.model.request(1))
     assert "VMark" in host.model.said("tool")[0]
 

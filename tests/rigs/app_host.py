@@ -13,14 +13,19 @@ CSP = (
 )
 ABILITIES = {"serverTools": {}, "openLinks": {}, "message": {"text": {}}}
 
-MOUNT = """async ({html, abilities, hostContext}) => {
+MOUNT = """async ({html, name, abilities, hostContext}) => {
   const frame = document.body.appendChild(document.createElement("iframe"));
   frame.sandbox = "allow-scripts";
   frame.style = "width: 100%; height: 0; border: 0; color-scheme: inherit";
   window.messages = [], window.links = [], window.refusing = false;
-  window.bridge = new Apps.AppBridge(null, {name: "test", version: "1"}, abilities, {hostContext});
+  window.bridge = new Apps.AppBridge(null, {name, version: "1"}, abilities, {hostContext});
   bridge.oncalltool = (params) => callTool(params);
   bridge.onmessage = async (message) => refusing ? {isError: true} : (messages.push(message), {});
+  // VS Code fills the chat's box, if that is empty.
+  window.box = "";
+  if (name === "Visual Studio Code") {
+    bridge.onmessage = async ({content}) => box ? {isError: true} : (box = content[0].text, {});
+  }
   bridge.onopenlink = async ({url}) => refusing ? {isError: true} : (links.push(url), {});
   bridge.onsizechange = ({height}) => { frame.style.height = `${height}px` };
   const ready = new Promise((resolve) => { bridge.oninitialized = resolve });
@@ -40,10 +45,13 @@ def _bridge():
 
 
 class AppHost:
-    """One view in `page`. `view` finds things in it, and `faults` gathers its errors and CSP violations."""
+    """One view in `page`. `view` finds things in it, and `faults` gathers its errors and CSP violations.
 
-    def __init__(self, page, client, abilities=ABILITIES, **context):
-        self.page, self.client = page, client
+    As real hosts do, it may have a `shell` from an earlier server, and may drop the `lost` parts of a result.
+    """
+
+    def __init__(self, page, client, abilities=ABILITIES, name="test", shell=None, lost=(), **context):
+        self.page, self.client, self._lost = page, client, lost
         self.faults, self.calls = [], []
         page.on("console", lambda message: message.type == "error" and self.faults.append(message.text))
         page.on("pageerror", lambda error: self.faults.append(str(error)))
@@ -51,11 +59,11 @@ class AppHost:
         page.add_script_tag(content=_bridge())
         self._listed = client.tools()
         uri = self._listed["genui_render"]["_meta"]["ui"]["resourceUri"]
-        (shell,) = client.request("resources/read", uri=uri)["contents"]
-        html = shell["text"].replace(
+        self.shell = shell or client.request("resources/read", uri=uri)["contents"][0]["text"]
+        html = self.shell.replace(
             "<head>", f'<head><meta http-equiv="Content-Security-Policy" content="{CSP}">', 1
         )
-        page.evaluate(MOUNT, {"html": html, "abilities": abilities, "hostContext": context})
+        page.evaluate(MOUNT, {"html": html, "name": name, "abilities": abilities, "hostContext": context})
         self.view = page.frame_locator("iframe")
 
     def send(self, method, params):
@@ -68,7 +76,8 @@ class AppHost:
         """Make the model's call, and hand the view its result."""
         self.send("sendToolInput", {"arguments": arguments})
         result = self.client.call(tool, **arguments)
-        self.send("sendToolResult", result)
+        kept = {part: value for part, value in result.items() if part not in self._lost}
+        self.send("sendToolResult", {"content": [], **kept})
         return result
 
     def press(self, label):

@@ -2,6 +2,7 @@
 
 import json
 import re
+import shutil
 import sys
 import threading
 from contextlib import contextmanager
@@ -10,7 +11,7 @@ import pytest
 from rigs import mcp
 from rigs.app_host import AppHost
 from rigs.browser import chromium
-from rigs.model import Call, Say
+from rigs.model import Call, Say, filled
 from rigs.omp import Omp
 from rigs.opencode import OpenCode
 from rigs.pi import Pi
@@ -198,3 +199,50 @@ def test_omp_asks_for_approval_by_each_tools_tier(tmp_path):
             "vmark.workspace.new",
         ]
         assert "approval" in host.model.said("tool")[-1].lower()
+
+
+@every_agent
+def test_the_tools_appear_at_vmarks_first_start_and_take_filled_in_calls(kind, tmp_path):
+    def full(name, /, **given):
+        def turn(request):
+            (tool,) = (each["function"] for each in request["tools"] if each["function"]["name"] == name)
+            return Call(name, filled(tool["parameters"], given))
+
+        return turn
+
+    with agent_with_vmark(kind, tmp_path) as (host, double):
+        shutil.rmtree(double.port_file.parent)
+        tab = double.app.add(TEXT)
+        flow = double.app.add("name: Old\n", "/notes/workflows/ci.yml", active=False)
+        patch = {"kind": "workflow.set", "path": "name", "value": "New"}
+        host.model.script(
+            Say("Not yet."),
+            full("vmark_document", action="read"),
+            full("vmark_document", action="edit", edits=EDITS),
+            full("vmark_workflow", action="apply_patch", tabId=flow.id, patches=[patch], force=True),
+            full("vmark_workspace", action="switch_tab", tabId=flow.id),
+            full("vmark_browser", action="act", operation="click", role="link", name="Next"),
+            full("vmark_browser_read", action="wait_for", text="Saved"),
+            Say("All done."),
+        )
+        pane = host.start()
+        host.ask("Hello")
+        pane.see("Not yet.")
+        assert not NAMES & set(host.model.tools())
+        double.port_file.parent.mkdir()
+        double.start()
+        host.ask("Fix it")
+        pane.see("All done.")
+        assert [said for said in host.model.said("tool") if "error" in json.loads(said)] == []
+        assert "ten" in tab.disk and flow.store == "name: New\n" and double.app.active is flow
+
+
+def test_mcp_announces_the_tools_at_vmarks_first_start(tmp_path):
+    double = Double(tmp_path / "home")
+    double.port_file.parent.rmdir()
+    with mcp.Client(tmp_path, env=double.env) as client:
+        assert client.greeting["capabilities"]["tools"]["listChanged"] and not NAMES & set(client.tools())
+        double.port_file.parent.mkdir()
+        until(lambda: client.notices)
+        assert client.notices[0]["method"] == "notifications/tools/list_changed"
+        assert set(client.tools()) >= NAMES

@@ -6,10 +6,11 @@ from cuecard.card.base import BaseCard
 from cuecard.nodes.text import clean
 
 _MOST_PROBLEMS = 20
+SEEN = "The user can see it, so do not repeat its content."
 
 
 def shown(card: BaseCard, surface: str) -> str:
-    lines = [f"Card shown, surfaceID {surface}. The user can see it, so do not repeat its content."]
+    lines = [f"Card shown, surfaceID {surface}. {SEEN}"]
     if card.shapes:
         lines += ["Sources:", *card.shapes]
     if found := card.model_problems:

@@ -175,7 +175,8 @@ export class Extension {
   async #prepare(event, ctx) {
     // omp's `/move` and `!cd` change the folder without an event.
     if (this.#visible && ctx.sessionManager.getCwd() !== this.#folder) await this.#open(ctx);
-    const offer = await orNothing(this.#start());
+    let offer = await orNothing(this.#start());
+    if (this.#offered && offer?.tools.length === 0) offer = (await this.#offerAgain()) ?? offer;
     if (offer && !this.#offered) {
       this.#offered = true;
       if (offer.problem) this.#warn(offer.problem);
@@ -191,6 +192,14 @@ export class Extension {
       systemPrompt: addNote(event, this.#offer.note),
       message: this.#notes ? { customType: NOTES, content: this.#notes, display: false } : undefined,
     };
+  }
+
+  /** VMark may have run for the first time since Python was last asked. */
+  async #offerAgain() {
+    const offer = await orNothing(this.#client.request("offer"));
+    if (!offer?.tools.length) return;
+    [this.#ready, this.#offered] = [Promise.resolve(offer), false];
+    return offer;
   }
 
   async #withhold() {
@@ -212,6 +221,8 @@ export class Extension {
         openWorldHint: tool.openWorld,
       },
       approval: tool.tier,
+      // Left unsaid, OpenAI's Responses API makes a model fill in every optional argument.
+      strict: false,
       // A call from a script of pi's has no block to draw a card in.
       exposure: tool.streams ? "model-only" : "direct",
       // Without these, omp hides the tool behind `xd://` and adds an argument of its own.

@@ -10,6 +10,8 @@ const awaited = new Map();
 let lastId = 0;
 let abilities = {};
 let room = null;
+// VS Code only puts a message into the chat's box, and the person may never send it.
+let onlyDrafts = false;
 
 // A browser paints the whole of a frame on every change, however little of it is in sight. Past this height the view scrolls.
 const TALLEST = 3000;
@@ -31,6 +33,8 @@ const callTool = async (name, args) => (await askFor("tools/call", { name, argum
 
 // One call is in flight at a time. What comes up meanwhile joins the next, so a slow host costs frames, not input.
 const due = { partial: null, messages: [], settled: [], poll: false };
+let lastResult = null;
+let expected = false;
 let ticket = null;
 let shown = "";
 let streams = true;
@@ -77,7 +81,7 @@ async function operate() {
     answer = await callTool("cuecard_view", args);
   } catch (error) {
     due.settled.unshift(...args.settled);
-    if (!root.querySelector(".cc") || args.fresh === "first") paint(ticket.picture);
+    if (ticket.picture && (!root.querySelector(".cc") || args.fresh === "first")) paint(ticket.picture);
     [fresh, due.messages] = [true, []];
     return warn(`This card is not connected: ${error.message}`, true);
   }
@@ -91,15 +95,17 @@ async function operate() {
 async function deliver({ id, text }) {
   const message = { role: "user", content: [{ type: "text", text }] };
   const sent = await askFor("ui/message", message).then(() => true, () => false);
-  due.settled.push({ id, sent });
+  if (onlyDrafts) warn(sent ? "Your answer is in the chat box. Press Enter there to send it." : "Empty the chat box, and press again.");
+  due.settled.push({ id, sent: sent && !onlyDrafts });
   poll();
 }
 
 function warn(text, mendable = false) {
   notice.firstElementChild.textContent = text;
   [notice.hidden, retry.hidden] = [false, !mendable];
+  reportHeight();
 }
-retry.addEventListener("click", poll);
+retry.addEventListener("click", () => (ticket ? poll() : show(lastResult)));
 
 function openLink(url) {
   if (retry.hidden) notice.hidden = true;
@@ -150,6 +156,23 @@ function stream({ arguments: given }) {
   work();
 }
 
+async function show(result) {
+  lastResult = result;
+  const reference = result.content?.map(({ text }) => /^For the card's view: (.+)$/m.exec(text ?? "")).findLast(Boolean)?.[1];
+  let found = result._meta?.cuecard;
+  if (!found && !reference && (result.isError || !expected)) return discard();
+  [streams, due.partial] = [false, null];
+  try {
+    if (!found && reference && abilities.serverTools) found = await callTool("cuecard_preview", { token: SHELL, reference });
+  } catch (error) {
+    return warn(`This card is not connected: ${error.message}`, true);
+  }
+  if (!found || !(abilities.serverTools || found.picture)) return warn("This app cannot show this card. Tell the agent so.");
+  [ticket, fresh, root.hidden] = [found, "first", false];
+  if (abilities.serverTools) poll();
+  else paint(ticket.picture);
+}
+
 const HANDLERS = {
   "ui/notifications/host-context-changed"(context) {
     takeContext(context);
@@ -157,14 +180,12 @@ const HANDLERS = {
   },
   "ui/notifications/tool-input-partial": stream,
   // The last partial may stop short, and the host may now ask the person before it makes the call.
-  "ui/notifications/tool-input": (params) => shown && params.arguments?.code !== shown && stream(params),
-  "ui/notifications/tool-cancelled": () => ticket || discard(),
-  "ui/notifications/tool-result"({ _meta }) {
-    if (!_meta?.cuecard) return discard();
-    [ticket, streams, fresh, root.hidden] = [_meta.cuecard, false, "first", false];
-    if (abilities.serverTools) poll();
-    else paint(ticket.picture);
+  "ui/notifications/tool-input"(params) {
+    expected = Boolean(params.arguments?.code) || params.arguments?.action === "propose";
+    if (shown && params.arguments?.code !== shown) stream(params);
   },
+  "ui/notifications/tool-cancelled": () => ticket || discard(),
+  "ui/notifications/tool-result": show,
   "ui/resource-teardown": () => work(),
   ping() {},
 };
@@ -200,8 +221,9 @@ ask("ui/initialize", {
   protocolVersion: "2026-01-26",
   appInfo: { name: "cuecard", version: VERSION },
   appCapabilities: { availableDisplayModes: ["inline"] },
-}).then(({ hostCapabilities, hostContext = {} }) => {
+}).then(({ hostCapabilities, hostInfo, hostContext = {} }) => {
   abilities = hostCapabilities;
+  onlyDrafts = /^(Visual Studio Code|Code - |VSCodium)/.test(hostInfo?.name);
   takeContext(hostContext);
   post({ method: "ui/notifications/initialized", params: {} });
   new ResizeObserver(reportHeight).observe(document.body);

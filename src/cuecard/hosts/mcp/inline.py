@@ -1,16 +1,21 @@
 """Cards as an MCP App: a fixed shell, and the two app-only tools through which it reaches a card.
 
-The shell's token admits previews, which read nothing and send nothing. A card's token comes with its
-result's `_meta`. It names the card in the store, so a view outlives the server that made it.
+The shell's token admits previews. A card's token comes with its result's `_meta`, and names the card in the
+store, so a view outlives the server that made it. Some hosts drop `_meta`. So the result's text has a
+*reference* too, which is no secret: only together with the shell's token does it give the card's.
 """
 
 from __future__ import annotations
 
 import asyncio
+import hashlib
 import json
+import os
 import secrets
 import time
 from collections.abc import Callable
+from contextlib import suppress
+from functools import cached_property
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any, TypeVar
@@ -33,6 +38,8 @@ STATIC = "This is a picture of the card: here it cannot be operated. Answer in t
 
 # A view that was dropped to make room starts again from the store on its next call.
 _MOST_VIEWS, _MOST_PREVIEWS = 256, 16
+# Claude Desktop swaps a result of over 150,000 characters for a pointer.
+_LARGEST_PICTURE = 60_000
 
 _NEEDS_TOKEN = {"type": "object", "properties": {"token": {"type": "string"}}, "required": ["token"]}
 PREVIEW = Tool("cuecard_preview", "For a card's own view: draws a program as it arrives.", _NEEDS_TOKEN)
@@ -43,11 +50,25 @@ APP_TOOLS = (PREVIEW, VIEW)
 class Views:
     """The views that a client has mounted, each of one call."""
 
-    def __init__(self, conversation: Callable[[str], Conversation]) -> None:
-        self._conversation = conversation
-        self._token = secrets.token_urlsafe(24)
+    def __init__(self, conversation: Callable[[str], Conversation], home: Path) -> None:
+        self.have_called = False
+        """Whether any has reached its card, which is the only proof that the client shows them."""
+        self._conversation, self._home = conversation, home
         self._previews: dict[str, tuple[Card, HtmlViewer]] = {}
         self._views: dict[str, PageView] = {}
+
+    @cached_property
+    def _token(self) -> str:
+        """The same at each start, since a host may keep the shell."""
+        file, token = self._home / "app-token", secrets.token_urlsafe(24)
+        with suppress(OSError, ValueError):
+            if len(kept := file.read_text("ascii")) == len(token):
+                return kept
+        with suppress(OSError):
+            self._home.mkdir(0o700, parents=True, exist_ok=True)
+            with open(file, "w", opener=lambda path, flags: os.open(path, flags, 0o600)) as out:
+                out.write(token)
+        return token
 
     def shell(self) -> str:
         here = Path(__file__).parent
@@ -60,7 +81,9 @@ class Views:
         """What a view needs to operate the card, or to draw it where it cannot reach us."""
         picture = HtmlViewer(live, KEY, inert=True)
         picture.tell(STATIC)
-        return {"token": f"{conversation}/{live.call}", "picture": picture.frame()}
+        frame = picture.frame()
+        fits = len(json.dumps(frame)) <= _LARGEST_PICTURE
+        return {"token": f"{conversation}/{live.call}", "picture": frame if fits else None}
 
     async def call(self, tool: str, arguments: dict[str, Any]) -> dict[str, Any]:
         """Run an app-only tool, or raise `PermissionError`."""
@@ -69,7 +92,19 @@ class Views:
             return await self._operate(token, view, arguments)
         if not secrets.compare_digest(token.encode(), self._token.encode()):
             raise PermissionError("This tool is for a card's own view.")
-        return self._preview(view, arguments)
+        if "reference" not in arguments:
+            return self._preview(view, arguments)
+        id, _, digest = str(arguments["reference"]).rpartition("/")
+        conversation, call = self._find(id, lambda call: _digest(call) == digest)
+        return {"token": f"{conversation.id}/{call}"}
+
+    def _find(self, id: str, is_it: Callable[[str], bool]) -> tuple[Conversation, str]:
+        if id.startswith("mcp-"):
+            conversation = self._conversation(id)
+            conversation.sync()
+            for call in filter(is_it, conversation.cards):
+                return conversation, call
+        raise PermissionError("The card is not among the saved ones, or this is not its view.")
 
     def _preview(self, view: str, arguments: dict[str, Any]) -> dict[str, Any]:
         if arguments.get("restart") or view not in self._previews:
@@ -82,11 +117,8 @@ class Views:
 
     async def _operate(self, token: str, view: str, arguments: dict[str, Any]) -> dict[str, Any]:
         id, _, call = token.rpartition("/")
-        conversation = self._conversation(id) if id.startswith("mcp-") else None
-        if conversation:
-            conversation.sync()
-        if conversation is None or call not in conversation.cards:
-            raise PermissionError("The card is not among the saved ones, or this is not its view.")
+        conversation, _ = self._find(id, call.__eq__)
+        self.have_called = True
         for receipt in _list(arguments, "settled"):
             conversation.replies.settle(int(receipt["id"]), bool(receipt["sent"]))
         if arguments.get("fresh") == "first":
@@ -120,6 +152,15 @@ class Views:
         if dropped := _keep(self._views, name, view, _MOST_VIEWS):
             dropped.close()
         return view
+
+
+def reference(conversation: str, live: SavedCard) -> str:
+    """The line of a result by which its view can ask for the card."""
+    return f"For the card's view: {conversation}/{_digest(live.call)}"
+
+
+def _digest(call: str) -> str:
+    return hashlib.sha256(call.encode()).hexdigest()[:10]
 
 
 def _list(arguments: dict[str, Any], name: str) -> list[Any]:

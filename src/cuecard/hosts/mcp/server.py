@@ -16,17 +16,19 @@ from typing import Any, NamedTuple
 
 import anyio
 import mcp.types as types
-from mcp.server import Server, ServerRequestContext
+from mcp.server import NotificationOptions, Server, ServerRequestContext
 from mcp.server.apps import APP_MIME_TYPE, EXTENSION_ID, client_supports_apps
 from mcp.server.stdio import stdio_server
 from mcp.shared.exceptions import MCPError
 
 from cuecard.agent.conversation import Conversation
+from cuecard.agent.report import SEEN
 from cuecard.agent.tools import CARD_TOOLS, WAIT, Result, Tool, note, offered
 from cuecard.hosts.common import settings
 from cuecard.hosts.common.signals import on_ending_signals
 from cuecard.hosts.mcp import codex
-from cuecard.hosts.mcp.inline import APP_TOOLS, SHELL_URI, Views
+from cuecard.hosts.mcp.changes import ToolChanges
+from cuecard.hosts.mcp.inline import APP_TOOLS, SHELL_URI, Views, reference
 from cuecard.hosts.mcp.output import Output
 from cuecard.hosts.mcp.outside import Outside
 from cuecard.hosts.mcp.panes import Panes
@@ -36,6 +38,12 @@ from cuecard.hosts.mcp.tmux import codex_pane, inherited_pane
 Context = ServerRequestContext[Any, Any]
 
 UNSEEN = "Not shown: nobody can see a card in this run. Answer in text."
+_UNPROVEN = (
+    "This app should show it, so do not repeat its content. If the user cannot see it, make the same call "
+    "again, and it will open outside the app."
+)
+_NOT_INLINE = "This app has shown none of the earlier cards."
+_VIEW_SECONDS = 10.0
 # Clients commonly give up on a call after 60 seconds.
 _OFFER_SECONDS = 45
 SHELL_META = {"ui": {"prefersBorder": False}}
@@ -63,9 +71,8 @@ async def serve(options: Options) -> None:
         with closing(chosen):
             async with aclosing(Handlers(options, chosen, output)) as handlers:
                 server = handlers.server()
-                running = asyncio.create_task(
-                    server.run(incoming, outgoing, server.create_initialization_options())
-                )
+                greeting = server.create_initialization_options(NotificationOptions(tools_changed=True))
+                running = asyncio.create_task(server.run(incoming, outgoing, greeting))
                 on_ending_signals(stop)
                 await asyncio.wait([running])
         if signals:
@@ -87,7 +94,10 @@ class Handlers:
         self._conversations: dict[str, Conversation] = {}
         self._outsides: dict[str, Outside] = {}
         self._browser = Browser(options.port)
-        self._views = Views(self._conversation)
+        self._views = Views(self._conversation, chosen.home)
+        self._first_inline: float | None = None
+        self._changes = ToolChanges()
+        self._lifetime.callback(self._changes.close)
 
     def server(self) -> Server[Any]:
         server: Server[Any] = Server(
@@ -96,6 +106,7 @@ class Handlers:
             instructions=note(skills=False) if self._cards else None,
             on_list_tools=self._list_tools,
             on_call_tool=self._call_tool,
+            on_subscriptions_listen=self._changes.listen,
             on_list_resources=self._list_resources,
             on_read_resource=self._read_resource,
         )
@@ -111,7 +122,15 @@ class Handlers:
         return self._cards and self._options.show == "auto" and client_supports_apps(ctx)
 
     def _tools(self, inline: bool) -> list[Tool]:
-        return offered(cards=self._cards, skills=False, waits=not inline, vmark=self._settings.vmark)
+        waits = not inline or bool(self._outsides)
+        return offered(cards=self._cards, skills=False, waits=waits, vmark=self._settings.vmark)
+
+    def _views_fail(self) -> bool:
+        """Whether the client has had time to mount a view of some card, and none has called."""
+        now = time.monotonic()
+        since, self._first_inline = self._first_inline, self._first_inline or now
+        patience = min(_VIEW_SECONDS, self._options.wait)
+        return not self._views.have_called and since is not None and now - since >= patience
 
     async def _list_tools(self, ctx: Context, _params: object) -> types.ListToolsResult:
         inline = self._inline(ctx)
@@ -119,6 +138,7 @@ class Handlers:
             _listing(tool, {"resourceUri": SHELL_URI} if inline and _may_show(tool) else None)
             for tool in self._tools(inline)
         ]
+        self._changes.watch(ctx.session, lambda: [tool.name for tool in self._tools(inline)])
         if inline:
             listed += [_listing(tool, {"visibility": ["app"]}) for tool in APP_TOOLS]
         return types.ListToolsResult(tools=listed)
@@ -168,9 +188,14 @@ class Handlers:
             result = await asyncio.wrap_future(conversation.call(call, tool.name, arguments, seen))
 
         live = None if result.is_error else conversation.cards.get(call)
-        if live and not inline:
-            result = result._replace(text=f"{result.text}\n{await (await outside()).show(live, offer)}")
+        if live and (not inline or self._views_fail()):
+            where = f"{_NOT_INLINE} " * inline + await (await outside()).show(live, offer)
+            result = result._replace(text=f"{result.text}\n{where}")
+        elif live and not self._views.have_called:
+            result = result._replace(text=result.text.replace(SEEN, _UNPROVEN, 1))
         outcome = _outcome(result, {"cuecard": self._views.ticket(id, live)} if live and inline else None)
+        if live and inline:
+            outcome.content.append(types.TextContent(text=reference(id, live)))
         # MCP has no hidden messages, so what has gone wrong in a card since travels with the next result.
         if notes := conversation.take_notes():
             outcome.content.append(types.TextContent(text=_sendable(notes)))

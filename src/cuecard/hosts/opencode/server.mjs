@@ -100,6 +100,15 @@ class Plugin {
     ));
   }
 
+  /** VMark may have run for the first time since Python was last asked. */
+  async #refresh() {
+    await this.#ready();
+    const { tools } = await this.#python.request("offer");
+    if (tools.length === this.#offer.tools.length) return;
+    this.#offering = undefined;
+    await this.#ready();
+  }
+
   #cardTools() {
     return this.#offer.tools.filter(({ streams }) => streams).map(({ name }) => name);
   }
@@ -155,7 +164,7 @@ class Plugin {
     // Only the app sends `displayText`. In a browser it has no plugins, and a TUI left open is no help there.
     const sent = metadata?.displayText === undefined ? {} : { sent: messageID };
     try {
-      const [watched] = await Promise.all([metadata?.genui === true || this.#audience.sees(sessionID, sent), this.#ready()]);
+      const [watched] = await Promise.all([metadata?.genui === true || this.#audience.sees(sessionID, sent), this.#refresh()]);
       if (!watched || this.#cardTools().length === 0) return await storage.remove(`seen/${sessionID}`);
       await storage.set(`seen/${sessionID}`, true);
       const notes = await this.#ask("turn", sessionID);
