@@ -53,6 +53,8 @@ class Model:
 
     def __init__(self, listener):
         self.requests = []
+        self.refused = []
+        """The bodies of requests in other providers' forms, which it does not answer."""
         self.chunk = 12
         self.url = f"http://127.0.0.1:{listener.getsockname()[1]}/v1"
         self._turns = deque()
@@ -127,7 +129,8 @@ class _Handler(BaseHTTPRequestHandler):
     def do_POST(self):
         body = self.rfile.read(int(self.headers.get("Content-Length", 0)))
         if not self.path.endswith("/chat/completions"):
-            return self.send_error(404)
+            self.server.model.refused.append(body)
+            return self.send_error(400)
         self.send_response(200)
         self.send_header("Content-Type", "text/event-stream")
         self.end_headers()
