@@ -178,7 +178,7 @@ def test_an_mcp_app_shows_a_proposal_and_sends_its_outcome(tmp_path):
     ):
         tab, host = double.app.add(TEXT), AppHost(browser.new_page(), client)
         host.finish("vmark_document", action="propose", edits=EDITS)
-        host.view.get_by_role("button", name="Accept", exact=True).nth(1).click()
+        host.view.get_by_role("button", name=re.compile("Accept(?! file)")).nth(1).click()
         host.view.get_by_text("1 accepted").wait_for()
         host.press("Send")
         assert '"written": [2]' in host.messages(1)[0]
