@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 from rigs.mcp_clients import Claude, Codex
 from rigs.model import Call, Say
+from rigs.repository import Repository
 from rigs.samples import YES
 from rigs.tmux import until
 
@@ -134,16 +135,19 @@ def test_an_answer_wakes_codex_once(tmp_path, agent):
         assert user_messages(box).count("Yes, ship") == 1
 
 
-def test_in_codex_a_command_opens_a_pane_and_queues_its_answer(tmp_path):
+@pytest.mark.parametrize(("command", "place"), [("annotate", "Drop the table."), ("review", "a.py")])
+def test_in_codex_a_command_opens_a_pane_and_queues_its_answer(tmp_path, command, place):
     with Codex(tmp_path) as box:
+        Repository(box.work).commit({"a.py": "retries = 1\n"})
+        (box.work / "a.py").write_text("retries = 5\n")
         box.model.script(Say("Drop the table."))
         terminal = start_in_tmux(box, "codex", "What now?")
         terminal.see("Drop the table.")
-        terminal.type(f"!{Path(sys.executable).with_name('cuecard')} annotate")
-        terminal.see("annotate")
+        terminal.type(f"!{Path(sys.executable).with_name('cuecard')} {command}")
+        terminal.see(command)
         time.sleep(0.5)  # Codex takes an Enter that follows at once for part of a paste.
         terminal.keys("Enter")
-        terminal.see("Approve")
+        terminal.see("esc close")
         terminal.keys("c")
         terminal.see("Comment on")
         terminal.type("Keep a backup")
@@ -153,4 +157,4 @@ def test_in_codex_a_command_opens_a_pane_and_queues_its_answer(tmp_path):
         terminal.keys("Enter")
         terminal.see("Noted 2.")
         *before, answer = user_messages(box)
-        assert "Drop the table." in answer and "Keep a backup" in answer and "backup" not in "".join(before)
+        assert place in answer and "Keep a backup" in answer and "backup" not in "".join(before)

@@ -13,6 +13,10 @@ from rigs.pi import EXTENSION
 from rigs.samples import APPROVALS, YES
 from rigs.tmux import until
 
+from cuecard.live.saved import SavedCard
+from cuecard.nodes import Event
+from cuecard.store import Store
+
 
 @pytest.fixture
 def server(tmp_path):
@@ -173,3 +177,20 @@ ui.mount({describe: () => col([spinner(), text(state.pace ?? "counting")]), onEv
         assert "steady" in terminal.screen()
     frames = set()
     one.until(lambda: frames.update(re.findall("│ ([⠁-⣿])", one.screen())) or len(frames) > 1)
+
+
+def test_a_deleted_sessions_cards_are_shut(server):
+    """Only an open session takes the answers that are given elsewhere."""
+    store, cards = Store(server.home / ".local/share/cuecard"), []
+    for session in (server.session(), server.session()):
+        terminal = server.attach(session)
+        server.model.script(render(YES), Say("Shown."))
+        server.ask("Ask")
+        terminal.see("Shown.")
+        cards.append(SavedCard(store, store.records(session)[0]))
+    deleted, kept = cards
+    server.api("delete", f"/api/session/{deleted.record.conversation}")
+    for live in cards:
+        live.handle(Event(next(node.id for node in live.tree().walk() if node.kind == "button"), "press"))
+    terminal.see("Noted 5.")
+    assert [store.outbox.of_card(live.id)[0].status != "pending" for live in (deleted, kept)] == [False, True]

@@ -34,6 +34,7 @@ class Plugin {
   #endedAt = 0;
   #opened = new Map();
   #busy = new Set();
+  #deleted = new Set();
   /** The session of each tool call that has no result yet. */
   #running = new Map();
 
@@ -63,6 +64,8 @@ class Plugin {
       present: async (answer) => (this.#audience.present(answer), {}),
       view: async ({ session, viewer, messages }) => {
         this.#audience.present({ viewer });
+        // A viewer says goodbye after its session is deleted, which must not open that again.
+        if (this.#deleted.has(session)) return { attached: true };
         return { attached: await this.#ask("view", session, { viewer, messages }) };
       },
       locate: async ({ session, mark, text, code, closed }) => {
@@ -221,6 +224,7 @@ class Plugin {
       "session.forked": (session, { parentID }) => void (this.#opened.has(parentID) && this.#open(session)),
       "session.moved": (session) => (rest(session), this.#shut(session)),
       "session.deleted": async (session) => {
+        this.#deleted.add(session);
         this.#shut(session);
         for (const key of ["seen", "undone"]) await this.#ctx.storage.remove(`${key}/${session}`);
       },
