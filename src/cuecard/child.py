@@ -20,6 +20,8 @@ if TYPE_CHECKING:
 
 # A child keeps to its CPU limit itself, except on Windows. This is for one that no longer answers at all.
 _PATIENCE = 10.0
+MOST_MEMORY = 1 << 30
+_SYSTEM_LIMITS_MEMORY = sys.platform == "linux"
 _BOOT = "import sys; sys.path[:] = sys.argv[1:]; from {} import main; main()"
 # What Python needs to start, dates need to be local, and fonts need to be found.
 _ENVIRONMENT = (
@@ -37,9 +39,13 @@ class OverdueError(ChildError):
 
 
 class Child:
-    """The host's end. `module` has the `main` that the process runs. Its users take `lock` in turn."""
+    """The host's end. `module` has the `main` that the process runs. Its users take `lock` in turn.
 
-    def __init__(self, module: str) -> None:
+    Only Linux holds a process to `limit_memory`. Elsewhere the host ends one that passes `memory`.
+    """
+
+    def __init__(self, module: str, memory: int | None = None) -> None:
+        self._memory = None if _SYSTEM_LIMITS_MEMORY else memory
         self.lock = threading.Lock()
         self._module = module
         self._process: Popen[bytes] | None = None
@@ -118,9 +124,19 @@ class Child:
             process, deadline = self._process, self._deadline
             if process and deadline is not None:
                 self._busy.set()
-                if time.monotonic() > deadline:
+                if time.monotonic() > deadline or (self._memory and _resident(process.pid) > self._memory):
                     with contextlib.suppress(OSError):
                         process.kill()
+
+
+def _resident(pid: int) -> int:
+    import psutil
+
+    with contextlib.suppress(psutil.Error):
+        # On Windows, a virtual environment's Python only launches the real one.
+        process = psutil.Process(pid)
+        return sum(each.memory_info().rss for each in (process, *process.children()))
+    return 0
 
 
 def _libraries() -> list[str]:
@@ -146,7 +162,7 @@ def end_after(seconds: float) -> None:
         signal.setitimer(signal.ITIMER_PROF, seconds)
 
 
-def limit_memory(most: int) -> None:
+def limit_memory(most: int = MOST_MEMORY) -> None:
     """Have the child end, leaving no core, when it takes more bytes than that."""
     if sys.platform != "win32":
         import resource

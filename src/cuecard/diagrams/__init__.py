@@ -15,7 +15,7 @@ from collections.abc import Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from typing import Any, NamedTuple
 
-from cuecard.child import Child, ChildError, OverdueError
+from cuecard.child import MOST_MEMORY, Child, ChildError, OverdueError
 
 SOURCE_LIMIT = 50_000
 _QUICK_SECONDS, _SLOW_SECONDS, _FITTING_SECONDS = 0.25, 3.0, 0.05
@@ -31,7 +31,7 @@ _SPACINGS = (
 _Request = tuple[str, tuple[tuple[str, int], ...] | None]
 """A source, and the options for its cells, or none for its picture."""
 
-_quick, _slow = Child("cuecard.diagrams.worker"), Child("cuecard.diagrams.worker")
+_quick, _slow = Child("cuecard.diagrams.worker", MOST_MEMORY), Child("cuecard.diagrams.worker", MOST_MEMORY)
 _background = ThreadPoolExecutor(1, "cuecard-diagrams")
 _answers: dict[_Request, Future[Any]] = {}
 _lock = threading.Lock()

@@ -8,7 +8,6 @@ from typing import Any
 
 from cuecard.child import end_after, limit_memory, serve
 
-_MEMORY = 1 << 30
 _LOADING_SECONDS = 10.0
 # Labels are plain text here, in which these would show as they are written.
 _EMPHASIS = re.compile(r"</?(?:b|i|u|em|strong|code|small)>")
@@ -39,5 +38,5 @@ def _draw(source: str, options: Any, seconds: float) -> Any:
 
 
 def main() -> None:
-    limit_memory(_MEMORY)
+    limit_memory()
     serve(_answer, _LOADING_SECONDS)

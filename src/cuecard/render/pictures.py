@@ -15,7 +15,7 @@ from xml.etree.ElementTree import Element, tostring
 
 from defusedxml.ElementTree import fromstring
 
-from cuecard.child import Child, ChildError
+from cuecard.child import MOST_MEMORY, Child, ChildError
 from cuecard.contained import contained
 from cuecard.nodes.sanitise.svg import clean_svg
 
@@ -30,7 +30,7 @@ _NUMBER = re.compile(r"[-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?")
 _UNDRAWN = frozenset({"defs", "symbol", "clipPath", "mask", "pattern", "marker", "title", "desc"})
 _INHERITED = ("font-size", "text-anchor", "dominant-baseline")
 _SIZING = re.compile(r' (?:width|height|preserveAspectRatio)="[^"]*"')
-_RASTERISER = Child("cuecard.render.rasteriser")
+_RASTERISER = Child("cuecard.render.rasteriser", MOST_MEMORY)
 _UNDRAWABLE: set[int] = set()
 """The hashes of the SVGs that have ended the rasteriser, so that each costs its wait only once."""
 

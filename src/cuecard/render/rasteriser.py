@@ -14,7 +14,6 @@ import resvg_py
 from cuecard.child import limit_memory, serve
 
 _SECONDS = 3.0
-_MEMORY = 1 << 30
 # resvg draws no text at all unless it is given the name of a font that is installed.
 _FONTS = (
     'text, tspan {font-family: Arial, Helvetica, "Liberation Sans", "Noto Sans", "DejaVu Sans", "Segoe UI"}'
@@ -32,5 +31,5 @@ def _draw(request: bytes) -> bytes:
 
 
 def main() -> None:
-    limit_memory(_MEMORY)
+    limit_memory()
     serve(_draw, _SECONDS)

@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import re
 import weakref
+from importlib.util import find_spec
 from typing import Any
 
 import orjson
@@ -75,6 +76,11 @@ class Kernel(Script):
             ) from None
 
     def _load(self) -> Answer:
+        if not find_spec("_quickjs"):
+            raise FaultError(
+                "scripts cannot run on this machine, which has no build of their engine. Use genui_render. "
+                "With a C compiler, the user can install cuecard[scripts]"
+            )
         if len(self.source) > PROGRAM_CHARS:
             raise FaultError(f"the program is past the limit of {PROGRAM_CHARS:,} characters")
         saved = dict(self.memory)

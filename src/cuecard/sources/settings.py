@@ -61,7 +61,10 @@ def read_yaml(text: str, reading: Reading) -> Any:
 
     Values are built from the parser's events: its own builder reads `3.10` as 3.1, and recurses in C.
     """
-    import yaml
+    try:
+        import yaml
+    except ImportError:
+        raise SourceError("on Windows on ARM, YAML needs Python 3.12 or later") from None
 
     stack, weight = [_Open([], None, 0)], 0
     anchors: dict[str, tuple[Any, int]] = {}

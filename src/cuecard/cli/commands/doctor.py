@@ -6,6 +6,7 @@ import argparse
 import sys
 from collections.abc import Iterator
 from importlib.metadata import version
+from importlib.util import find_spec
 from typing import NamedTuple
 
 from cuecard import vmark
@@ -45,6 +46,8 @@ def _own_findings() -> Iterator[Finding]:
     store.records("")  # It opens at its first use.
     store.close()
     yield Finding(FIX if store.trouble else FINE, "Saved cards", store.trouble or str(chosen.home))
+    if not find_spec("_quickjs"):
+        yield Finding(ABSENT, "Scripts", "no build for this machine; cuecard[scripts] compiles one")
     if not vmark.installed():
         yield Finding(ABSENT, "VMark", "not found, so its tools are not offered")
     elif not chosen.vmark:

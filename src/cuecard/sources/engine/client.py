@@ -13,7 +13,7 @@ from typing import Any
 
 import orjson
 
-from cuecard.child import Child, ChildError, OverdueError
+from cuecard.child import MOST_MEMORY, Child, ChildError, OverdueError
 from cuecard.sources.documents import exact_json
 from cuecard.sources.errors import LIMIT, PrivateError, SourceError, TooLarge
 from cuecard.sources.reading import Reading
@@ -37,7 +37,7 @@ class Client:
     """One child, and what it holds."""
 
     def __init__(self) -> None:
-        self._child = Child("cuecard.sources.engine.worker")
+        self._child = Child("cuecard.sources.engine.worker", MOST_MEMORY)
         self.used_at = 0.0
         self.paths: frozenset[str] | None = None
         """The files that its database may read, once it has one."""
