@@ -237,3 +237,18 @@ def test_a_shell_that_the_host_has_kept_streams_after_a_restart(page, tmp_path):
         host = AppHost(page.context.new_page(), client, shell=shell)
         host.stream(code=APPROVALS)
         expect(host.view.get_by_text("0 of 4")).to_be_visible()
+
+
+def test_a_frame_never_takes_the_keyboard_back_from_the_clients_prompt(page, client):
+    host = AppHost(page, client)
+    code = """state.n = 0; ui.every(100);
+    ui.mount({describe: () => col([input("say"), text("Tick " + state.n + ".")]), onEvent() { state.n++ }})"""
+    host.finish("ui", title="Clock", code=code)
+    page.evaluate("document.body.prepend(document.createElement('textarea'))")
+    host.view.get_by_role("textbox").click()
+    ticks = host.view.get_by_text("Tick")
+    for _ in range(2):
+        expect(ticks).not_to_have_text(ticks.inner_text())
+        page.locator("textarea").click()
+    expect(ticks).not_to_have_text(ticks.inner_text())
+    expect(page.locator("textarea")).to_be_focused()

@@ -1,12 +1,16 @@
 """A page behind a link that is slow, stalls or breaks says so, and keeps input in order and on target."""
 
+import json
+import re
 import time
 from contextlib import ExitStack
+from subprocess import PIPE, Popen
 
 import pytest
 from playwright.sync_api import expect
 from rigs.browser import Visit
 from rigs.proxy import Proxy
+from rigs.pty import CUECARD
 
 from cuecard.nodes import Reply
 
@@ -111,6 +115,26 @@ def test_a_tab_that_was_cut_off_hears_that_the_card_has_ended(far, host):
         host.call(host.app.close, near.board, "Answered elsewhere.")
     expect(tab.notice).to_have_text("Answered elsewhere.")
     expect(tab.page.get_by_label("Note")).to_be_disabled()
+
+
+def test_of_two_tabs_that_answer_at_once_only_one_says_sent(tmp_path, context):
+    (tmp_path / "a.genui").write_text(NOTE)
+    command, env = [*CUECARD, "show", "a.genui", "--web"], {"CUECARD_HOME": str(tmp_path / "home")}
+    with (
+        Popen(command, cwd=tmp_path, env=env, stdout=PIPE, stderr=PIPE, text=True) as show,
+        ExitStack() as stack,
+    ):
+        stack.callback(show.kill)
+        url = re.search(r"http\S+", show.stderr.readline())[0]
+        link = stack.enter_context(Proxy(url))
+        near, tab = Visit(context, url), Visit(context, link.url)
+        with link.stalled("up"):
+            tab.button("Abort").click()
+            near.button("Go").click()
+            expect(near.page.get_by_role("status")).to_contain_text("Sent")
+        expect(tab.page.get_by_role("status")).to_contain_text("another tab")
+        assert "Sent" not in tab.button("Abort").inner_text()
+        assert json.loads(show.stdout.readline())["reply"] == "Go"
 
 
 def test_a_tab_whose_server_has_gone_stops_looking_alive(far):

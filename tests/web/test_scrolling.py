@@ -200,6 +200,30 @@ def test_a_log_stays_at_its_end_only_while_it_is_scrolled_there(visit, host):
     expect(tab.page.locator(".cc-status")).to_contain_text("–700 of 700")
 
 
+def test_a_trace_scrolls_by_itself_also_while_zoomed(visit):
+    trace = "".join(f"frame {n}\\n" for n in range(200))
+    records = f'[{{name: "a", trace: "{trace}"}}, {{name: "b", trace: "only\\nthis"}}]'
+    tab = visit(f'root = Surface([Data({records}, detail="trace")])')
+    scroll_to(tab, 0.5)
+    expect(line(tab, "frame 105")).to_be_in_viewport()
+    expect(tab.page.get_by_role("gridcell", name="b", exact=True)).to_be_visible()
+    tab.keys("Tab", "z", "End")
+    expect(line(tab, "frame 199")).to_be_in_viewport()
+    tab.press("all keys")
+    tab.click(tab.page.locator(".cc-panel button", has_text="→"))
+    expect(line(tab, "only")).to_be_in_viewport()
+
+
+def test_a_last_binary_file_can_be_decided(visit, card, tmp_path):
+    binary = "diff --git a/z.png b/z.png\nBinary files a/z.png and b/z.png differ\n"
+    (tmp_path / "a.patch").write_text(PATCH + binary)
+    tab = visit(card(REVIEW))
+    scroll_to(tab, 1)
+    expect(line(tab, "z.png")).to_be_in_viewport(ratio=1)
+    tab.click(tab.page.locator(".cc-row").get_by_role("button", name="Reject").last)
+    assert [one.partition(":")[0] for one in tab.card.state["v"]["rejected"]] == ["z.png"]
+
+
 def test_a_key_copies_to_the_clipboard(visit, context):
     context.grant_permissions(["clipboard-read"])
     tab = visit('root = Surface([Data([{name: "Ada"}])])')

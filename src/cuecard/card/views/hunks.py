@@ -41,9 +41,8 @@ class HunksView(DiffView):
             notes.append({"t": f"hunk {self.hunk_at(window.cursor) + 1:,} of {count:,}"})
         if self.is_named:
             unseen = self.reach(window.cursor, window).stop - window.positions.stop if window.total else 0
-            notes += [{"t": f"↓ {unseen:,} more in this hunk", "s": "warning", "paged": True}] * (
-                unseen > 0 and not window.scrolling
-            )
+            if unseen > 0 and not window.scrolling:
+                notes.append({"t": f"↓ {unseen:,} more in this hunk", "s": "warning"})
             tally = review.tally
             notes += [
                 {"t": f"{tally[word]:,} {word}", "s": style} for word, style in _STYLES.items() if tally[word]

@@ -116,3 +116,5 @@ class Tab:
     def _updated(self, surface: str, _card: Any, update: Update) -> None:
         if any(isinstance(effect, Reply) for effect in update.effects):
             self._answered(surface)
+            if self._page:
+                self._page.stop_asking(surface)

@@ -35,9 +35,9 @@ const boxes = (() => {
     if (!total || !box.clientHeight) return null;
     const { paddingTop, paddingBottom } = box.firstElementChild.style;
     const [above, below] = [parseFloat(paddingTop), parseFloat(paddingBottom)];
-    const rest = box.scrollHeight - box.scrollTop - box.clientHeight;
+    const past = box.scrollTop - (box.scrollHeight - below);
     const screen = Math.ceil(box.clientHeight / 30);
-    const first = box.scrollTop < above ? (start * box.scrollTop) / above : total - screen - ((total - stop) * rest) / (below || 1);
+    const first = box.scrollTop < above ? (start * box.scrollTop) / above : isAtEnd(box) ? total - screen : stop + ((total - stop) * past) / (below || 1);
     const clamp = (position) => Math.max(0, Math.min(Math.round(position), total - 1));
     return [clamp(first), clamp(first + screen - 1)];
   }

@@ -6,7 +6,6 @@ function mountCards(root, send, options = {}) {
   const room = options.height ?? (() => page.defaultView.innerHeight);
   const open = options.open ?? ((url) => page.defaultView.open(url, "_blank", "noopener,noreferrer"));
   const cards = new Map();
-  const template = page.createElement("template");
   const FIELD = "input,textarea,select";
   const STOP = `:is(a[href],button,${FIELD},[tabindex]):not(:disabled,[tabindex="-1"],.cc-scroll:not([data-cc-keys]))`;
   const TYPED = "input[type=text],textarea";
@@ -19,11 +18,6 @@ function mountCards(root, send, options = {}) {
   let steering = false; // Whether a frame is moving the focus, and not the person.
   const pointer = { down: false, place: null, target: null, came: null, clicked: null };
 
-  function parse(html) {
-    template.innerHTML = html;
-    return template.content;
-  }
-
   const texts = new WeakMap(); // What each field held before its last change.
   const widths = new WeakMap();
   const fitting = new page.defaultView.ResizeObserver((entries) => {
@@ -35,97 +29,18 @@ function mountCards(root, send, options = {}) {
     }
   });
 
-  function adopt(card, html) {
-    const made = parse(html);
-    for (const element of made.querySelectorAll("[data-cc-fit]")) fitting.observe(element);
-    for (const element of made.querySelectorAll("[data-cc-id]")) card.nodes.set(element.dataset.ccId, element);
-    return made;
-  }
-
-  function forget(card, id) {
-    const element = card.nodes.get(id);
-    for (const gone of [element, ...element.querySelectorAll("[data-cc-id]")]) card.nodes.delete(gone.dataset.ccId);
-    return element;
-  }
-
-  const slotOf = (element) => (element.hasAttribute("data-cc-slot") ? element : element.querySelector("[data-cc-slot]"));
   const nodeOf = (element) => element?.closest("[data-cc-id]")?.dataset.ccId;
   const cardOf = (element) => cards.get(element.closest?.(".cc")?.cardKey);
-  const shape = (node) => node.nodeName + (node.classList?.[0] ?? "");
 
-  function morph(old, made) {
-    if (old.nodeType !== 1) {
-      if (old.data !== made.data) old.data = made.data;
-      return;
-    }
-    for (const name of old.getAttributeNames()) if (!made.hasAttribute(name)) old.removeAttribute(name);
-    for (const { name, value } of made.attributes) if (old.getAttribute(name) !== value) old.setAttribute(name, value);
-    if (!made.matches("[data-cc-slot],[data-cc-aside]")) morphRange(old, [...old.childNodes], [...made.childNodes], null);
-  }
-
-  function morphRange(parent, olds, mades, end) {
-    let next = 0;
-    const shapes = olds.map(shape);
-    const wanted = new Set(mades.map(shape));
-    for (const made of mades) {
-      while (next < olds.length && !wanted.has(shapes[next])) olds[next++].remove();
-      if (shapes[next] === shape(made)) morph(olds[next++], made);
-      else parent.insertBefore(made, olds[next] ?? end);
-    }
-    for (const old of olds.slice(next)) old.remove();
-  }
-
-  // Not by spreading them into one call, which takes no more arguments than fit on the stack.
-  function gather(nodes) {
-    const fragment = page.createDocumentFragment();
-    for (const node of nodes) fragment.append(node);
-    return fragment;
-  }
-
-  function put(card, parent, after, content) {
-    if (after) card.nodes.get(after).after(content);
-    else slotOf(card.nodes.get(parent)).prepend(content);
-  }
-
+  const { parse, adopt, morphRange, steps } = elementSteps(page, (element) => fitting.observe(element));
   const STEPS = {
+    ...steps,
     card(card, html) {
       card.nodes.clear();
       card.body.replaceChildren(adopt(card, html));
       card.panel.replaceChildren();
       card.foot.replaceChildren();
       Object.assign(card, { pointed: undefined, height: null, painted: performance.now() });
-    },
-    remove: (card, id) => forget(card, id).remove(),
-    vacate(card, id) {
-      card.vacant.set(id, page.createComment(""));
-      forget(card, id).replaceWith(card.vacant.get(id));
-    },
-    occupy: (card, id, html) => card.vacant.get(id).replaceWith(adopt(card, html)),
-    insert: (card, parent, after, html) => put(card, parent, after, adopt(card, html)),
-    order: (card, parent, after, ids) => put(card, parent, after, gather(ids.map((id) => card.nodes.get(id)))),
-    shell(card, id, html) {
-      let element = card.nodes.get(id);
-      const made = parse(html).firstElementChild;
-      const slot = slotOf(made) && slotOf(element);
-      if (element.nodeName === made.nodeName && element.hasAttribute("data-cc-slot") === made.hasAttribute("data-cc-slot")) {
-        morph(element, made);
-      } else {
-        element.replaceWith(made);
-        card.nodes.set(id, (element = made));
-      }
-      if (slot && slot !== slotOf(element)) slotOf(element).append(gather([...slot.childNodes]));
-      card.touched.add(element);
-    },
-    fill: (card, id, html) => slotOf(card.nodes.get(id)).replaceChildren(parse(html)),
-    add(card, id, html) {
-      const slot = slotOf(card.nodes.get(id));
-      slot.append(parse(html));
-      slot.normalize();
-    },
-    aside: (card, id, ...change) => STEPS.parts(card, id, ...change, card.nodes.get(id).querySelector("[data-cc-aside]")),
-    parts(card, id, start, count, html, slot = slotOf(card.nodes.get(id))) {
-      const olds = Array.from({ length: count }, (_, index) => slot.children[start + index]);
-      morphRange(slot, olds, [...parse(html).children], slot.children[start + count] ?? null);
     },
     panel(card, id, html) {
       Object.assign(card, { anchor: id, painted: performance.now() });
@@ -155,10 +70,13 @@ function mountCards(root, send, options = {}) {
     },
     focus(card, seq, id, option) {
       if (!id) place(card);
-      if (seq > card.movedAt) focusIn(id ? card.nodes.get(id) : card.panel, { option });
+      if (seq > card.movedAt && mayFocus()) focusIn(id ? card.nodes.get(id) : card.panel, { option });
     },
     leave: (card, seq) => seq > card.movedAt && card.element.contains(scope().activeElement) && scope().activeElement.blur(),
   };
+
+  // A card in a frame must not take the keyboard from the page round it.
+  const mayFocus = () => page.hasFocus() || page.defaultView.parent === page.defaultView;
 
   const boxOf = (card, id) => card.nodes.get(id)?.matches(".cc-paged") && card.nodes.get(id).querySelector("[data-cc-rows]");
 
@@ -255,7 +173,7 @@ function mountCards(root, send, options = {}) {
       boxes.restore(boxOf(card, id), mark);
       card.looks.set(id, { ...card.looks.get(id), top: boxOf(card, id).scrollTop, due: true, ...(whole && { said: null }) });
     }
-    if (card.focus && !card.element.contains(scope().activeElement) && card.nodes.has(card.focus.id)) {
+    if (card.focus && mayFocus() && !card.element.contains(scope().activeElement) && card.nodes.has(card.focus.id)) {
       const { id, caret } = card.focus;
       focusIn(card.nodes.get(id), { preventScroll: true });
       if (caret && scope().activeElement?.matches(TYPED)) scope().activeElement.setSelectionRange(...caret);
@@ -486,7 +404,7 @@ function mountCards(root, send, options = {}) {
       point(card, target);
     },
     focusout(card, { target, relatedTarget }) {
-      if (!steering && target.isConnected && page.hasFocus()) card.focus = null;
+      if (!steering && target.isConnected && scope().activeElement !== target) card.focus = null;
       if (!card.element.contains(relatedTarget)) setTimeout(() => point(card, card.body.querySelector("[data-cc-press]:hover")));
     },
     pointerdown(card, event) {

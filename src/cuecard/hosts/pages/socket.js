@@ -1,5 +1,5 @@
 // Joins a page of cards to its server, and says so whenever the link is slow, stalled or lost.
-// The page pings three times a second. Each answer has the server's time, by which the page dates what it sends,
+// The page pings while it is in view. Each answer has the server's time, by which the page dates what it sends,
 // so the server can tell a press that was held up on the way.
 {
   const main = document.getElementById("cc-cards");
@@ -7,9 +7,9 @@
   const address = new URL(`socket?tab=${crypto.getRandomValues(new Uint32Array(2)).join("-")}`, location.href.replace(/^http/, "ws"));
   const siblings = new BroadcastChannel(location.pathname);
   const LONGEST_MESSAGE = 1_000_000;
-  const [PING_MS, STALLED_MS, DEAD_MS, GONE_MS] = [300, 1100, 8000, 15_000];
+  const [PING_MS, STALLED_MS, DEAD_MS, GONE_MS] = [800, 1000, 8000, 15_000];
   const KEPT = "What you type is kept, and nothing is sent.";
-  let socket, beat, lostAt;
+  let socket, beat, lostAt, waiting;
   let pings = [];
   let failures = 0;
   let joined = false;
@@ -51,9 +51,10 @@
   }
 
   function ping() {
-    if (joined && pings.length < 50) {
+    if (joined && !document.hidden) {
       pings.push(Date.now());
       socket.send('{"type":"ping"}');
+      if (pings.length === 1) waiting = setTimeout(say, STALLED_MS + 20);
     }
     if (Date.now() - pings[0] > DEAD_MS) drop();
     say();
@@ -64,6 +65,7 @@
     [joined, failures, lostAt] = [true, 0, null];
     if (message.beat) beat = { server: message.beat, page: Date.now() };
     pings = isFirst ? [] : pings.slice(message.pongs ?? 0);
+    if (message.pongs && !pings.length) clearTimeout(waiting);
     if (message.keys) view.keep(message.keys);
     try {
       message.frames.forEach(view.receive);

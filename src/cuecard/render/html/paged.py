@@ -73,7 +73,7 @@ def foot(props: Props, pen: Pen) -> str:
         hints += hint_buttons([(ALL_KEYS, "all keys")])
     sight = props.get("sight")
     place = props if sight is None else {"offset": sight.start, "shown": len(sight), "total": props["total"]}
-    status = " · ".join(filter(None, (rich(_status(props)), page_text(place))))
+    status = " · ".join(filter(None, (rich(props.get("status")), page_text(place))))
     # A box keeps its foot while it has nothing to say, so that the rows' range moves nothing when it comes.
     is_kept = props.get("scrolls") and len(shown(props)) < props["total"]
     inside = part("hints", hints, "div") + part("status", status)
@@ -86,14 +86,3 @@ def empty(props: Props) -> str:
 
 def caption(props: Props) -> str:
     return part("caption", part("label", escape(props.get("label", ""))), "div")
-
-
-def _status(props: Props) -> Any:
-    """Without the parts that speak of a `paged` window, and their separators, since rows here scroll."""
-    status = props.get("status")
-    if not isinstance(status, list):
-        return status
-    dropped = {
-        near for at, span in enumerate(status) if span.get("paged") for near in (at, at - 1 if at else 1)
-    }
-    return [span for at, span in enumerate(status) if at not in dropped]
