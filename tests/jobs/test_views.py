@@ -9,11 +9,11 @@ from rigs.operator import Operator, committed
 
 from cuecard.card import Card
 from cuecard.card.base import BaseCard
-from cuecard.card.phase import Phase
 from cuecard.card.views.changes import changed_words
 from cuecard.card.views.query import Column, cell_text
 from cuecard.catalog import BUILT_IN
 from cuecard.nodes import Event, Tree
+from cuecard.nodes.phase import Phase
 
 PEOPLE = """rows = [
   {id: "a", name: "Ann Lee", "p99 ms": 120, day: "2024-03-01", zip: "007", size: "3 MB", hidden: "x"},

@@ -9,7 +9,6 @@ from cuecard.card.answers import Answers
 from cuecard.card.git_actions import carry_out, changes_files, planned, reverts
 from cuecard.card.marks import Rounds
 from cuecard.card.mounted import Mounted
-from cuecard.card.phase import Phase
 from cuecard.card.reconciler import Reconciler
 from cuecard.card.sent import Sent, Status, messages_in
 from cuecard.card.shared_fields import fitted
@@ -23,6 +22,7 @@ from cuecard.language.problems import Problem
 from cuecard.language.terms import Action, Element, fields_in
 from cuecard.nodes import ROOT, Copy, Effect, Event, GitAction, Node, Open, Patch, Props, Reply, Update
 from cuecard.nodes.focus import takes_focus
+from cuecard.nodes.phase import Phase
 from cuecard.nodes.text import clean, plain, safe_href
 
 

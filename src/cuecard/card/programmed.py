@@ -9,7 +9,6 @@ from cuecard.card.base import BaseCard
 from cuecard.card.dry_run import StandIns
 from cuecard.card.marks import as_answered
 from cuecard.card.mounted import Mounted
-from cuecard.card.phase import Phase
 from cuecard.card.shared_fields import correction, limiting
 from cuecard.card.sourcing import Sourcing
 from cuecard.card.view import Reader
@@ -24,6 +23,7 @@ from cuecard.language.terms import Element, blocks_below
 from cuecard.language.unknown import UNKNOWN
 from cuecard.language.values import FAULT, PENDING, to_data
 from cuecard.nodes import Effect, Patch, Reply, Update, node
+from cuecard.nodes.phase import Phase
 from cuecard.nodes.text import clean
 
 _MOST_PRIVATE_ERRORS = 3

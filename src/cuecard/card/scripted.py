@@ -8,7 +8,6 @@ from typing import Any, NamedTuple, Protocol, Self
 
 from cuecard.card.base import BaseCard
 from cuecard.card.mounted import Mounted
-from cuecard.card.phase import Phase
 from cuecard.card.script_fields import ScriptFields
 from cuecard.card.sent import Status
 from cuecard.card.shared_fields import limiting
@@ -20,6 +19,7 @@ from cuecard.language.problems import ERROR, Problem
 from cuecard.language.terms import Element, Growing
 from cuecard.language.values import to_data
 from cuecard.nodes import ROOT, Event, Node, Patch, Props, Reply, Update, node
+from cuecard.nodes.phase import Phase
 
 _FAILURES_ALLOWED = 5
 _CORRECTIONS = 4

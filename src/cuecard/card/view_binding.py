@@ -6,7 +6,6 @@ from typing import TYPE_CHECKING, Any
 
 from cuecard.card.answers import Draft
 from cuecard.card.mounted import Mounted
-from cuecard.card.phase import Phase
 from cuecard.card.view import Reader
 from cuecard.card.views import VIEWS, view_for
 from cuecard.contained import contained
@@ -14,6 +13,7 @@ from cuecard.language.problems import suggest
 from cuecard.language.terms import Element
 from cuecard.nodes import Effect, Node, node
 from cuecard.nodes.kinds import KINDS
+from cuecard.nodes.phase import Phase
 
 if TYPE_CHECKING:
     from cuecard.card.base import BaseCard

@@ -272,9 +272,9 @@ class Comparison:
 
     @staticmethod
     def _differs(target: Path, known: list[Any]) -> bool:
-        _, blob, status, is_settled = known
+        _, blob, status, is_old = known
         now = status_of(target)
-        if now[0] == status and (is_settled or not blob.strip("0")):
+        if now[0] == status and (is_old or not blob.strip("0")):
             return False
         if now[0].partition(" ")[0] != status.partition(" ")[0]:
             return True

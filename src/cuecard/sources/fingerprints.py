@@ -15,20 +15,24 @@ _COARSEST_TICK_NS = 2_000_000_000
 
 
 class Fingerprint(TypedDict):
+    """What a saved card keeps of a file, to tell later whether it has changed."""
+
     status: str
     settled: bool
-    """Whether the file was old enough, when read, for any later write to change its status."""
+    """Whether the file was old enough, when read, for any later write to change its status.
+
+    The key is part of the saved format, and has nothing to do with settling a reply."""
     digest: str
 
 
 def status_of(target: Path) -> tuple[str, bool]:
-    """A fingerprint's `status` and `settled`, to be taken before the file is read."""
+    """A file's status, and whether it is old enough for that to be trusted. Taken before the file is read."""
     try:
         found = target.stat()
     except OSError:
         return "missing", True
-    settled = time.time_ns() - found.st_mtime_ns > _COARSEST_TICK_NS
-    return f"{found.st_size} {found.st_mtime_ns} {found.st_ctime_ns} {found.st_ino}", settled
+    is_old = time.time_ns() - found.st_mtime_ns > _COARSEST_TICK_NS
+    return f"{found.st_size} {found.st_mtime_ns} {found.st_ctime_ns} {found.st_ino}", is_old
 
 
 def fingerprint(status: tuple[str, bool], data: bytes | None) -> Fingerprint:

@@ -32,7 +32,7 @@ from cuecard.render.html.markup import (
 )
 from cuecard.render.html.swatches import swatch
 from cuecard.render.html.widths import fitted
-from cuecard.render.svg import shapes
+from cuecard.render.svg import plots
 from cuecard.render.svg.canvas import Canvas, picture, pixels
 from cuecard.render.svg.palette import PAGE
 
@@ -126,12 +126,12 @@ def _stretching(
 
 def _plot(chart: Chart, plot: Plot) -> list[str]:
     canvas = Canvas(PAGE, plot.width, stretches=True)
-    shapes.draw_plot(canvas, plot)
+    plots.draw_plot(canvas, plot)
     targets = [] if chart.arriving else list(_spots(chart, plot) if plot.dots else _bands(chart, plot))
     spoken = _spoken(
         chart.kind, [tip for tip, _ in targets], len(chart.points if plot.dots else range(chart.count))
     )
-    above, below = shapes.plot_margins(plot)
+    above, below = plots.plot_margins(plot)
     margins = (above, plot.right, below, plot.left)
     return [
         part("axis-name", escape(plot.y_title), "div"),
@@ -203,7 +203,7 @@ def _parts(chart: Chart, plan: Parts) -> list[str]:
     caption = part("center", "<br>".join(map(escape, plan.caption)), "div")
     if plan.ring:
         canvas = Canvas(PAGE, plan.ring)
-        shapes.draw_ring(canvas, plan, titled=True)
+        plots.draw_ring(canvas, plan, titled=True)
         name = ' role="img"' + attr("aria-label", f"Donut chart. {chart.text('center')}")
         ring = picture(canvas.markup(), plan.ring, plan.ring, name)
         return [caption, part("donut" + flag("abreast", plan.beside), ring + table, "div")]
@@ -220,7 +220,7 @@ def _radar(chart: Chart, plan: Radar) -> list[str]:
     left, top, right, bottom = plan.box
     half = max(-left, right)
     canvas = Canvas(PAGE, 2 * half, half, -top)
-    shapes.draw_radar(canvas, plan)
+    plots.draw_radar(canvas, plan)
     tips = [] if chart.arriving else [_tip_at(chart, axis) for axis in range(chart.count)]
     places = zip(plan.rim, tips, strict=False)
     spots = "".join(_spot(0.5 + 0.4 * x / half, 0.8 * y - top, tip) for (x, y), tip in places)
@@ -233,8 +233,8 @@ def _radar(chart: Chart, plan: Radar) -> list[str]:
 
 def _heatmap(plan: Heatmap) -> list[str]:
     canvas = Canvas(PAGE, plan.size * max((len(cells) for _, cells in plan.rows), default=1), stretches=True)
-    shapes.draw_heatmap(canvas, plan, titled=True)
-    head, row = shapes.heat_height(plan)
+    plots.draw_heatmap(canvas, plan, titled=True)
+    head, row = plots.heat_height(plan)
     tips: list[Tip] = [
         (name, [(None, cell.column, cell.value) for cell in cells])
         for name, cells in plan.rows[:_MOST_SPOKEN]
@@ -269,7 +269,7 @@ def _trends(plan: Trends, height: int) -> list[str]:
 
 def _trend(trend: Trend, height: int) -> str:
     canvas = Canvas(PAGE, 1000, stretches=True)
-    shapes.draw_trend(canvas, trend, height)
+    plots.draw_trend(canvas, trend, height)
     return f'<svg class="cc-trend" height="{height}"{_HIDDEN}>{canvas.markup()}</svg>'
 
 

@@ -6,6 +6,7 @@ import json
 from itertools import pairwise
 
 from cuecard.nodes import Branch
+from cuecard.nodes.phase import Phase, phase_of
 from cuecard.nodes.sanitise.markup import element_attrs, element_class, element_tag
 from cuecard.render.html.markup import (
     SLOT,
@@ -22,13 +23,13 @@ from cuecard.render.html.markup import (
 )
 
 _MOST_SEARCHED = 100
-_PHASE_LABELS = {"preview": "Arriving", "superseded": "Replaced", "disabled": "Stopped"}
+_PHASE_LABELS = {Phase.PREVIEW: "Arriving", Phase.SUPERSEDED: "Replaced", Phase.DISABLED: "Stopped"}
 
 
 def root(node: Branch, pen: Pen) -> Drawing:
     props = node.props
-    phase = props.get("phase", "live")
-    off = pen.card.inert or phase in ("superseded", "disabled")
+    phase = phase_of(props)
+    off = pen.card.inert or not phase.takes_input
     state = _PHASE_LABELS.get(phase) or ("Live" if props.get("following") and not off else "")
     header = part("title", escape(props.get("head", "")), "h2") + part("phase", state)
     sheet = ""
@@ -38,8 +39,8 @@ def root(node: Branch, pen: Pen) -> Drawing:
         sheet = f"<style>{scoped_css(props['css'], f'#cc-{pen.handle}')}</style>"
     keys = ' tabindex="0" data-cc-keys="*"' if props.get("keys") and not off else ""
     name = attr("aria-label", props.get("head") or "Card")
-    busy = ' aria-busy="true"' if phase == "preview" else ""
-    classes = option("phase", phase) + flag("titled", props.get("head")) + flag("styled", sheet)
+    busy = "" if phase.complete else ' aria-busy="true"'
+    classes = option("phase", phase.value) + flag("titled", props.get("head")) + flag("styled", sheet)
     # The sheet reaches only what is inside the canvas, which cannot paint outside the fieldset.
     return Drawing(
         opening(node, pen, "article", classes, name + busy + keys)

@@ -21,6 +21,7 @@ from collections import Counter
 from collections.abc import Iterable
 
 from cuecard.nodes import Branch, Insert, Move, Node, Patch, Remove, Replace, Tree
+from cuecard.nodes.phase import phase_of
 from cuecard.render.html.dispatch import draw
 from cuecard.render.html.markup import ASIDE, Drawing, Pen, Setting, Step
 
@@ -76,7 +77,7 @@ class Mirror(Tree):
 
     @property
     def preview(self) -> bool:
-        return self.root.props.get("phase") == "preview"
+        return not phase_of(self.root.props).complete
 
     @property
     def is_drawn(self) -> bool:

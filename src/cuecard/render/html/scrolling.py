@@ -13,6 +13,7 @@ from typing import NamedTuple
 from cuecard.nodes import Branch, Event, Props
 from cuecard.nodes.events import Scrollable
 from cuecard.nodes.focus import PAGED
+from cuecard.nodes.phase import phase_of
 from cuecard.render.html.markup import Step
 from cuecard.render.input import Controller
 
@@ -88,7 +89,7 @@ class Scrolling:
         """The props to draw from. With `scrolls` they are a window's, and `sight` is what shows of it."""
         own = node.props
         is_whole = len(shown(own)) >= own.get("total", 0) and not any(own.get("beside", ()))
-        is_arriving = self._controller.tree.root.props.get("phase") == "preview"
+        is_arriving = not phase_of(self._controller.tree.root.props).complete
         box = self._boxes.pop(node.id, None)
         if is_whole and (is_arriving or (node.kind == "table" and box is None)):
             return own

@@ -8,6 +8,7 @@ from typing import Any
 
 from cuecard.nodes import ROOT, Branch, Effect, Event, Node, Operable, Patch, Reply, SetProps, Tree
 from cuecard.nodes.focus import is_hidden, role_of
+from cuecard.nodes.phase import phase_of
 from cuecard.render.input.consent import Clock, Consent, Pointer, Question, is_own_label
 from cuecard.render.input.editor import Editor
 from cuecard.render.input.focus import Focus
@@ -103,7 +104,7 @@ class Controller:
     def apply(self, patches: Iterable[Patch]) -> None:
         """Take patches that this viewer did not cause."""
         patches = list(patches)
-        if self.tree.root.props.get("phase") != "preview" and any(map(self._rewords, patches)):
+        if phase_of(self.tree.root.props).complete and any(map(self._rewords, patches)):
             self.consent.reword()
         self._apply(patches)
 
@@ -460,7 +461,7 @@ class Controller:
     def _changed(self, patches: Sequence[Patch] | None) -> None:
         self._previews.clear()
         # A field that a version has yet to reach keeps its caret.
-        if self._editors and self.tree.root.props.get("phase") != "preview":
+        if self._editors and phase_of(self.tree.root.props).complete:
             self._editors = {id: kept for id, kept in self._editors.items() if id in self.tree.by_id}
         if is_over(self.tree.root):
             self.consent.question = None

@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterable, Sequence
 
 from cuecard.nodes import Branch, Insert, Move, Node, Patch, Remove, Replace, SetProps, Tree
 from cuecard.nodes.focus import PAGED, is_hidden, role_of, takes_focus
+from cuecard.nodes.phase import phase_of
 
 # The props that decide whether a node is a control, and whether it and those below it are visible.
 _DECISIVE = frozenset(
@@ -16,7 +17,7 @@ _DECISIVE = frozenset(
 
 def is_over(root: Branch) -> bool:
     """Whether the card has stopped answering."""
-    return root.props.get("phase") in ("superseded", "disabled")
+    return not phase_of(root.props).takes_input
 
 
 def is_paged(branch: Branch | Node) -> bool:

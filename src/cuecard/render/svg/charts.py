@@ -13,7 +13,7 @@ from cuecard.render.charts.plot import Plot
 from cuecard.render.charts.radar import Radar
 from cuecard.render.svg.canvas import LINE, Canvas, picture, text_width
 from cuecard.render.svg.palette import Palette
-from cuecard.render.svg.shapes import draw_plot, draw_radar, draw_ring, draw_trend, plot_margins
+from cuecard.render.svg.plots import draw_plot, draw_radar, draw_ring, draw_trend, plot_margins
 
 _ROW = 20
 _GAP = 14

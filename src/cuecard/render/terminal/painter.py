@@ -10,6 +10,7 @@ from typing import Any, NamedTuple, TypeVar
 from cuecard.contained import contained
 from cuecard.nodes import Branch, Props, Tree
 from cuecard.nodes.kinds import KINDS, TONES
+from cuecard.nodes.phase import Phase, phase_of
 from cuecard.render.terminal.blocks import NOTHING, Block, Lines, Mapped, Spot, Stack, fault
 from cuecard.render.terminal.lines import Hit, Line, crop, ink, restyle
 from cuecard.render.terminal.memo import Memo, memo_of
@@ -82,11 +83,11 @@ class Job:
 
     @property
     def preview(self) -> bool:
-        return self.painter.phase == "preview"
+        return not self.painter.phase.complete
 
     @property
     def inert(self) -> bool:
-        return self.painter.phase in ("superseded", "disabled") or bool(self.props.get("disabled"))
+        return not self.painter.phase.takes_input or bool(self.props.get("disabled"))
 
     @property
     def hovered(self) -> bool:
@@ -139,7 +140,7 @@ class Painter:
         """Whether those rows are the whole screen."""
         self.pictured = False
         self.state = ViewState()
-        self.phase = ""
+        self.phase = Phase.LIVE
         self.moving: set[str] = set()
         self.era = object()
         """Stands for all that every drawing depends on: this painter, its theme and rows, and the phase."""
@@ -183,7 +184,7 @@ class Painter:
         return side_by_side(self, buttons, width, 1, wrap=True)
 
     def _prepare(self, state: ViewState) -> None:
-        self.phase = self.tree.root.props.get("phase", "live")
+        self.phase = phase_of(self.tree.root.props)
         if self._setting != (
             setting := (self.theme, self.phase, self.tallest, self.pictured and self.picture_rows)
         ):
@@ -228,7 +229,7 @@ class Painter:
 
     def _paint(self, job: Job) -> Block:
         kind = job.branch.kind
-        withheld = _shorten(job) if self.phase == "preview" and kind not in _INCREMENTAL else 0
+        withheld = _shorten(job) if not self.phase.complete and kind not in _INCREMENTAL else 0
         drawing = _drawer(kind)(job)
         block = Lines([crop(line, job.width) for line in drawing]) if isinstance(drawing, list) else drawing
         if withheld:

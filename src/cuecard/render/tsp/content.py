@@ -7,6 +7,7 @@ from functools import lru_cache
 
 from cuecard.nodes import markdown as blocks
 from cuecard.nodes.kinds import KINDS
+from cuecard.nodes.phase import phase_of
 from cuecard.nodes.sanitise.markup import element_attrs, element_class, element_tag
 from cuecard.nodes.text import Span, clean
 from cuecard.render.charts import number
@@ -119,7 +120,7 @@ _parsed = lru_cache(maxsize=4)(blocks.parse_markdown)
 
 
 def _arriving(job: Job) -> bool:
-    return job.controller.tree.root.props.get("phase") == "preview"
+    return not phase_of(job.controller.tree.root.props).complete
 
 
 def _blocks(job: Job, found: list[blocks.Part]) -> list[Wire]:

@@ -8,6 +8,7 @@ from contextlib import suppress
 from typing import Any
 
 from cuecard.nodes import ROOT, Effect, Operable
+from cuecard.nodes.phase import Phase, phase_of
 from cuecard.render.input import Controller, key_name
 from cuecard.render.input.base import FULL_SCREEN_KEY, BaseViewer
 from cuecard.render.input.consent import Pointer
@@ -19,7 +20,7 @@ from cuecard.render.tsp.hello import NEWEST, Hello, Wire
 from cuecard.render.tsp.parts import button, clicked, on_click, optional, part, text
 from cuecard.render.tsp.sheet import body_role, sheet_for
 
-_STATUSES = {"preview": "running", "superseded": "cancelled", "disabled": "error"}
+_STATUSES = {Phase.PREVIEW: "running", Phase.SUPERSEDED: "cancelled", Phase.DISABLED: "error"}
 _PREVIEW_CHARACTERS, _PREVIEW_LINES = 800, 8
 _SCROLLS = {
     "up": "line-up",
@@ -92,11 +93,11 @@ class TspViewer(BaseViewer):
         root = self.controller.tree.root.props
         body = part("col", self._composer.body(), part="body", gap="md", role=body_role(self._name))
         note = optional(
-            root.get("note"), "error" if root.get("phase") == "disabled" else "muted", part="note"
+            root.get("note"), "error" if phase_of(root) is Phase.DISABLED else "muted", part="note"
         )
         foot = [note, optional(self.note, "warning", part="said"), self._message(), self._keys()]
         frame = part("col", [body, *foot], part="frame", gap="md")
-        status = _STATUSES.get(root.get("phase", "live"))
+        status = _STATUSES.get(phase_of(root))
         head = parts.heading(root.get("head"))
         return name(
             part("card", [frame], role=OWN_ROLE, head=head, status=status, selected=self.focused), ROOT, set()

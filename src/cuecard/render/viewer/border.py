@@ -5,13 +5,14 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from cuecard.nodes import ROOT, Props
+from cuecard.nodes.phase import Phase, phase_of
 from cuecard.render.input.hints import Hint
 from cuecard.render.terminal import BLANK, Hit, Line, Span, crop, framed, join, styled
 
 _PHASES = {
-    "preview": ("writing…", "pending"),
-    "superseded": ("superseded", "muted"),
-    "disabled": ("disabled", "error"),
+    Phase.PREVIEW: ("writing…", "pending"),
+    Phase.SUPERSEDED: ("superseded", "muted"),
+    Phase.DISABLED: ("disabled", "error"),
 }
 _BETWEEN_HINTS = Line([Span(" · ", "muted")])
 _ROOMY = 30
@@ -40,9 +41,9 @@ class Border:
         """The cells that an edge has for text."""
 
     def top(self, root: Props) -> Line:
-        over = root.get("phase") in ("superseded", "disabled")
+        over = not phase_of(root).takes_input
         following = ("● following", "success") if root.get("following") else ("", "")
-        tag = styled(*_PHASES.get(root.get("phase", "live"), following))
+        tag = styled(*_PHASES.get(phase_of(root), following))
         return self._edge("╭╮", styled(root.get("head"), "muted" if over else "strong"), tag)
 
     def divider(self, label: Line, tag: Line = BLANK) -> Line:

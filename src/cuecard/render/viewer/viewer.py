@@ -10,6 +10,7 @@ from math import inf
 
 from cuecard.nodes import ROOT, Branch, Effect, Event, Operable, Patch, Tree
 from cuecard.nodes.focus import PAGED
+from cuecard.nodes.phase import Phase, phase_of
 from cuecard.render.input import Controller, key_name
 from cuecard.render.input.base import FULL_SCREEN_KEY, BaseViewer
 from cuecard.render.input.consent import DWELL, Clock, Pointer
@@ -91,7 +92,7 @@ class Viewer(BaseViewer):
 
     @property
     def _is_preview(self) -> bool:
-        return self.tree.root.props.get("phase") == "preview"
+        return not phase_of(self.tree.root.props).complete
 
     def apply(self, patches: Iterable[Patch]) -> None:
         self._changed_by_itself = True
@@ -324,7 +325,7 @@ class Viewer(BaseViewer):
 
     def _notes(self) -> list[Line]:
         root = self.tree.root.props
-        tone = "error" if root.get("phase") == "disabled" else "muted"
+        tone = "error" if phase_of(root) is Phase.DISABLED else "muted"
         notes = ((root.get("note"), tone), (self.note, "warning"))
         return [
             line

@@ -4,13 +4,14 @@ A card is a preview while its text arrives. When the text ends it goes live, or 
 script that does not run. A later version supersedes it. Any card can start again as a preview, to take
 a new version in place.
 
-Code asks a phase what it allows, not what it is called. Renderers get its name, as the root's `phase`.
+Code asks a phase what it allows, not what it is called. Renderers read it from the root, by `phase_of`.
 """
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from enum import StrEnum
-from typing import Self
+from typing import Any, Self
 
 
 class Phase(StrEnum):
@@ -45,3 +46,11 @@ class Phase(StrEnum):
         if phase is not self and phase not in self._next:
             raise ValueError(f"A {self} card cannot become {phase}.")
         return phase
+
+
+_BY_NAME: dict[object, Phase] = {phase.value: phase for phase in Phase}
+
+
+def phase_of(root: Mapping[str, Any]) -> Phase:
+    """The phase in a root's props. A tree that names none is live."""
+    return _BY_NAME.get(root.get("phase"), Phase.LIVE)
