@@ -1,10 +1,12 @@
 """The tools in real pi, omp and OpenCode with a scripted model, and through MCP."""
 
+import asyncio
 import json
 import re
 import shutil
 import sys
 import threading
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 
 import pytest
@@ -246,3 +248,22 @@ def test_mcp_announces_the_tools_at_vmarks_first_start(tmp_path):
         until(lambda: client.notices)
         assert client.notices[0]["method"] == "notifications/tools/list_changed"
         assert set(client.tools()) >= NAMES
+
+
+def test_a_client_that_subscribes_hears_of_them_too(tmp_path):
+    from mcp import Client, StdioServerParameters
+
+    double = Double(tmp_path)
+    double.port_file.parent.rmdir()
+    server = StdioServerParameters(command=sys.executable, args=["-m", "cuecard", "mcp"], env=double.env)
+
+    async def talk():
+        async with Client(server) as client, client.listen(tools_list_changed=True) as changes:
+            before = await client.list_tools()
+            double.port_file.parent.mkdir()
+            await anext(aiter(changes))
+            return [{tool.name for tool in listed.tools} for listed in (before, await client.list_tools())]
+
+    with ThreadPoolExecutor() as thread:  # Playwright may have a loop running on this one.
+        before, after = thread.submit(asyncio.run, talk()).result()
+    assert after - before == NAMES
