@@ -35,7 +35,7 @@ class ChildError(Exception):
 
 
 class OverdueError(ChildError):
-    """It was ended for taking too long."""
+    """A child was ended for taking too long."""
 
 
 class Child:

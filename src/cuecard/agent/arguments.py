@@ -29,7 +29,10 @@ def _unescape(match: re.Match[str]) -> str:
 
 
 class Arguments:
-    """`values` holds the finished texts and booleans of the top object, but for the text of `streamed`."""
+    """A reader of one call's arguments, which takes their JSON in pieces.
+
+    `values` holds the finished texts and booleans of the top object, but for the text of `streamed`.
+    """
 
     def __init__(self, streamed: str) -> None:
         self.values: dict[str, str | bool] = {}

@@ -19,6 +19,8 @@ class Refusal(Exception):
 
 
 class Request(NamedTuple):
+    """What a model asks of a card tool: the card's text, and which card it is a version of."""
+
     code: str
     title: str = ""
     surface: str = ""

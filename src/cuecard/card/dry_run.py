@@ -10,7 +10,7 @@ from cuecard.language.unknown import stand_in
 
 
 class StandIns(Reader):
-    """Gives each source as the model knows it: its shape, with every value unknown."""
+    """A reader that gives each source as the model knows it: its shape, with every value unknown."""
 
     def __init__(self, reader: Reader, loaded: Mapping[tuple[str, str], Loaded | None]) -> None:
         self._reader = reader

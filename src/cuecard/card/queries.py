@@ -22,7 +22,10 @@ _WORD = r"""--[^\n]*|(?s:/\*.*?\*/)|'[^']*'|"([^"]*)"|(\$?\w+|[,(.])"""
 
 
 class Link:
-    """Makes `cell` depend on what this is subscribed to, and notes when that has changed."""
+    """A cell's dependence on a query.
+
+    Makes `cell` depend on what this is subscribed to, and notes when that has changed.
+    """
 
     def __init__(self, cell: Cell) -> None:
         self.cell = cell

@@ -53,7 +53,7 @@ class Description(Protocol):
 
 
 class Script(Protocol):
-    """Runs a card's code. In a step, `fields` are values to put in `state` first."""
+    """Whatever runs a card's code. In a step, `fields` are values to put in `state` first."""
 
     @property
     def state(self) -> Props: ...

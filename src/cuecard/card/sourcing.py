@@ -65,7 +65,7 @@ class _Source:
 
 
 class Sourcing:
-    """Supplies the sources of one version of a program."""
+    """The supplier of sources to one version of a program."""
 
     def __init__(self, program: Program, reader: Reader | None) -> None:
         self._program, self._graph = program, program.graph

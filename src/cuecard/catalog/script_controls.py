@@ -21,7 +21,7 @@ MARK = "#"
 
 
 class Wire(Action):
-    """Marks a node whose press goes to the script, with its key there and its `actions.click`."""
+    """The mark on a node whose press goes to the script, with its key there and its `actions.click`."""
 
     __slots__ = ("act", "key")
 

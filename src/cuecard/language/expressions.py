@@ -50,7 +50,7 @@ class Expr:
 
 
 class Broken(Expr):
-    """Stands for what could not be read."""
+    """The stand-in for an expression that could not be read."""
 
     __slots__ = ()
 
@@ -132,7 +132,7 @@ class ReadState(Read):
 
 
 class Unary(Expr):
-    """`!x`, `-x` or `+x`."""
+    """An operator before its operand: `!x`, `-x` or `+x`."""
 
     __slots__ = ("operand", "symbol")
 
@@ -189,7 +189,7 @@ class Chain(Expr):
 
 
 class Cases(Expr):
-    """`a ? b : c ? d : e`, with its last case first."""
+    """A chain of conditions, `a ? b : c ? d : e`, with its last case first."""
 
     __slots__ = ("cases", "otherwise")
 
@@ -245,7 +245,7 @@ class Path(Expr):
 
 
 class ItemField(Expr):
-    """`row.field`, the path that runs once for each row of a file."""
+    """A field of an item, `row.field`: the path that runs once for each row of a file."""
 
     __slots__ = ("field", "field_at", "index")
 
@@ -303,7 +303,7 @@ class Collection(Expr):
 
 
 class Names(Expr):
-    """`(x, i)`, which means something only before `=>`."""
+    """A list of names, `(x, i)`, which means something only before `=>`."""
 
     __slots__ = ("items",)
 

@@ -221,7 +221,7 @@ class ExpressionFrame(Frame):
 
 
 class ListFrame(ExpressionFrame):
-    """`[…]` within a formula."""
+    """An open `[…]` within a formula."""
 
     __slots__ = ()
 
@@ -232,7 +232,7 @@ class ListFrame(ExpressionFrame):
 
 
 class ObjectFrame(ExpressionFrame):
-    """`{…}`."""
+    """An open `{…}`."""
 
     __slots__ = ("fields", "whole")
 
@@ -265,7 +265,7 @@ class ObjectFrame(ExpressionFrame):
 
 
 class GroupFrame(ExpressionFrame):
-    """`(…)` that is no call."""
+    """An open `(…)` that is no call."""
 
     __slots__ = ()
 
@@ -276,7 +276,7 @@ class GroupFrame(ExpressionFrame):
 
 
 class IndexFrame(ExpressionFrame):
-    """`[…]` after a value."""
+    """An open `[…]` after a value."""
 
     __slots__ = ("base",)
 

@@ -74,7 +74,10 @@ class Formula(Computed):
 
 
 class Linker:
-    """Links one expression. A name read only by an action is no input: it is looked up at the press."""
+    """The pass that ties one expression's names to their cells.
+
+    A name read only by an action is no input: it is looked up at the press.
+    """
 
     made: Formula
 

@@ -18,7 +18,10 @@ class Following:
 
 
 class Origins(NamedTuple):
-    """`version` stands for one version of a program. No value in `values` depends on a field."""
+    """The values that a field's rows are worked out from.
+
+    `version` stands for one version of a program. No value in `values` depends on a field.
+    """
 
     version: object
     values: tuple[Any, ...]

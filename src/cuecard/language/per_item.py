@@ -55,7 +55,10 @@ class Steady(Expr):
 
 
 class PerItem(Expr):
-    """`x => …`. `steady` are the parts of its body whose values last for one pass over a list."""
+    """A formula for each item, `x => …`.
+
+    `steady` are the parts of its body whose values last for one pass over a list.
+    """
 
     __slots__ = ("body", "cost", "names", "steady")
 

@@ -345,7 +345,7 @@ class ActionType(Type):
 
 
 class PerItemType(Type):
-    """`x => …`, or the name of a field."""
+    """A formula for each item, `x => …`, or the name of a field."""
 
     name, wanted, blank = "f", "x => … or a field name", NO_BLANK
 
@@ -354,7 +354,7 @@ class PerItemType(Type):
 
 
 class StateType(Type):
-    """`$name` itself, not its value."""
+    """A `$name` itself, not its value."""
 
     name, wanted = "$state", "a $name"
 

@@ -63,7 +63,10 @@ class Record(dict[str, Any]):
 
 
 class Sizes:
-    """Measures values. A file's lists and records do not know their sizes, so large ones are remembered."""
+    """A measure of values.
+
+    A file's lists and records do not know their sizes, so large ones are remembered.
+    """
 
     def __init__(self) -> None:
         self._known: dict[int, tuple[int, int, object]] = {}

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 
 class Clock:
-    """Says when something that repeats is due. `next` is the time of the next beat, if there is one."""
+    """The beat of something that repeats. `next` is the time of the next one, if there is one."""
 
     def __init__(self) -> None:
         self.next: float | None = None

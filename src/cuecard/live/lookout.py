@@ -9,7 +9,10 @@ _RETRY_SECONDS = 0.5
 
 
 class Lookout:
-    """Looks at the store every so many `seconds`. Looking costs one query that reads no table."""
+    """A watch on the store, which looks every so many `seconds`.
+
+    Looking costs one query that reads no table.
+    """
 
     def __init__(self, store: Store, seconds: float) -> None:
         self._store, self._seconds, self._clock = store, seconds, Clock()

@@ -20,20 +20,23 @@ class Event(NamedTuple):
 
 
 class Reply(NamedTuple):
-    """Send `text` as the user's next message. `caution` is to be read first, and is not sent."""
+    """The effect that sends `text` as the user's next message.
+
+    `caution` is to be read first, and is not sent.
+    """
 
     text: str
     caution: str | None = None
 
 
 class Open(NamedTuple):
-    """Open an http(s) address, or a `path:line` that has passed the path rule."""
+    """The effect that opens an http(s) address, or a `path:line` that has passed the path rule."""
 
     url: str
 
 
 class Copy(NamedTuple):
-    """Put `text` on the person's clipboard."""
+    """The effect that puts `text` on the person's clipboard."""
 
     text: str
 

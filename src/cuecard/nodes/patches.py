@@ -8,7 +8,7 @@ from cuecard.nodes.node import Node, Props
 
 
 class Insert(NamedTuple):
-    """Put a subtree under `parent`, behind the child `after`, or first."""
+    """The patch that puts a subtree under `parent`, behind the child `after`, or first."""
 
     parent: str
     after: str | None
@@ -16,34 +16,34 @@ class Insert(NamedTuple):
 
 
 class Remove(NamedTuple):
-    """Take a node out, with all below it."""
+    """The patch that takes a node out, with all below it."""
 
     id: str
 
 
 class Replace(NamedTuple):
-    """Put a subtree where `id` stands. It may use that id, and those below it, again."""
+    """The patch that puts a subtree where `id` stands. It may use that id, and those below it, again."""
 
     id: str
     node: Node
 
 
 class Move(NamedTuple):
-    """Put a node behind its sibling `after`, or first."""
+    """The patch that puts a node behind its sibling `after`, or first."""
 
     id: str
     after: str | None
 
 
 class SetProps(NamedTuple):
-    """Merge props into a node; `None` deletes one."""
+    """The patch that merges props into a node; `None` deletes one."""
 
     id: str
     props: Props
 
 
 class Append(NamedTuple):
-    """Add text to a text prop, or items to a list prop."""
+    """The patch that adds text to a text prop, or items to a list prop."""
 
     id: str
     prop: str

@@ -18,7 +18,10 @@ Stop = str | Bend
 
 
 class Edge(NamedTuple):
-    """`path` has one stop in each layer, earliest first. A `back` edge points at the first of them."""
+    """An arrow between two boxes.
+
+    `path` has one stop in each layer, earliest first. A `back` edge points at the first of them.
+    """
 
     source: str
     target: str
@@ -28,6 +31,8 @@ class Edge(NamedTuple):
 
 
 class Flow(NamedTuple):
+    """A diagram's boxes in layers, and the arrows between them."""
+
     layers: list[list[Stop]]
     edges: list[Edge]
 

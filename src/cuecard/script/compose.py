@@ -54,7 +54,7 @@ class TooLargeError(Exception):
 
 
 class Composer:
-    """Turns one version of a script's trees into blocks, and gathers what is wrong with them."""
+    """The pass that turns one version of a script's trees into blocks, and gathers their faults."""
 
     def __init__(self) -> None:
         self.problems: list[Problem] = []

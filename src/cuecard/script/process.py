@@ -9,7 +9,10 @@ from cuecard.child import Child, ChildError
 
 
 class Worker:
-    """Loading and running raise `ChildError` if the process ends without an answer."""
+    """The process in which scripts run.
+
+    Loading and running raise `ChildError` if the process ends without an answer.
+    """
 
     def __init__(self) -> None:
         self._child = Child("cuecard.script.worker")

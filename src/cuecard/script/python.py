@@ -21,7 +21,7 @@ from cuecard.script.typecheck import suggestion
 
 
 class CardEvent(NamedTuple):
-    """As a script's event, with `None` for what its type does not have."""
+    """An event for a Python card. It is as a script's, with `None` for what its type does not have."""
 
     type: str
     key: str = ""

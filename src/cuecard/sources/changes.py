@@ -344,7 +344,10 @@ def _has_blob(target: Path, blob: str) -> bool:
 
 
 class Watch:
-    """Compares again and again, in the background, and seldom enough to take a twentieth of the time."""
+    """A watch on a repository's changes.
+
+    Compares again and again, in the background, and seldom enough to take a twentieth of the time.
+    """
 
     def __init__(self, folder: Path, args: Mapping[str, Any]) -> None:
         self._folder, self._args = folder, args

@@ -11,14 +11,18 @@ class Refused(SourceError):
 
 
 class PrivateError(SourceError):
-    """Whether it happens depends on values, so only the person hears of it."""
+    """A failure that depends on values, so that only the person hears of it."""
 
 
 class Missing(SourceError):
+    """A source's file does not exist."""
+
     def __init__(self) -> None:
         super().__init__("there is no such file; paths start at the working folder")
 
 
 class TooLarge(SourceError):
+    """A source is past the limit on a card's bytes."""
+
     def __init__(self) -> None:
         super().__init__(f"it would take this card's sources past their limit of {LIMIT >> 20} MB")

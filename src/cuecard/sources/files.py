@@ -28,7 +28,7 @@ _inputs: WeakValueDictionary[int, Input] = WeakValueDictionary()
 
 
 class Snapshots(Protocol):
-    """Keeps bytes by their hash."""
+    """Whatever keeps bytes by their hash."""
 
     def put(self, data: bytes) -> str: ...
 

@@ -11,7 +11,7 @@ T = TypeVar("T")
 
 
 class Cancelled(BaseException):
-    """Ends the work of a job whose result nobody wants."""
+    """The signal that ends the work of a job whose result nobody wants."""
 
 
 class Job(Generic[T]):

@@ -49,7 +49,10 @@ class Entry(TypedDict, total=False):
 
 
 class Outcome(NamedTuple):
-    """`data` is for the snapshot, or makes it when it is stored. `kept` is whatever else the source needs."""
+    """What one reading of a source gave.
+
+    `data` is for the snapshot, or makes it when it is stored. `kept` is whatever else the source needs.
+    """
 
     loaded: Loaded
     entry: Entry = Entry()

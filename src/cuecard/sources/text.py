@@ -29,7 +29,7 @@ codecs.register_error("cuecard", _as_windows_1252)
 
 
 class Decoder:
-    """Decodes one text that comes in pieces. Zero bytes, as a rotated log has, are dropped."""
+    """A decoder of one text that comes in pieces. Zero bytes, as a rotated log has, are dropped."""
 
     def __init__(self, remarks: list[str] | None = None) -> None:
         self._decode = webencodings.IncrementalDecoder("utf-8", errors="cuecard").decode

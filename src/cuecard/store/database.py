@@ -55,7 +55,7 @@ class _Connection(sqlite3.Connection):
 
 
 class Unwritable(Exception):
-    """Nothing was written. The database's `trouble` says why."""
+    """A write that failed, so that nothing was written. The database's `trouble` says why."""
 
 
 class Database:

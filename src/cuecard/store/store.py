@@ -29,7 +29,10 @@ class Record(NamedTuple):
 
 
 class Contents(NamedTuple):
-    """`program` never changes after the first save. `digests` are the snapshots that `state` needs."""
+    """What is saved of one version of a card.
+
+    `program` never changes after the first save. `digests` are the snapshots that `state` needs.
+    """
 
     program: str
     state: str

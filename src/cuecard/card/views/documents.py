@@ -20,7 +20,9 @@ _MOST_ALIGNED = 5000
 
 
 class Versions(NamedTuple):
-    """`order` has the index of each block, and between them `~index` for the `old` ones that have gone.
+    """A text's blocks, merged with those of the text that was last reviewed.
+
+    `order` has the index of each block, and between them `~index` for the `old` ones that have gone.
 
     `changed` are the new blocks, each with the old one that it replaces, if any. `starts` are positions.
     """
@@ -32,7 +34,10 @@ class Versions(NamedTuple):
 
 
 class DocumentView(CommentedView):
-    """`blocks` are the words of each block, which are what is searched and compared."""
+    """The view of a text as a run of blocks, which take comments.
+
+    `blocks` are the words of each block, which are what is searched and compared.
+    """
 
     def __init__(self, place: Place) -> None:
         super().__init__(place)

@@ -13,7 +13,10 @@ from cuecard.nodes.text import Span
 
 
 class Entry(NamedTuple):
-    """`name` is what typing finds, and `label` its last part, as shown at its `depth` in the whole tree."""
+    """A place that can be jumped to.
+
+    `name` is what typing finds, and `label` its last part, as shown at its `depth` in the whole tree.
+    """
 
     name: str
     label: str
@@ -24,7 +27,9 @@ class Entry(NamedTuple):
 
 
 class JumpsView(PagedView):
-    """Stands in for the view that opened it, and keeps what is typed in that view's memory.
+    """A list of places to jump to.
+
+    Stands in for the view that opened it, and keeps what is typed in that view's memory.
 
     It takes the keys itself and has no prompt, so that no letter can arrive as a verdict while focus moves.
     """

@@ -39,7 +39,10 @@ class Search(NamedTuple):
 
 
 class ListingView(PagedView):
-    """`width` is in cells, once a terminal has told it."""
+    """The view of many lines of uneven height, with a cursor, a range and a search.
+
+    `width` is in cells, once a terminal has told it.
+    """
 
     kind = "listing"
 

@@ -47,7 +47,10 @@ def _has_more(item: Item) -> bool:
 
 
 class NestedView(FilteredView):
-    """Shows `value`, or `nodes` that carry their own labels. Memory has the folds that were changed."""
+    """A tree whose branches fold.
+
+    Shows `value`, or `nodes` that carry their own labels. Memory has the folds that were changed.
+    """
 
     subjects = ("value", "nodes")
 

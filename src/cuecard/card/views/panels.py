@@ -8,7 +8,7 @@ from cuecard.nodes import Event, Node, node
 
 
 class PanelsView(View):
-    """Tabs.
+    """Panels behind tabs, of which one is open.
 
     `panels` are (title, children, description). With a `name`, the title shown is that field's value.
     """

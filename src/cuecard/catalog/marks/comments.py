@@ -20,7 +20,9 @@ _LONGEST_QUOTED_LINE = 2000
 
 
 class Comment(NamedTuple):
-    """On the lines `first` to `last` of a side of a file; without them on the file, and without that on all.
+    """A comment, with what it is on.
+
+    On the lines `first` to `last` of a side of a file; without them on the file, and without that on all.
 
     When `outdated`, the lines are those that stand where its `passage` did, or 0 if nothing does.
     """

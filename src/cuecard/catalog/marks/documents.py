@@ -17,7 +17,10 @@ def lines_of(text: str) -> list[str]:
 
 
 class Annotations(Commented):
-    """`reviewed` is the text as it was when a message last went, if it has changed since."""
+    """The comments on one text.
+
+    `reviewed` is the text as it was when a message last went, if it has changed since.
+    """
 
     kind = "comments"
     fields = ("lines", "quote", "text")

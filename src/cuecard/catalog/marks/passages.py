@@ -20,8 +20,11 @@ _MOST_TWINS, _MOST_COMPARED, _MOST_GROWTH = 5000, 400, 20
 
 
 class Passage(NamedTuple):
-    """`before` runs upwards. `rival` is how well the likest twin fitted, or -1 without one. This was number
-    `nth` of the `twins` places that fit as well as its own."""
+    """A run of lines with those around it, by which it is found again.
+
+    `before` runs upwards. `rival` is how well the likest twin fitted, or -1 without one. This was number
+    `nth` of the `twins` places that fit as well as its own.
+    """
 
     text: str
     before: str

@@ -22,7 +22,10 @@ _MOST_KEPT = 300_000
 
 
 class Verdict(NamedTuple):
-    """`by` is `person`, `program`, or `unseen` if the person gave it with part of the hunk left out."""
+    """What has been decided about one hunk.
+
+    `by` is `person`, `program`, or `unseen` if the person gave it with part of the hunk left out.
+    """
 
     hunk: Hunk
     word: str
@@ -96,7 +99,9 @@ class Outcome(dict[str, Any]):
 
 
 class Review(Commented):
-    """`verdicts` and `fresh` go by hunk id, and are of hunks that are shown or hidden.
+    """The verdicts and comments on one diff.
+
+    `verdicts` and `fresh` go by hunk id, and are of hunks that are shown or hidden.
 
     `fresh` hunks came after the last message. `outdated` has the hunks that were reviewed and have since
     changed or gone, whose word may be `undecided`.

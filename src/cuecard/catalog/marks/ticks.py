@@ -105,8 +105,11 @@ def _id(record: Record) -> Hashable:
 
 
 class Ticks(Marks):
-    """`rows` are the positions of the ticked records that are shown. `lost` counts outdated ticks that are
-    not in `outdated`, and so cannot come back with their records."""
+    """The ticked records of one table.
+
+    `rows` are the positions of the ticked records that are shown. `lost` counts outdated ticks that are
+    not in `outdated`, and so cannot come back with their records.
+    """
 
     kind = "ticks"
     table = Listed([])

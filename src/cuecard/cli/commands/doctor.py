@@ -19,6 +19,8 @@ FINE, ABSENT, FIX = "ok", "-", "FIX"
 
 
 class Finding(NamedTuple):
+    """One line of the report."""
+
     mark: str
     subject: str
     text: str

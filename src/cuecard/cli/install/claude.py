@@ -21,7 +21,10 @@ _SWITCHES = ("disableAllHooks", "allowManagedHooksOnly", "allowManagedModsOnly")
 
 
 class Claude(PluginHost):
-    """Both routes. The mod holds the server back wherever it serves itself."""
+    """The installer for Claude Code.
+
+    Both routes. The mod holds the server back wherever it serves itself.
+    """
 
     name = "claude"
     title = "Claude Code"

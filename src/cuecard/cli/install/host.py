@@ -16,10 +16,12 @@ NEW_FILE_MODE = 0o600
 
 
 class InstallError(Exception):
-    """Nothing was changed, and the message says what stands in the way."""
+    """A refusal to install. Nothing was changed, and the message says what stands in the way."""
 
 
 class Host(ABC):
+    """An agent, as something to install Cuecard in."""
+
     name: str
     """The word on the command line, which is also the name of the agent's program."""
     title: str

@@ -29,6 +29,8 @@ def loader(name: str) -> str:
 
 
 class PluginHost(Host):
+    """An agent that loads every plugin in a folder of its own."""
+
     @abstractmethod
     def files(self) -> dict[Path, str]:
         """What to write. The first file is a loader."""
@@ -55,6 +57,8 @@ class PluginHost(Host):
 
 
 class Pi(PluginHost):
+    """The installer for pi, which takes one loader among its extensions."""
+
     name = title = "pi"
 
     def location(self) -> Path:
@@ -68,6 +72,8 @@ class Pi(PluginHost):
 
 
 class Omp(Pi):
+    """The installer for omp, which differs from pi's only in its folder."""
+
     name = title = "omp"
 
     def home(self) -> Path:
@@ -80,6 +86,8 @@ class Omp(Pi):
 
 
 class OpenCode(PluginHost):
+    """The installer for OpenCode, which takes a folder among its plugins."""
+
     name = "opencode"
     title = "OpenCode"
 

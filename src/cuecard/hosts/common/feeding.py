@@ -29,6 +29,8 @@ def within_limit(chunks: Iterable[str]) -> Iterator[str]:
 
 
 class Feed:
+    """The chunks of a program that have arrived and are yet to be taken."""
+
     def __init__(self, chunks: Iterable[str], wake: Callable[[], None]) -> None:
         self._arrived: deque[str] = deque()
         self._ended = False

@@ -12,7 +12,9 @@ from cuecard.store import Store
 
 
 class Branch(NamedTuple):
-    """`marks` are those of the messages since the time `compacted`. OpenCode tells of none before it.
+    """A session's line of messages, as far as it decides which cards the session has.
+
+    `marks` are those of the messages since the time `compacted`. OpenCode tells of none before it.
 
     So `undone` keeps, by session, the calls that were last found to have lost their messages.
     """

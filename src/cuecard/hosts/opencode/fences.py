@@ -6,7 +6,10 @@ from typing import NamedTuple
 
 
 class Fence(NamedTuple):
-    """`nested`: it stands in a list or a quote, where the TUI lets no plugin draw."""
+    """A fenced block of a message that holds a card.
+
+    `nested`: it stands in a list or a quote, where the TUI lets no plugin draw.
+    """
 
     text: str
     closed: bool

@@ -31,7 +31,7 @@ _MOST_ENDED = 100
 
 
 class CardApp:
-    """Serves pages of cards, alone or mounted in another app.
+    """An ASGI app that serves pages of cards, alone or mounted in another app.
 
     `hosts` are the names by which it may be reached, on any port, since a tunnel may change the port.
     Pages may be framed by their own origin.

@@ -12,7 +12,9 @@ from cuecard.render.html import HtmlViewer
 
 
 class PageView:
-    """Takes a page's messages and gives its frames. `changed` is called when there may be a new frame.
+    """A live card's viewer on one page.
+
+    Takes a page's messages and gives its frames. `changed` is called when there may be a new frame.
 
     It opens what a press names. Replies are the host's to deliver.
     """

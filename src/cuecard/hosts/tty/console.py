@@ -24,7 +24,10 @@ class NoTerminal(Exception):
 
 
 class Console:
-    """Raw input and output. While it is open, `signals` gathers the names of those that arrive."""
+    """A terminal's raw input and output.
+
+    While it is open, `signals` gathers the names of those that arrive.
+    """
 
     input_fd: int
     output_fd: int

@@ -62,6 +62,8 @@ class Link:
 
 
 class Probe:
+    """The question whether a terminal is Tern, and what must be put back after asking it."""
+
     def __init__(self, console: Console, environ: Mapping[str, str]) -> None:
         self.link = Link(console, environ.get(_RECORD))
         self._environ = environ

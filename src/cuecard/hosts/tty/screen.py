@@ -36,6 +36,8 @@ _MOST_KEPT_ROWS = 200
 
 
 class Screen(Protocol):
+    """Whatever a session draws on and takes its input through."""
+
     @property
     def failed(self) -> bool:
         """Whether the card cannot be drawn this way after all."""
@@ -60,6 +62,8 @@ class Screen(Protocol):
 
 
 class LineScreen:
+    """A screen of text lines, below the prompt or over the whole terminal."""
+
     def __init__(self, console: Console, viewer: Viewer) -> None:
         self.viewer = viewer
         self.failed, self.visible = False, True

@@ -18,6 +18,8 @@ _DRAIN_SECONDS, _DRAIN_IN_TMUX_SECONDS = 0.5, 0.05
 
 
 class TernScreen:
+    """A screen on which Tern draws the card itself."""
+
     def __init__(
         self, link: Link, controller: Controller, reply: dict[str, Any], verdicts: list[str]
     ) -> None:

@@ -53,6 +53,8 @@ def _system() -> tuple[Any, int, int, wintypes.HANDLE, wintypes.HANDLE]:
 
 
 class WindowsConsole(Console):
+    """The console of a process on Windows."""
+
     def __init__(self) -> None:
         super().__init__()
         try:

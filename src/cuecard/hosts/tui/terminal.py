@@ -13,7 +13,9 @@ from cuecard.nodes import Copy, Effect, Open
 
 
 class Terminal:
-    """Passes input to a placement, and tells the extension how things then stand.
+    """An agent's terminal interface, as seen from here.
+
+    Passes input to a placement, and tells the extension how things then stand.
 
     `open_place(target, folder)` opens an address or a file, `copy(text)` fills the clipboard, and
     `deliver()` hands on the replies that wait.

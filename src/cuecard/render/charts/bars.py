@@ -33,8 +33,11 @@ class Row(NamedTuple):
 
 
 class Bars(NamedTuple):
-    """`names`, `length`, `readings` and `asides` are the widths of the columns, which are two letters apart.
-    Without a column for them, names stand above their bars."""
+    """The plan of a chart whose bars lie on their side.
+
+    `names`, `length`, `readings` and `asides` are the widths of the columns, which are two letters apart.
+    Without a column for them, names stand above their bars.
+    """
 
     rows: list[Row]
     scale: Scale

@@ -31,8 +31,11 @@ class Part(NamedTuple):
 
 
 class Parts(NamedTuple):
-    """`ring` is a donut's width, or 0 for a bar. Its centre is in the hole, or else is the `caption`.
-    The parts are `tabled`, in `columns` of three widths and perhaps `beside` the ring, or else run on."""
+    """The plan of a whole and its parts.
+
+    `ring` is a donut's width, or 0 for a bar. Its centre is in the hole, or else is the `caption`.
+    The parts are `tabled`, in `columns` of three widths and perhaps `beside` the ring, or else run on.
+    """
 
     parts: list[Part]
     ring: float

@@ -69,7 +69,10 @@ class Dot(NamedTuple):
 
 
 class Plot:
-    """`left` and `right` are the margins that hold the ticks' labels; `second` is a scale on the right."""
+    """The plan of a chart with axes.
+
+    `left` and `right` are the margins that hold the ticks' labels; `second` is a scale on the right.
+    """
 
     def __init__(self, chart: Chart, room: Room, axis: Axis, second: Axis | None = None) -> None:
         self.axis, self.second, self.marks = axis, second, chart.marks

@@ -31,8 +31,11 @@ class Name(NamedTuple):
 
 
 class Radar(NamedTuple):
-    """`rim` has the end of each axis, `rings` are parts of the way there, and `box` holds all but the
-    legend: its left, top, right and bottom."""
+    """The plan of a radar chart.
+
+    `rim` has the end of each axis, `rings` are parts of the way there, and `box` holds all but the
+    legend: its left, top, right and bottom.
+    """
 
     rim: list[Place]
     rings: list[float]

@@ -12,7 +12,10 @@ _MOST_ENTRIES = 2000
 
 
 class Outline:
-    """Its markup, an element a line. It is made once for a list of entries; a move only marks another."""
+    """A listing's outline on a page.
+
+    Its markup, an element a line. It is made once for a list of entries; a move only marks another.
+    """
 
     def __init__(self, entries: Sequence[Props]) -> None:
         self.entries = entries

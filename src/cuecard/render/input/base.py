@@ -15,7 +15,7 @@ FULL_SCREEN_KEY = "alt+g"
 
 
 class Receiver:
-    """Takes input, and returns the effects to perform."""
+    """Anything that takes a terminal's input, and returns the effects to perform."""
 
     def __init__(self) -> None:
         self._decoder = Decoder()

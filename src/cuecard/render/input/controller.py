@@ -20,7 +20,7 @@ _SLIDER_STEPS = {"left": -1, "down": -1, "right": 1, "up": 1, "shift+left": -10,
 
 
 class Controller:
-    """Operates one card for one viewer, on any surface. Input methods return the effects to perform.
+    """One viewer's hold on a card's controls, on any surface. Input methods return the effects to perform.
 
     A viewer tells `consent` which messages it has drawn, and sets `spare_key` to get the keys that neither
     a control nor the card wants. Each of `watchers` is told of the patches that were applied, or given

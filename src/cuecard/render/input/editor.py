@@ -20,7 +20,10 @@ def _in_word(character: str) -> bool:
 
 
 class Editor:
-    """`caret` is an index into `text`, and keys move it by whole graphemes."""
+    """The text of one field while it is being edited.
+
+    `caret` is an index into `text`, and keys move it by whole graphemes.
+    """
 
     def __init__(self, text: str = "", multiline: bool = False) -> None:
         self.text = text

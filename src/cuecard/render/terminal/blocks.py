@@ -24,6 +24,8 @@ class Spot(NamedTuple):
 
 
 class Block:
+    """A drawing of a known height, which gives any run of its lines."""
+
     __slots__ = ("focus", "height")
 
     height: int
@@ -40,6 +42,8 @@ class Block:
 
 
 class Lines(Block):
+    """A block whose lines are already made."""
+
     __slots__ = ("lines",)
 
     def __init__(self, lines: Sequence[Line], focus: Spot | None = None) -> None:
@@ -74,6 +78,8 @@ class Lazy(Block):
 
 
 class Stack(Block):
+    """Blocks, one below another."""
+
     __slots__ = ("blocks", "tops", "whole")
 
     def __init__(self, blocks: Sequence[Block]) -> None:
@@ -127,6 +133,8 @@ class Placed(NamedTuple):
 
 
 class Beside(Block):
+    """Blocks, side by side."""
+
     __slots__ = ("made", "parts")
 
     def __init__(self, parts: Sequence[Placed]) -> None:

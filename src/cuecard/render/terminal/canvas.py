@@ -18,7 +18,10 @@ _DOT_BITS = ((0x01, 0x08), (0x02, 0x10), (0x04, 0x20), (0x40, 0x80))
 
 
 class Canvas:
-    """Each cell is a character and a style. Dots are counted from the top left, 2 by 4 to a cell."""
+    """A grid of cells to draw on.
+
+    Each cell is a character and a style. Dots are counted from the top left, 2 by 4 to a cell.
+    """
 
     def __init__(self, width: int, height: int) -> None:
         self.width, self.height = width, height

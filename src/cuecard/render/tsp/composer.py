@@ -92,6 +92,8 @@ def name(node: Wire, id: str, kinds: set[str]) -> Wire:
 
 
 class Composer:
+    """The maker of Tern's nodes for one viewer, which keeps those that have not changed."""
+
     def __init__(self, controller: Controller, hello: Hello) -> None:
         self.hello = hello
         self.pictures: dict[str, dict[str, tuple[str, bytes]]] = {}

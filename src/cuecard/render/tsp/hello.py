@@ -23,6 +23,8 @@ _MOST_FAULTS = 5
 
 
 class Hello(NamedTuple):
+    """A Tern's answer to the greeting: its kinds, features, width and limits."""
+
     kinds: frozenset[str]
     features: frozenset[str] = frozenset()
     cols: int = 80

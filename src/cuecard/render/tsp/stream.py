@@ -18,13 +18,18 @@ _LONGEST_VERDICT = 300
 
 
 class Outgoing(NamedTuple):
+    """One message for Tern, before it is encoded."""
+
     verb: str
     body: Any
     params: Mapping[str, str] | None = None
 
 
 class Stream:
-    """`verdicts` gathers what Tern refused. `failed` is set once drawing afresh has not helped."""
+    """One surface in Tern, as the messages that keep it up to date.
+
+    `verdicts` gathers what Tern refused. `failed` is set once drawing afresh has not helped.
+    """
 
     def __init__(self, surface: TspViewer, verdicts: list[str]) -> None:
         self.surface = surface

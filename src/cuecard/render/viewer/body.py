@@ -17,7 +17,7 @@ _ROUND_A_PAGE = 4  # A paged node's label, heading and status.
 
 
 class Window:
-    """`shown` lines from `start`, out of `total`."""
+    """The part of a tall card that is in view: `shown` lines from `start`, out of `total`."""
 
     def __init__(self) -> None:
         self.start = self.shown = self.total = 0

@@ -31,6 +31,8 @@ def hint_line(hints: Sequence[Hint]) -> Line:
 
 
 class Border:
+    """The edges of a card's box, at one width."""
+
     def __init__(self, width: int, focused: bool) -> None:
         self.width = width
         self._style = "accent" if focused else "border"

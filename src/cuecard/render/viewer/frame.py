@@ -15,7 +15,10 @@ def card_rows(terminal_rows: int) -> int:
 
 
 class Frame(NamedTuple):
-    """`interval` is the seconds after which it should be drawn again, if anything in it moves."""
+    """One picture of a viewer.
+
+    `interval` is the seconds after which it should be drawn again, if anything in it moves.
+    """
 
     lines: list[Line]
     theme: Theme

@@ -15,7 +15,10 @@ _TURNS = {"alt+p": -1, "alt+up": -1, "ctrl+pageup": -1, "alt+n": 1, "alt+down": 
 
 
 class Gallery(Receiver):
-    """`count` cards, oldest first. `viewer_at` is called only for a card that is to be drawn."""
+    """A conversation's cards on the whole screen, one at a time.
+
+    `count` cards, oldest first. `viewer_at` is called only for a card that is to be drawn.
+    """
 
     def __init__(self, count: int, viewer_at: Callable[[int], Viewer], index: int) -> None:
         super().__init__()
