@@ -22,6 +22,7 @@ TOPICS = (
     "claude",
     "latency",
     "vmark",
+    "tokens",
 )
 
 if __name__ == "__main__":

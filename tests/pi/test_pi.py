@@ -1,7 +1,5 @@
-import re
-
 import pytest
-from rigs.model import Call, Say, text_of
+from rigs.model import Call, Say
 from rigs.pi import REPOSITORY, Pi
 from rigs.rpc import APPROVALS
 
@@ -22,16 +20,12 @@ def show(pi, *options):
     return pane
 
 
-def test_the_model_can_read_the_skill_of_a_package_installed_from_a_clone(pi):
-    def read_skill(request):
-        place = re.search(r"<name>genui</name>.*?<location>(.*?)<", text_of(request["messages"][0]), re.S)
-        return Call("read", {"path": place[1]})
-
+def test_the_model_can_read_the_guide_of_a_package_installed_from_a_clone(pi):
     pi.extension = []
     assert pi.run(*pi.program, "install", REPOSITORY).returncode == 0
-    pi.model.script(read_skill)
+    pi.model.script(Call("genui_guide", {}))
     show(pi).see("0 of 4")
-    assert "Surface(" in pi.model.said("tool")[0] and "genui_guide" not in pi.model.tools()
+    assert "Surface(" in pi.model.said("tool")[0]
 
 
 def test_the_mouse_operates_a_card_in_the_transcript(pi):

@@ -1,7 +1,7 @@
 """The extension for pi and omp. `index.mjs` is its entry.
 
-The hosts want the card tools and the skill before Python has started, so those lie here as generated
-files. `python -m cuecard.hosts.extension` writes them again.
+The hosts want the card tools, and OpenCode the skill, before Python has started. So those lie here as
+generated files, which `python -m cuecard.hosts.extension` writes again.
 """
 
 from __future__ import annotations
@@ -19,16 +19,16 @@ def generated() -> dict[Path, str]:
     from cuecard.hosts.common.terminals import VARIABLES
     from cuecard.render.tsp import FEATURES, WANTED
 
-    offers: dict[str, dict[str, object]] = {
-        host: {"note": note(skills), "tools": described(cards=True, skills=skills, vmark=False)}
-        for host, skills in (("pi", True), ("omp", False))
+    # A guide as a tool: pi's listing of even one skill costs more tokens than that.
+    offer = {
+        "note": note(skills=False),
+        "tools": described(cards=True, skills=False, vmark=False),
+        "command": {"name": commands.NAME, "summary": commands.SUMMARY, "forms": commands.FORMS},
+        "terminal": VARIABLES,
+        "probes": {"kinds": WANTED, "features": FEATURES},
     }
-    for offer in offers.values():
-        offer["command"] = {"name": commands.NAME, "summary": commands.SUMMARY, "forms": commands.FORMS}
-        offer["terminal"] = VARIABLES
-    offers["omp"]["probes"] = {"kinds": WANTED, "features": FEATURES}
     return {
-        FOLDER / "offers.json": json.dumps(offers, indent=1) + "\n",
+        FOLDER / "offers.json": json.dumps(offer, indent=1) + "\n",
         FOLDER / "skills/genui/SKILL.md": skill().rstrip() + "\n",
         **{FOLDER / f"skills/genui/{name}.md": guide(name).rstrip() + "\n" for name in ("script", *topics())},
     }

@@ -66,7 +66,7 @@ export class Extension {
   constructor(pi, { command, hostModules }) {
     const omp = Boolean(pi.zod);
     this.#pi = pi;
-    this.#offer = JSON.parse(readFileSync(beside("offers.json"), "utf8"))[omp ? "omp" : "pi"];
+    this.#offer = JSON.parse(readFileSync(beside("offers.json"), "utf8"));
     this.#client = new Client({
       command: [...(command ?? findCommand()), "rpc"],
       onStart: () => this.#begin(),
@@ -103,7 +103,6 @@ export class Extension {
       pi.on(event, (_, ctx) => this.#open(ctx));
     }
     pi.on("session_shutdown", () => this.#close());
-    pi.on("resources_discover", () => (this.#visible ? { skillPaths: [beside("skills")] } : undefined));
     pi.on("before_agent_start", (event, ctx) => this.#prepare(event, ctx));
     pi.on("message_update", (event) => this.#calls.stream(event.assistantMessageEvent));
     pi.on("message_start", ({ message }) => {

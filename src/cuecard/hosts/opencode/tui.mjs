@@ -7,7 +7,7 @@ import { Link } from "./link.mjs";
 import { copy, open } from "./opener.mjs";
 import { Painter } from "./painter.mjs";
 
-const { command: COMMAND, terminal: VARIABLES } = JSON.parse(readFileSync(new URL("../extension/offers.json", import.meta.url), "utf8")).pi;
+const { command: COMMAND, terminal: VARIABLES } = JSON.parse(readFileSync(new URL("../extension/offers.json", import.meta.url), "utf8"));
 const DOCK = "dock";
 const FULL = "full";
 // How much narrower than the terminal a block in the transcript is likely to be.
