@@ -18,6 +18,7 @@ first = Input("a", "First")
 second = Input("b", "Second")
 send = Button("Send", reply($a + "/" + $b))"""
 MODE = "plan mode on"
+BY_MCP = ["mcp__cuecard__genui_render"]
 SHIFT_TAB = "\x1b[Z"
 
 
@@ -30,6 +31,14 @@ def claude(tmp_path):
 def show(claude, code, **more):
     claude.model.script(Call("genui_render", {"title": "Form", "code": code}, **more), Say("Over to you."))
     claude.ask("Ask me")
+
+
+def offered(claude):
+    """The names of the render tool in one more request. A server may take a few to start."""
+    number = len(claude.model.requests) + 1
+    claude.ask(f"Hello {number}")
+    claude.terminal.see(f"Noted {number}.")
+    return [tool["name"] for tool in claude.model.request(number)["tools"] if "_render" in tool["name"]]
 
 
 def mode(claude):
@@ -190,15 +199,8 @@ def test_vmarks_tools_ask_for_permission_and_the_card_waits_meanwhile(claude):
 def test_in_an_older_claude_code_and_without_the_mod_mcp_serves(claude):
     facts = claude.plugin / "hooks/facts.js"
     facts.write_text(re.sub(r'"oldest": \[\s*2', '"oldest": [99', facts.read_text()))
-    terminal = claude.start()
-
-    def offered():
-        number = len(claude.model.requests) + 1
-        claude.ask(f"Hello {number}")
-        terminal.see(f"Noted {number}.")
-        return [tool["name"] for tool in claude.model.request(number)["tools"] if "_render" in tool["name"]]
-
-    assert until(offered) == ["mcp__cuecard__genui_render"]
+    claude.start()
+    assert until(lambda: offered(claude)) == BY_MCP
     shutil.rmtree(claude.plugin)
     doctor = claude.run("cuecard", "doctor")
     assert doctor.returncode == 0 and "by MCP, since the mod is not installed" in doctor.stdout
@@ -211,12 +213,12 @@ def test_an_upgrade_renews_the_mod_and_uninstall_leaves_nothing(claude):
     terminal = claude.start()
     terminal.type("Hello")
     until(lambda: setup.read_text() == installed, terminal.screen)
-    terminal.see("upgraded")
     terminal.keys("Enter")
     terminal.see("Noted 1.")
-    claude.ask("Again")
-    terminal.see("Noted 2.")
-    assert "genui_render" in json.dumps(claude.model.request(2)["tools"])
+    assert until(lambda: offered(claude)) == ["genui_render"]
+    show(claude, YES)
+    terminal.see("/card to operate")
+    terminal.see("Over to you.")
     claude.ask("/exit")
     terminal.until(lambda: terminal.ended)
 

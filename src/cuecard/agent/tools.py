@@ -101,6 +101,11 @@ def note(skills: bool) -> str:
     )
 
 
+def with_note(tool: Tool) -> Tool:
+    """For a host that gets no note: the first card tool says it, and so it goes only where the tools do."""
+    return tool._replace(description=f"{note(skills=False)} {tool.description}") if tool is RENDER else tool
+
+
 def offered(*, cards: bool, skills: bool, waits: bool = False, vmark: bool = True) -> list[Tool]:
     """The tools for a host. `cards`: someone can see one. `waits`: the host cannot deliver a message."""
     from cuecard.vmark import installed

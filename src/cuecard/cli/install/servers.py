@@ -63,8 +63,7 @@ class ClaudeServer(Host):
 
     def install(self) -> bool:
         old = self._entry()
-        # Without `alwaysLoad`, the model would have to search for the tools before it knew of them.
-        new = {"alwaysLoad": True, **old, "type": "stdio", **_launch(old)}
+        new = {**old, "type": "stdio", **_launch(old)}
         if new == old:
             return False
         self.uninstall()

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from cuecard.agent import commands
-from cuecard.agent.tools import RENDER, note, offered
+from cuecard.agent.tools import offered, with_note
 from cuecard.hosts.claude import keys, plans, plugin
 from cuecard.hosts.common.jsonrpc import Peer
 from cuecard.hosts.common.settings import Settings
@@ -46,8 +46,7 @@ class ClaudeSession(Session):
         tools = [
             {
                 "name": tool.name,
-                # Here the note goes where the tool does, and so not to a subagent.
-                "description": f"{note(skills=False)} " * (tool is RENDER) + tool.description,
+                "description": with_note(tool).description,
                 "inputSchema": tool.parameters,
                 "mcp": False,
                 **({"isReadOnly": True} if tool.tier == "read" else {}),

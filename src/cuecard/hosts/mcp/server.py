@@ -23,7 +23,7 @@ from mcp.shared.exceptions import MCPError
 
 from cuecard.agent.conversation import Conversation
 from cuecard.agent.report import SEEN
-from cuecard.agent.tools import CARD_TOOLS, WAIT, Result, Tool, note, offered
+from cuecard.agent.tools import CARD_TOOLS, WAIT, Result, Tool, note, offered, with_note
 from cuecard.hosts.common import settings
 from cuecard.hosts.common.signals import on_ending_signals
 from cuecard.hosts.mcp import codex
@@ -90,6 +90,8 @@ class Handlers:
         self._lifetime = ExitStack()
         # `claude -p` marks itself so.
         self._cards = chosen.cards and os.environ.get("CLAUDE_CODE_ENTRYPOINT") != "sdk-cli"
+        # Claude Code wraps a server's instructions in a paragraph of its own, which costs more than they do.
+        self._in_claude = "CLAUDE_CODE_ENTRYPOINT" in os.environ
         self._own_id = os.environ.get("CLAUDE_CODE_SESSION_ID") or secrets.token_hex(8)
         self._conversations: dict[str, Conversation] = {}
         self._outsides: dict[str, Outside] = {}
@@ -103,7 +105,7 @@ class Handlers:
         server: Server[Any] = Server(
             "cuecard",
             version=version("cuecard"),
-            instructions=note(skills=False) if self._cards else None,
+            instructions=note(skills=False) if self._cards and not self._in_claude else None,
             on_list_tools=self._list_tools,
             on_call_tool=self._call_tool,
             on_subscriptions_listen=self._changes.listen,
@@ -135,7 +137,9 @@ class Handlers:
     async def _list_tools(self, ctx: Context, _params: object) -> types.ListToolsResult:
         inline = self._inline(ctx)
         listed = [
-            _listing(tool, {"resourceUri": SHELL_URI} if inline and _may_show(tool) else None)
+            _listing(
+                tool, {"resourceUri": SHELL_URI} if inline and _may_show(tool) else None, self._in_claude
+            )
             for tool in self._tools(inline)
         ]
         self._changes.watch(ctx.session, lambda: [tool.name for tool in self._tools(inline)])
@@ -257,16 +261,20 @@ def _may_show(tool: Tool) -> bool:
     return tool in CARD_TOOLS or tool.answer is not None
 
 
-def _listing(tool: Tool, ui: dict[str, Any] | None) -> types.Tool:
+def _listing(tool: Tool, ui: dict[str, Any] | None, in_claude: bool = False) -> types.Tool:
     hints = types.ToolAnnotations(
         read_only_hint=tool.tier == "read", destructive_hint=tool.destructive, open_world_hint=tool.open_world
     )
+    meta: dict[str, Any] = {"ui": ui} if ui else {}
+    if in_claude and not tool.name.startswith("vmark_"):
+        # Otherwise its model would have to search for the card tools before it knew of them.
+        tool, meta["anthropic/alwaysLoad"] = with_note(tool), True
     return types.Tool(
         name=tool.name,
         description=tool.description,
         input_schema=tool.parameters,
         annotations=hints,
-        _meta=ui and {"ui": ui},
+        _meta=meta or None,
     )
 
 

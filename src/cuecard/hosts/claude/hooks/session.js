@@ -6,6 +6,7 @@ export const DRAWN = /^(genui_render|ui)$/;
 const MOST_RESTARTS = 3;
 // The dialog shows for a moment before the approval reaches it. A second Enter must be over by then.
 const BOUNCE = 600;
+const RELOAD = 10_000;
 
 export class Session {
   #host;
@@ -33,7 +34,8 @@ export class Session {
     return (this.#offer ??= this.#link.request("offer").then(
       (offer) => {
         if (offer.problem) this.#host.log(offer.problem);
-        if (offer.outdated) this.#retire("Cuecard has been upgraded. Cards return to the transcript at the next start.");
+        // Python has written the mod anew. As a rule Claude Code now loads that, which ends this one and its timer.
+        if (offer.outdated) this.#host.after(RELOAD, () => this.#retire("Cuecard has been upgraded. Restart to get cards here."));
         return offer;
       },
       (error) => {
