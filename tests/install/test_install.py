@@ -192,6 +192,12 @@ def test_doctor_opens_the_store(cuecard, home, monkeypatch):
     assert status == 1 and "FIX  Saved cards" in report
 
 
+def test_doctor_notices_a_data_folder_that_cannot_be_made(cuecard, home, monkeypatch):
+    monkeypatch.setenv("CUECARD_HOME", str(put(home / "a file", "") / "cards"))
+    status, report = cuecard("doctor")
+    assert status == 1 and "FIX  Saved cards" in report
+
+
 def test_the_loader_names_the_same_host_modules_as_the_extension(cuecard, home):
     cuecard("install", "omp")
     files = (home / ".omp/agent/extensions/cuecard.js", Path(hosts.__path__[0], "extension/index.mjs"))

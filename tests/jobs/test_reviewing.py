@@ -26,10 +26,9 @@ def test_hunks_come_back_as_verdicts(repository):
     assert "line four" in person.screen
     person.keys("y", "n")
     person.press("Send")
-    verdicts = (
-        '{"accepted": ["a.py:1-7"], "rejected": ["a.py:40-52"], "undecided": ["b.png"], "comments": []}'
-    )
-    assert person.replies == [f"Revert rejected hunks\n{verdicts}"]
+    (reply,) = person.replies
+    assert reply.startswith("Revert rejected hunks.\n\nRejected a.py:40-52\n```diff\n-line 43\n+x\n")
+    assert reply.endswith("\n\nHunks: 1 accepted, 1 rejected, 1 undecided.")
 
 
 def test_a_file_that_changed_under_a_review_is_named_before_and_in_the_reply(repository):
@@ -51,9 +50,9 @@ def test_a_comment_on_a_diff_names_its_file_and_side(repository):
     person.type("Use digits")
     assert "Use digits" in person.keys("enter")
     person.press("Send")
-    assert person.answer[1]["comments"] == [
-        {"file": "a.py", "side": "new", "lines": "4-5", "quote": "line four\nline 5", "text": "Use digits"},
-        {"file": "a.py", "side": "old", "lines": "4", "quote": "line 4", "text": "Why?"},
+    assert person.replies[0].split("\n\n")[1:3] == [
+        "a.py:4-5\n```\nline four\nline 5\n```\nUse digits",
+        "a.py:4 (old lines)\n```\nline 4\n```\nWhy?",
     ]
 
 
@@ -61,8 +60,8 @@ def test_a_patch_is_reviewed_a_file_at_a_time():
     person = Operator.of("review.genui")
     person.keys("Y", "N")
     person.press("Send review")
-    review = person.answer[1]
-    assert (len(review["accepted"]), review["rejected"]) == (2, ["settings.toml:1-3"])
+    (reply,) = person.replies
+    assert "Rejected settings.toml:1-3\n" in reply and "Hunks: 2 accepted, 1 rejected" in reply
 
 
 def test_comments_survive_a_resume_and_can_be_reopened_or_emptied(tmp_path):
@@ -83,8 +82,7 @@ def test_comments_survive_a_resume_and_can_be_reopened_or_emptied(tmp_path):
     person.keys("enter", "home", "c", *["backspace"] * 4, "enter")
     person.press("Send")
     steps = "\n".join((tmp_path / "PLAN.md").read_text().split("\n")[6:9])
-    comment = {"lines": "7-9", "quote": steps, "text": "Too many steps"}
-    assert person.answer == ("Revise PLAN.md", [comment])
+    assert person.replies == [f"Revise PLAN.md.\n\nLines 7-9\n```\n{steps}\n```\nToo many steps"]
 
 
 def test_failing_tests_tick_by_group_and_their_output_follows_the_cursor():

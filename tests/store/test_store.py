@@ -6,11 +6,15 @@ import sqlite3
 import stat
 import subprocess
 import sys
+import time
 from contextlib import closing
+from pathlib import Path
 
 import pytest
 
 from cuecard.cli import main
+from cuecard.sources.built_in import kept
+from cuecard.sources.scratch import scratch_folder
 from cuecard.store import Contents, Message, Outdated, Record, Store, Unwritable, new_id
 from cuecard.store.snapshots import Snapshots
 
@@ -258,6 +262,29 @@ def test_forget_deletes_every_version_and_leaves_no_trace(store, tmp_path):
     assert [left.call for left in store.records()] == ["three"]
     assert not any(b"hunter2" in path.read_bytes() for path in (tmp_path / "home").iterdir())
     assert main(["forget", "--older-than", "0"]) == 0 and store.records() == []
+
+
+def test_forget_deletes_the_copies_and_scratch_files_that_no_card_needs(store, tmp_path, monkeypatch):
+    monkeypatch.setattr("tempfile.tempdir", str(tmp_path))
+    own, shared, unsaved, stale = (Path(kept(text, store.folder)) for text in (b"a", b"b", b"c", b"d"))
+    os.utime(stale, (time.time() - 2 * 86_400,) * 2)
+    outputs = [scratch_folder(name) / "out.log" for name in ("gone", "pipe", "stays", "has no card yet")]
+    for output in outputs:
+        output.write_text("secret")
+    (outputs[0].parent / "link").symlink_to(outputs[3].parent)
+
+    def card(conversation, *files):
+        program = json.dumps([f"read({json.dumps(str(file))})" for file in files])
+        return store.save(record(conversation=conversation), Contents(program, ""))
+
+    def left():
+        return [file for file in (own, shared, unsaved, stale, *outputs) if file.exists()]
+
+    gone, _ = card("gone", own, shared, outputs[1]), card("stays", shared)
+    assert main(["forget", gone.id]) == 0
+    assert left() == [shared, unsaved, *outputs[2:]]
+    assert main(["forget", "--all"]) == 0
+    assert left() == outputs[3:] and outputs[0].parent.is_dir()
 
 
 def test_forgetting_the_last_card_also_deletes_snapshots_that_no_card_names(store):

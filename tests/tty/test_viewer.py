@@ -120,7 +120,7 @@ def test_a_clicked_button_stays_under_the_pointer():
     person = example("review", enter=False)
     place = person.find("Send review")
     assert person.viewer.mouse("press", *place) == []
-    assert '"undecided"' in person.screen and person.find("Send review")[1] == place[1]
+    assert "undecided" in person.screen and person.find("Send review")[1] == place[1]
     assert len(person.viewer.mouse("press", *place)) == 1
 
 

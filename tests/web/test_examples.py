@@ -126,7 +126,8 @@ def _(person):
     person.sees("Say how often")
     person.press("Send")
     quote = "## Goal\nA payment that fails for a passing reason is tried again without the buyer noticing."
-    assert person.sent() == ("Revise PLAN.md", [{"lines": "3-4", "quote": quote, "text": "Say how often"}])
+    (reply,) = person.tab.effects
+    assert reply.text == f"Revise PLAN.md.\n\nLines 3-4\n```\n{quote}\n```\nSay how often"
 
 
 @way("explain.genui")
@@ -184,8 +185,8 @@ def _(person):
     person.in_rows(headings.get_by_role("button", name="Accept").first, "y")
     person.in_rows(headings.get_by_role("button", name="Reject").first, "n")
     person.press("Send")
-    _, review = person.sent()
-    assert (len(review["accepted"]), len(review["rejected"]), review["comments"]) == (1, 1, [])
+    (reply,) = person.tab.effects
+    assert "Hunks: 1 accepted, 1 rejected" in reply.text
 
 
 @way("long-task.genui")

@@ -28,6 +28,7 @@ rest = count($comments) ? "\\n\\n" + feedback($comments) : ""
 approve = Button("Approve", reply({approved} + rest))
 root = Surface([{view}, Actions([send, approve])])
 """
+KEPT_FOLDER = "piped"
 _KEPT_SECONDS = 7 * 24 * 3600
 _PROSE = ("", ".md", ".markdown", ".mdx", ".mdc")
 
@@ -100,7 +101,7 @@ def file_card(folder: Path, path: str) -> BuiltIn:
 
 def kept(data: bytes, home: Path) -> str:
     """A private file with these bytes. The same bytes get the same name, and so go on with their card."""
-    folder = home / "piped"
+    folder = home / KEPT_FOLDER
     file = folder / hashlib.sha256(data).hexdigest()[:16]
     try:
         folder.mkdir(mode=0o700, parents=True, exist_ok=True)

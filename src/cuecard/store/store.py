@@ -6,6 +6,7 @@ import os
 import sqlite3
 import time
 from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
@@ -88,6 +89,12 @@ class Store:
                 return
         self.outbox.retry()
 
+    def check(self) -> str | None:
+        """What would keep a card from being saved now. Reading cannot tell, so this starts a write."""
+        with suppress(Unwritable):
+            self._database.write(lambda db: None)
+        return self.trouble
+
     def stamp(self) -> object:
         """Differs from the last one if another process has written anything."""
         return self._database.read("PRAGMA data_version")
@@ -110,6 +117,10 @@ class Store:
             iter(self._select("position = (SELECT max(position) FROM cards WHERE surface = ?)", surface)),
             None,
         )
+
+    def programs(self) -> list[str]:
+        """The text of every version of every card."""
+        return [text for (text,) in self._database.read("SELECT text FROM programs")]
 
     def load(self, record: Record) -> tuple[Record, Contents] | None:
         """What is saved for this record's call now, and at which revision."""

@@ -19,11 +19,6 @@ LONGEST_LINE = 2000
 _BATCH = 20_000
 
 
-def split_lines(text: str) -> list[str]:
-    lines = text.replace("\r\n", "\n").split("\n")
-    return lines if lines[-1] else lines[:-1]
-
-
 class _Growing:
     """The lines of a text that is no file's. One that has grown is split from its last line on."""
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 import argparse
 import sys
 from collections.abc import Iterator
+from contextlib import closing
 from importlib.metadata import version
 from importlib.util import find_spec
 from typing import NamedTuple
@@ -44,10 +45,9 @@ def _own_findings() -> Iterator[Finding]:
         yield Finding(FIX, "Settings", chosen.problem)
     elif not chosen.cards:
         yield Finding(ABSENT, "Settings", "cards are turned off")
-    store = Store(chosen.home)
-    store.records("")  # It opens at its first use.
-    store.close()
-    yield Finding(FIX if store.trouble else FINE, "Saved cards", store.trouble or str(chosen.home))
+    with closing(Store(chosen.home)) as store:
+        trouble = store.check()
+    yield Finding(FIX if trouble else FINE, "Saved cards", trouble or str(chosen.home))
     if not find_spec("_quickjs"):
         yield Finding(ABSENT, "Scripts", "no build for this machine; cuecard[scripts] compiles one")
     if not vmark.installed():
