@@ -2,6 +2,7 @@
 const modules = {
   tui: () => import("@oh-my-pi/pi-tui"),
   jsx: () => import("@oh-my-pi/pi-tui/jsx-runtime"),
+  host: () => import("@oh-my-pi/pi-tui/host"),
   blobs: () => import("@oh-my-pi/pi-tui/native/blobs"),
 };
 
