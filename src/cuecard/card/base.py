@@ -2,24 +2,22 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 from cuecard.card.answers import Answers
-from cuecard.card.git_actions import carry_out, changes_files, planned, reverts
+from cuecard.card.buttons import Buttons, Sent, Status
 from cuecard.card.marks import Rounds
 from cuecard.card.mounted import Mounted
 from cuecard.card.reconciler import Reconciler
-from cuecard.card.sent import Sent, Status, messages_in
 from cuecard.card.shared_fields import fitted
 from cuecard.card.view import Reader, View, Wanted
 from cuecard.card.view_binding import READER, ViewBinding
 from cuecard.catalog.actions import message
 from cuecard.catalog.marks import Marks
-from cuecard.catalog.script_controls import MARK
 from cuecard.language import limits
 from cuecard.language.problems import Problem
-from cuecard.language.terms import Action, Element, fields_in
+from cuecard.language.terms import Element, fields_in
 from cuecard.nodes import ROOT, Copy, Effect, Event, GitAction, Node, Open, Patch, Props, Reply, Update
 from cuecard.nodes.focus import takes_focus
 from cuecard.nodes.phase import Phase
@@ -39,11 +37,9 @@ class BaseCard:
         """What the person has set, by field or state name."""
         self.answers = Answers()
         self.sent = Sent()
+        self.buttons = Buttons(self, self.sent)
         self.rounds = Rounds(self)
         self._memory: dict[str, dict[str, Any]] = {}
-        self._compared: dict[str, Action] = {}
-        """The buttons whose message has been compared with the one sent, since anything last changed."""
-        self._marked: set[str] = set()
         self._effects: list[Effect] = []
         self._focus: str | tuple[str, str] | None = None
         """Where focus is to go: a node's id, or a field's name and the key of a part of it."""
@@ -122,7 +118,7 @@ class BaseCard:
     def hold(self, name: str, value: Any) -> None:
         self.values[name] = value
         self.answers.forget(name)
-        self._compared.clear()
+        self.buttons.doubt()
         self.views.wake(name)
 
     def set(self, name: str, value: Any) -> Update:
@@ -177,47 +173,22 @@ class BaseCard:
 
     def annotate(self, name: str, text: str | None) -> None:
         self.answers.note(name, text)
-        self._compared.clear()
+        self.buttons.doubt()
         self.views.wake(name)
 
     def fitted(self, name: str, value: Any) -> Any:
         return fitted(self.limits_on(name), value)
 
-    # For the kinds of card
+    # For the kinds of card, and their buttons
 
-    def refuses(self, button: Mounted | None) -> bool:
-        """Whether a message must wait for a field to be mended. If so, the person is taken there."""
-        field = self._unmended(button)
-        if field is not None:
-            self._tell(f"Not sent: mend {clean(field.arg('label') or 'the marked field')} first.")
-            self.focus_field(field.args["name"])
-        return field is not None
-
-    def with_notes(self, button: Mounted | None, effects: list[Effect]) -> list[Effect]:
-        """The effects, with the person's notes on the fields that they tell of added to the last message."""
-        notes = {name: text.strip() for name, text in self.answers.notes.items() if text.strip()}
-        if not notes or not messages_in(effects):
-            return effects
-        names = dict.fromkeys(field.args["name"] for field in self._told_of(button, notes))
-        lines = "".join(clean(f"\nNote on {name.removeprefix(MARK)}: {notes[name]}") for name in names)
-        last = [effect for effect in effects if isinstance(effect, Reply)][-1]
-        return [last._replace(text=last.text + lines) if effect is last else effect for effect in effects]
-
-    def _told_of(self, button: Mounted | None, names: Collection[str]) -> Iterator[Element]:
-        """The fields with these names that are in the button's form, or that its message reads."""
-        in_form = (button and self.form_fields(button)) or ()
-        for field in self.fields():
-            if (name := field.args["name"]) in names and (name in in_form or self.reads(button, name)):
-                yield field
-
-    def _unmended(self, button: Mounted | None) -> Element | None:
-        names = [name for name in self.answers.doubtful() if self.answers.draft(name, self.held(name))]
-        fields = self._told_of(button, names) if names else ()
-        return next((field for field in fields if self.reads(button, field.args["name"])), None)
+    def tell(self, words: str) -> None:
+        """At the card's foot, until the next event."""
+        self._last_note = words or None
+        self.set_root(note=self._last_note)
 
     def show(self, items: Sequence[Any], keys: list[str] | None = None) -> None:
         """Make these nodes, elements and lists of them the card's body."""
-        self._compared.clear()
+        self.buttons.doubt()
         self.reconciler.show(items, keys)
 
     def set_root(self, **props: Any) -> None:
@@ -237,13 +208,7 @@ class BaseCard:
         if not self.sent.messages:
             return patches
         # Apart from the drawing, since working out a message may set state for a moment.
-        for id in self.sent.messages:
-            button = self.reconciler.by_id.get(id)
-            if button and button.action and self._compared.get(id) is not button.action:
-                self._compared[id] = button.action
-                if self._repeats(button) != (id in self._marked):
-                    self._marked ^= {id}
-                    button.changed()
+        self.buttons.compare()
         return patches + self.reconciler.flush()
 
     def update(self) -> Update:
@@ -272,9 +237,10 @@ class BaseCard:
         return max(found, key=lambda one: "error" in one.props, default=None)
 
     def button_props(self, button: Mounted) -> Props:
-        if self.is_inert(button):
-            return {"disabled": True}
-        return {"pressable": True} | (self.sent.props(button.id) if button.id in self._marked else {})
+        return self.buttons.props(button)
+
+    def note_sent(self, button: Mounted, messages: list[str]) -> None:
+        self.buttons.note_sent(button, messages)
 
     def drawing_faults(self) -> Iterator[tuple[Element | None, str, str]]:
         """What only drawing can find, as (element, code, message)."""
@@ -320,17 +286,14 @@ class BaseCard:
             if mounted.action is None:
                 self._route(mounted, event)
             elif event.type == "press":
-                self._press(mounted)
+                self.buttons.press(mounted)
         return self.update()
 
     def preview(self, id: str) -> list[Effect]:
         button = self.reconciler.by_id.get(id)
         if button is None or button.action is None or button.props.get("disabled") or not self.phase.acts:
             return []
-        effects = [] if button.props.get("sent") else self._planned(button)
-        if messages_in(effects) and self._unmended(button):
-            return []
-        return self._allowed(self.finish_effects(button, effects) if effects else [])
+        return self._allowed(self.buttons.preview(button))
 
     def rows(self, id: str, start: int, count: int) -> Props | None:
         mounted = self.reconciler.by_id.get(id)
@@ -375,17 +338,7 @@ class BaseCard:
 
     def track(self, id: str, status: Status) -> list[Patch]:
         """Show how far a button's message has got. One that is `unconfirmed` can be sent again."""
-        self.sent.track(id, status)
-        button = self.reconciler.by_id.get(id)
-        if (
-            self.phase.acts
-            and self.rounds.track(id, status != "unconfirmed")
-            and button
-            and status != "unconfirmed"
-        ):
-            self._rest(button)
-        if id in self.reconciler.by_id:
-            self.reconciler.by_id[id].changed()
+        self.buttons.track(id, status)
         return self.flush()
 
     def retitle(self, title: str) -> list[Patch]:
@@ -426,69 +379,6 @@ class BaseCard:
             view.handle(source, key, event)
             owner.changed()
 
-    def _planned(self, button: Mounted) -> list[Effect]:
-        """What a press would do now."""
-        effects = self._effects_of(button, keep=False)
-        return planned(effects, self.reader) if self.phase.complete else effects
-
-    def _effects_of(self, button: Mounted, keep: bool) -> list[Effect]:
-        return self.with_notes(button, self.act(button, keep))
-
-    def _repeats(self, button: Mounted) -> bool:
-        return self.sent.is_last(button.id, self._planned(button))
-
-    def _press(self, button: Mounted) -> None:
-        if self.is_inert(button) or (self.sent.stands(button.id) and self._repeats(button)):
-            return
-        if not self.phase.complete and self.act(button, keep=False):
-            return
-        if self.answers.doubtful() and messages_in(self._planned(button)) and self.refuses(button):
-            return
-        if self.phase.complete and changes_files(button):
-            self._press_on_files(button)
-        else:
-            effects = self._effects_of(button, keep=True)
-            self._pressed(button, effects, self.finish_effects(button, effects) if effects else [])
-
-    def _press_on_files(self, button: Mounted) -> None:
-        """The files come first. If they cannot be changed, no other step is taken."""
-        effects = self._planned(button)
-        finished = self.finish_effects(button, effects)
-        actions = [effect for effect in effects if isinstance(effect, GitAction)]
-        is_done, words = carry_out(actions, self.reader) if actions else (False, "")
-        if is_done:
-            self.act(button, keep=True)
-            self._pressed(button, effects, [one for one in finished if not isinstance(one, GitAction)])
-            if reverts(actions):
-                self.compare_again()
-        self._tell(words)
-
-    def _tell(self, words: str) -> None:
-        """At the card's foot, until the next event."""
-        self._last_note = words or None
-        self.set_root(note=self._last_note)
-
-    def _pressed(self, button: Mounted, effects: list[Effect], finished: list[Effect]) -> None:
-        self._compared.clear()
-        self._effects += finished
-        if messages_in(effects):
-            self.sent.add(button.id, effects)
-            self.note_sent(button, messages_in(effects))
-            button.changed()
-
-    def note_sent(self, button: Mounted, messages: list[str]) -> None:
-        """Tell the marks that a button's messages were made from."""
-        names = [name for name in self.marked() if self.reads(button, name)]
-        repeats = any(map(self.rounds.has_comments, names)) and self._repeats(button)
-        self.rounds.sent(button.id, "\n".join(messages), names)
-        if repeats:
-            self._rest(button)
-
-    def _rest(self, button: Mounted) -> None:
-        """Its message has lost the comments that it sent, which is no reason to send it again."""
-        if button.action is not None:
-            self.sent.messages[button.id] = messages_in(self._planned(button))
-
     def marked(self) -> list[str]:
         """The fields that hold ticks, verdicts or comments."""
         return [name for name in self.values if isinstance(self.values[name], Marks)]
@@ -508,7 +398,7 @@ class BaseCard:
             elif address := self.address(effect.url):
                 allowed.append(Open(address))
             elif tell:
-                self._tell(f"{effect.url[:80]} is no file that this card may open.")
+                self.tell(f"{effect.url[:80]} is no file that this card may open.")
         return allowed
 
 

@@ -7,9 +7,9 @@ from functools import partial
 from typing import Any, NamedTuple, Protocol, Self
 
 from cuecard.card.base import BaseCard
+from cuecard.card.buttons import Status
 from cuecard.card.mounted import Mounted
 from cuecard.card.script_fields import ScriptFields
-from cuecard.card.sent import Status
 from cuecard.card.shared_fields import limiting
 from cuecard.card.view import Reader
 from cuecard.catalog.actions import message
@@ -231,11 +231,11 @@ class ScriptedCard(BaseCard):
         self._asking, text = None, self.values.get(input or "")
         described = self._step(event, counts=True, may_post=True)
         if described.posts and self.phase.acts:
-            [reply] = self.with_notes(None, [message("\n\n".join(described.posts))])
+            [reply] = self.buttons.with_notes(None, [message("\n\n".join(described.posts))])
             assert isinstance(reply, Reply)
             if self.sent.stands(button) and self.sent.is_last(button, [reply]):
                 self._mark([*self._resting, button])
-            elif not self.refuses(None):
+            elif not self.buttons.refuses(None):
                 self._asking = _Post(reply, button, input)
         if input is not None and (described.posts or described.fault):
             self._put(input, text)
