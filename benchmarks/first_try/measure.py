@@ -1,6 +1,7 @@
-"""How many model-written first answers check without an error: python measure.py [--draw] ROUND...
+"""Check a model's first answers to 60 requests: python measure.py [--draw]
 
-Each round holds its `requests.txt`, an answer to each, and in `mended/` the second try at any that failed.
+`round/` holds `requests.txt`, each answer as it was written, and in `verdicts.txt` whether it did what was
+asked when it was first operated. Mending Cuecard changes what this checks, and never those verdicts.
 """
 
 import argparse
@@ -12,12 +13,14 @@ import sqlite3
 import subprocess
 import sys
 import tempfile
+from collections import Counter
 from contextlib import closing
 from pathlib import Path
 
 from cuecard.cli.loading import load_card
 from cuecard.render.viewer import Viewer
 
+ROUND = Path(__file__).resolve().with_name("round")
 EXAMPLES = Path(__file__).resolve().parents[2] / "examples"
 sys.path.append(str(EXAMPLES.with_name("tests")))
 
@@ -87,7 +90,7 @@ def errors_of(answer, draw):
     card = load_card(str(answer))
     problems = card.problems
     for problem in problems:
-        print(f"{answer.parent.name}/{answer.name}: {problem}")
+        print(f"{answer.name}: {problem}")
     if draw:
         card.retitle(answer.name)
         print(*(line.text for line in Viewer(card, invite=None).draw(80, 40).lines), sep="\n")
@@ -97,19 +100,17 @@ def errors_of(answer, draw):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("rounds", nargs="+", type=lambda name: Path(name).resolve())
     parser.add_argument("--draw", action="store_true", help="also draw each card")
     args = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
         make_workspace(Path(folder))
         os.chdir(folder)
-        for round in args.rounds:
-            answers = sorted(round.glob("[0-9]*"))
-            failed = [answer for answer in answers if errors_of(answer, args.draw)]
-            seconds = [round / "mended" / answer.name for answer in failed]
-            left = sum(not second.exists() or errors_of(second, args.draw) for second in seconds)
-            total = len(answers)
-            print(f"{round.name}: {total - len(failed)} of {total} at first, {total - left} after one round")
+        answers = sorted(ROUND.glob("[0-9]*"))
+        clean = sum(not errors_of(answer, args.draw) for answer in answers)
+    _, *lines = (ROUND / "verdicts.txt").read_text(encoding="utf-8").splitlines()
+    verdicts = Counter(line.split()[1] for line in lines)
+    print(f"{clean} of {len(answers)} check without an error now.")
+    print("Did what was asked, as first operated:", ", ".join(f"{n} {word}" for word, n in verdicts.items()))
 
 
 if __name__ == "__main__":
