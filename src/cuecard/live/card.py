@@ -11,12 +11,12 @@ each viewer hears of each change, whichever host or viewer caused it:
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Protocol
 
 from cuecard.contained import contained
 from cuecard.live.clock import Clock
-from cuecard.nodes import ROOT, Effect, Event, Node, Patch, Props, Update
+from cuecard.nodes import ROOT, Copy, Effect, Event, Node, Open, Patch, Props, Update
 
 if TYPE_CHECKING:
     from cuecard.card.base import BaseCard
@@ -218,3 +218,12 @@ class LiveCard:
         self._warned = self.warning
         for attachment in list(self._attachments):
             attachment.viewer.reload()
+
+
+def perform(effects: Sequence[Effect], open: Callable[[str], object], copy: Callable[[str], object]) -> None:
+    """Carry out a press's effects, in order, by a host's own means. Replies go by `Delivery` instead."""
+    for effect in effects:
+        if isinstance(effect, Open):
+            open(effect.url)
+        elif isinstance(effect, Copy):
+            copy(effect.text)

@@ -95,7 +95,10 @@ class ClaudeServer(Host):
 
 
 class Codex(Host):
-    """`codex mcp add` can set neither the variables to pass on nor the timeout, so we edit the settings."""
+    """The installer for Codex, which starts Cuecard as an MCP server.
+
+    `codex mcp add` can set neither the variables to pass on nor the timeout, so we edit the settings.
+    """
 
     name = "codex"
     title = "Codex"

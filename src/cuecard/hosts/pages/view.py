@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from cuecard.live import LiveCard
-from cuecard.nodes import Copy, Effect, Open, Patch, Update
+from cuecard.live import LiveCard, perform
+from cuecard.nodes import Patch, Update
 from cuecard.nodes.text import safe_href
 from cuecard.render.html import HtmlViewer
 
@@ -47,7 +47,7 @@ class PageView:
     def receive(self, message: Any) -> Update:
         self.live.catch_up()
         update = self.viewer.receive(message)
-        self._perform(update.effects)
+        perform(update.effects, self._open, self.viewer.copy)
         self._changed()
         return update
 
@@ -59,17 +59,14 @@ class PageView:
     def close(self) -> None:
         self.attachment.close()
 
-    def _perform(self, effects: Sequence[Effect]) -> None:
-        for effect in effects:
-            if isinstance(effect, Copy):
-                self.viewer.copy(effect.text)
-            elif isinstance(effect, Open) and safe_href(effect.url):
-                self.viewer.open(effect.url)
-            elif isinstance(effect, Open):
-                from cuecard.hosts.common.opening import open_target
+    def _open(self, target: str) -> None:
+        if safe_href(target):
+            self.viewer.open(target)
+            return
+        from cuecard.hosts.common.opening import open_target
 
-                if trouble := open_target(effect.url, self.live.folder, _no_terminal):
-                    self.tell(trouble, "warning")
+        if trouble := open_target(target, self.live.folder, _no_terminal):
+            self.tell(trouble, "warning")
 
 
 def _no_terminal(command: list[str]) -> None:

@@ -8,8 +8,9 @@ from typing import Any
 from cuecard.agent.request import Refusal
 from cuecard.hosts.common.drafts import POLL_SECONDS, Draft
 from cuecard.hosts.tui.placement import Placement
+from cuecard.live import perform
 from cuecard.live.clock import earliest
-from cuecard.nodes import Copy, Effect, Open
+from cuecard.nodes import Effect
 
 
 class Terminal:
@@ -58,16 +59,15 @@ class Terminal:
             effects = placement.feed(**given)
         else:
             effects = placement.mouse(**given) if kind == "mouse" else placement.event(**given)
-        for effect in effects:
-            if isinstance(effect, Open):
-                self._open_place(effect.url, (placement.operated() or placement.conversation).folder)
-            elif isinstance(effect, Copy):
-                self._copy(effect.text)
+        perform(effects, self._open, self._copy)
         if effects:
             self._deliver()
         if (viewer := placement.viewer) and viewer.wants_editor:
             viewer.wants_editor, self._draft = False, Draft(viewer.controller)
             self._open_place(str(self._draft.path), str(self._draft.path.parent))
+
+    def _open(self, target: str) -> None:
+        self._open_place(target, (self.placement.operated() or self.placement.conversation).folder)
 
     def _command(self, line: str, answer: str | None = None) -> None:
         """`/card`, with the rest of its line, and the agent's last answer."""
