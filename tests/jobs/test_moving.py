@@ -28,3 +28,12 @@ def test_up_and_down_keep_their_place_among_rows_of_buttons():
         person.keys(key)
         visited.append(person.focused["text"])
     assert visited == ["b0", "b1", "a2", "a2", "a1", "a0", "a0"]
+
+
+def test_left_and_right_move_among_buttons_that_share_a_line_without_actions():
+    person = Operator.of('root = Surface([Button("a"), Button("b"), Text("Or"), Button("c")])')
+    visited = []
+    for key in ("right", "right", "left", "left"):
+        person.keys(key)
+        visited.append(person.focused["text"])
+    assert visited == ["b", "b", "a", "a"]

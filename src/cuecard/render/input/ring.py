@@ -112,6 +112,9 @@ def neighbour(branch: Branch, key: str) -> Branch | None:
         steps |= {"up": -columns, "down": columns}
     elif parent.kind == "row" and key in ("up", "down"):
         return _in_next_row(branch, parent, -1 if key == "up" else 1)
+    elif role == "button" and parent.props.get("gap") == "auto":
+        # Such a column draws buttons that follow each other side by side.
+        steps |= {"left": -1, "right": 1}
     if key not in steps:
         return None
     siblings = parent.children
