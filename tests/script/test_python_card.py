@@ -57,7 +57,7 @@ def test_mistakes_are_named():
 
 
 def test_the_manuals_card_is_shown_by_one_call(tmp_path):
-    manual = (Path(__file__).parents[2] / "docs/scripts.md").read_text(encoding="utf-8")
+    manual = (Path(__file__).parents[2] / "docs/embedding.md").read_text(encoding="utf-8")
     program = re.search(r"```python\n(.*?)```", manual, re.DOTALL)[1]
     (tmp_path / "ask.py").write_text(program + "import json; json.dump(outcome.to_json(), open('out', 'w'))")
     pane = Pane([sys.executable, "ask.py"], cwd=tmp_path)
