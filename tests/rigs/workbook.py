@@ -4,7 +4,7 @@ import zipfile
 
 
 def workbook(path, **sheets):
-    """The least that is an xlsx. Each sheet is rows of texts and numbers."""
+    """The least that is an xlsx. Each sheet is rows of texts and numbers; bytes are a cell's XML."""
     office = "http://schemas.openxmlformats.org/officeDocument/2006/relationships"
     with zipfile.ZipFile(path, "w") as book:
         listed = "".join(f'<sheet name="{name}" sheetId="1" r:id="{name}"/>' for name in sheets)
@@ -22,9 +22,11 @@ def workbook(path, **sheets):
                 int: "<c><v>{}</v></c>",
                 float: "<c><v>{}</v></c>",
             }
-            cells = "".join(
-                f"<row>{''.join(cell[type(one)].format(one) for one in row)}</row>" for row in rows
-            )
+            written = [
+                [one.decode() if type(one) is bytes else cell[type(one)].format(one) for one in row]
+                for row in rows
+            ]
+            cells = "".join(f"<row>{''.join(row)}</row>" for row in written)
             book.writestr(
                 f"xl/worksheets/{name}.xml", f"<worksheet><sheetData>{cells}</sheetData></worksheet>"
             )

@@ -115,3 +115,27 @@ def test_a_tables_obvious_card_sends_the_ticked_rows(tmp_path, name):
     person.keys(*["tab"] * (name in ("a.db", "b.xlsx")), "down", "space")
     (reply,) = person.card.press("Send").effects
     assert '"bo"' in reply.text and "ann" not in reply.text
+
+
+def test_a_sheet_says_which_of_its_cells_have_no_value(tmp_path):
+    cells = [
+        b'<c t="e"><f>1/0</f><v>#DIV/0!</v></c>',
+        b"<c><f>1+1</f><v /></c>",
+        b'<c><f t="shared" si="0"/></c>',
+        b'<c t="str"><f>""</f><v></v></c>',
+        b"<c><f>1+1</f><v>2</v></c>",
+    ]
+    rows = [["id", "cost"], *([at, cell] for at, cell in enumerate(cells))]
+    workbook(tmp_path / "a.xlsx", Clean=[["id"], [1]], Costs=rows)
+    assert Files(tmp_path).load("read", {"path": "a.xlsx", "sheet": "Clean"}).remarks == []
+    assert Files(tmp_path).load("read", {"path": "a.xlsx", "sheet": "Costs"}).remarks == [
+        "a.xlsx: in Costs, an error such as #N/A counts as empty (1×).",
+        "a.xlsx: in Costs, a formula that was never calculated counts as empty (2×).",
+    ]
+
+
+def test_a_database_names_the_views_that_are_left_out(tmp_path):
+    with closing(database(tmp_path / "a.db")) as db:
+        db.execute("create view names as select name from users")
+    remarks = Files(tmp_path).load("read", {"path": "a.db"}).remarks
+    assert remarks == ["a.db: left out as views or virtual tables: names."]

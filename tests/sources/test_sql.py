@@ -166,3 +166,23 @@ def test_amounts_keep_their_decimals_beyond_the_rows_that_were_read(tmp_path, mo
     monkeypatch.setattr(large, "_FIRST_BYTES", 200)
     (tmp_path / "calls.csv").write_text("name,price\n" + "a,1.25\nb,2.50\n" * 50 + "c,434.50\n")
     assert sent(asking("select max(price) price from rows", tmp_path)) == '[{"price":434.50}]'
+
+
+def test_past_the_limit_a_late_cell_that_is_no_number_makes_its_column_text(tmp_path, monkeypatch):
+    monkeypatch.setattr(files, "LIMIT", 100)
+    monkeypatch.setattr(large, "_FIRST_BYTES", 200)
+    (tmp_path / "calls.csv").write_text("n,ms\n" + "1,2.5\n" * 100 + "1,hunter2\n")
+    card = asking("select sum(n) n, sum(try_cast(ms as double)) ms from rows", tmp_path)
+    assert sent(card) == '[{"n":101,"ms":250}]'
+    assert "In rows, ms is text, as a later row" in plain_text(card.tree(), 200)
+
+    card = asking("select sum(ms) from rows", tmp_path)
+    assert "ms is text" in str(card.problems) and "hunter2" not in str(card.problems)
+    assert "ms is text" not in str(card.model_problems)
+
+
+def test_past_the_limit_json_lines_keep_their_spelling(tmp_path, monkeypatch):
+    monkeypatch.setattr(files, "LIMIT", 100)
+    (tmp_path / "a.jsonl").write_text('{"python": 3.10, "n": 1}\n{"python": 3.9, "n": 2}\n' * 9)
+    card = asking("select python, sum(n) n from rows group by 1", tmp_path, path="a.jsonl")
+    assert sent(card) == '[{"python":3.10,"n":9},{"python":3.9,"n":18}]'

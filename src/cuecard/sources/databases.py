@@ -24,6 +24,7 @@ _TABLES = (
     "select name from sqlite_master where type = 'table' and name not like 'sqlite\\_%' escape '\\' "
     "and sql not like 'create virtual%'"
 )
+_LEFT_OUT = "select name from sqlite_master where type = 'view' or sql like 'create virtual%'"
 
 
 def with_recent_changes(target: Path, data: bytes, room: int) -> bytes:
@@ -87,6 +88,9 @@ def _opened(target: Path | None) -> Iterator[sqlite3.Connection]:
 
 def _tables(db: sqlite3.Connection, reading: Reading, most: int | None) -> Database:
     tables, names, room = Database(), [name for (name,) in db.execute(_TABLES)], LIMIT // 4
+    if left_out := [name for (name,) in db.execute(_LEFT_OUT)]:
+        more = f" and {len(left_out) - 5:,} more" * (len(left_out) > 5)
+        reading.remarks.append(f"left out as views or virtual tables: {', '.join(left_out[:5])}{more}")
     for at, name in enumerate(names):
         rows = db.execute(f"select * from {_quoted(name)} limit {-1 if most is None else most}")
         columns: dict[str, list[Any]] = {column[0]: [] for column in rows.description}

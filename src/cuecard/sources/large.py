@@ -4,11 +4,12 @@ from __future__ import annotations
 
 import os
 import re
-from collections.abc import Callable, Iterator, Sequence
+import zlib
+from collections.abc import Callable, Collection, Iterator, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from cuecard.sources.engine.worker import identifier, literal
+from cuecard.sources.engine.worker import STRAY, identifier, literal
 from cuecard.sources.errors import SourceError, TooLarge
 from cuecard.sources.formats import parse_start
 from cuecard.sources.numbers import NO_NUMBER, SPACES
@@ -16,12 +17,14 @@ from cuecard.sources.paths import opened, read_bytes
 from cuecard.sources.reading import Reading
 from cuecard.sources.tables import TOTAL
 from cuecard.sources.text import decoded
-from cuecard.table import Table
+from cuecard.table import Table, column_of, fields_of
 
 FIRST_ROWS = 10_000
 _FIRST_BYTES = 2 << 20
 
 Contents = tuple[dict[str, str], Iterator[list[Sequence[Any]]]]
+Select = Callable[[Collection[str]], str]
+"""Given the columns that have turned out to be text, though their first rows are numbers."""
 
 
 class OnDisk(NamedTuple):
@@ -29,7 +32,7 @@ class OnDisk(NamedTuple):
 
     path: str
     size: int
-    select: str | None = None
+    select: Select | None = None
     contents: Callable[[Callable[[float], None]], Contents] | None = None
 
 
@@ -49,30 +52,51 @@ def first_rows(target: Path, format: str, reading: Reading) -> Any:
         table = parse_start(start, format, reading)
         select = _separated(target, start, table, reading)
     else:
-        from cuecard.sources.engine.client import SECONDS, borrowed
-        from cuecard.sources.packed import parquet_select
-
-        if format == "json" and not decoded(start[:1000]).lstrip().startswith("["):
-            raise TooLarge
-        form = "array" if format == "json" else "newline_delimited"
-        # No cell is taken for a date, which would change its spelling.
-        as_json = (
-            f"select * from read_json({literal(path)}, format = '{form}', hive_partitioning = false, "
-            "dateformat = 'never', timestampformat = 'never')"
-        )
-        select = parquet_select(path) if format == "parquet" else as_json
-        with borrowed(paths=[path]) as client:
-            client.open([path])
-            table = client.rows(client.call("scan", f"{select} limit {FIRST_ROWS}"), SECONDS)
-        # Its keys are those of any record, and not only the shared ones.
-        table.clear_names = format == "parquet" or all(
-            column.count(None) * 2 < len(table) for column in map(table.column, table.names)
-        )
+        table, select = _typed(path, start, format, reading)
     table.partial, table.rest = True, OnDisk(path, target.stat().st_size, select)
     return table
 
 
-def _separated(target: Path, start: bytes, table: Table, reading: Reading) -> str:
+def stray_mark(path: str, name: str) -> str:
+    """The error of a query that has met a cell of this column that is no number."""
+    return f"{STRAY}{zlib.crc32(ascii((path, name)).encode())}"
+
+
+def _typed(path: str, start: bytes, format: str, reading: Reading) -> tuple[Table, Select]:
+    """Parquet and JSON, whose cells have types of their own."""
+    from cuecard.sources.engine.client import SECONDS, borrowed
+    from cuecard.sources.packed import parquet_select
+
+    if format == "json" and not decoded(start[:1000]).lstrip().startswith("["):
+        raise TooLarge
+    form = "array" if format == "json" else "newline_delimited"
+    # No cell is taken for a date, which would change its spelling.
+    as_json = (
+        f"select * from read_json({literal(path)}, format = '{form}', hive_partitioning = false, "
+        "dateformat = 'never', timestampformat = 'never')"
+    )
+    select = parquet_select(path) if format == "parquet" else as_json
+    # DuckDB would lose the numbers' spelling.
+    table = _records(parse_start(start, format, reading)) if format == "jsonl" else None
+    if not table:
+        with borrowed(paths=[path]) as client:
+            client.open([path])
+            table = client.rows(client.call("scan", f"{select} limit {FIRST_ROWS}"), SECONDS)
+    # Its keys are those of any record, and not only the shared ones.
+    table.clear_names = format == "parquet" or all(
+        column.count(None) * 2 < len(table) for column in map(table.column, table.names)
+    )
+    return table, lambda texts: select
+
+
+def _records(values: Sequence[Any]) -> Table | None:
+    if not all(isinstance(value, dict) for value in values[:FIRST_ROWS]):
+        return None
+    records = list(values[:FIRST_ROWS])
+    return Table({name: column_of(records, name) for name in fields_of(records)})
+
+
+def _separated(target: Path, start: bytes, table: Table, reading: Reading) -> Select:
     """The rest of the file is read as its start was. DuckDB guesses nothing."""
     layout = reading.layout
     columns = [f"c{at}" for at in range(layout["width"])]
@@ -92,26 +116,33 @@ def _separated(target: Path, start: bytes, table: Table, reading: Reading) -> st
         "null_padding = true, strict_mode = false, parallel = false, hive_partitioning = false, "
         f"{', '.join(f'{name} = {literal(value)}' for name, value in options.items())})"
     )
-    cells = (
-        f"{_cell(columns[at], name, getattr(table.stored[name], 'mark', None))} as {identifier(name)}"
-        for name, at in zip(table.names, layout["kept"], strict=True)
-    )
+    marks = {name: getattr(table.stored[name], "mark", None) for name in table.names}
     kept = f"coalesce({', '.join(columns)}) is not null"
     if total := _totals_label(target, layout["separator"]):
         reading.remarks.append(f"its last row, “{total}”, is left out as totals")
         kept += f" and c0 is distinct from {literal(total)}"
-    return f"select {', '.join(cells)} from {rows} where {kept}"
+
+    def select(texts: Collection[str]) -> str:
+        cells = (
+            f"{_cell(columns[at], None if name in texts else mark, stray_mark(str(target), name))} "
+            f"as {identifier(name)}"
+            for (name, mark), at in zip(marks.items(), layout["kept"], strict=True)
+        )
+        return f"select {', '.join(cells)} from {rows} where {kept}"
+
+    return select
 
 
-def _cell(column: str, name: str, mark: str | None) -> str:
-    """A later cell that is no number fails the query: as null, it would falsify a sum unseen."""
+def _cell(column: str, mark: str | None, stray: str) -> str:
+    """A later cell that is no number fails with `stray`: as null, it would falsify a sum unseen."""
     if mark is None:
         is_padded = f"{column} like ' %' or {column} like '% '"
         return f"case when {is_padded} then nullif(trim({column}), '') else {column} end"
     groups = ("," if mark == "." else ".") + SPACES + ")"
     plain = f"translate({column}, {literal(mark + '−(' + groups)}, '.--')"
     is_gap = f"regexp_full_match(trim({column}), {literal(NO_NUMBER + '|')})"
-    careful = f"case when not {is_gap} then {plain}::double end"
+    number = f"coalesce(try_cast({plain} as double), ('{stray} ' || {column})::double)"
+    careful = f"case when not {is_gap} then {number} end"
     quick = f"try_cast({column} as double)"
     return f"case when isfinite({quick}) then {quick} else {careful} end" if mark == "." else careful
 

@@ -40,11 +40,16 @@ def read_workbook(data: bytes, reading: Reading) -> Table:
         raise SourceError(f"it has no such sheet; its sheets are {', '.join(found['sheets'][:40])}")
     if found["csv"] is None:
         raise TooLarge
-    if others := [name for name in found["sheets"] if name != found["sheet"] and not wanted]:
-        reading.remarks.append(f"this is the sheet {found['sheet']}; it also has {', '.join(others)}")
+    remarks, others = reading.remarks, [name for name in found["sheets"] if name != found["sheet"]]
+    if others and not wanted:
+        remarks.append(f"this is the sheet {found['sheet']}; it also has {', '.join(others)}")
+    remarks += (f"{kind} counts as empty ({count:,}×)" for kind, count in found["blanks"].items())
     reading.layout["sheets"] = found["sheets"]
     reading.args = {"decimal": ".", **reading.args}
-    return read_table("sep=,\n" + found["csv"], ",", reading)
+    table = read_table("sep=,\n" + found["csv"], ",", reading)
+    if others and wanted:
+        remarks[:] = [f"in {found['sheet']}, {remark}" for remark in remarks]
+    return table
 
 
 def sheet_names(path: str) -> list[str]:

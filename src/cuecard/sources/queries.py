@@ -12,8 +12,9 @@ from itertools import islice
 from typing import Any
 
 from cuecard.sources.engine.client import SECONDS, Client, borrowed
+from cuecard.sources.engine.worker import STRAY
 from cuecard.sources.errors import LIMIT, PrivateError, SourceError, TooLarge
-from cuecard.sources.large import OnDisk
+from cuecard.sources.large import OnDisk, stray_mark
 from cuecard.sources.reading import Reading
 from cuecard.spelled import Spelled, number
 from cuecard.table import Table, column_of, fields_of
@@ -42,6 +43,8 @@ class Input:
 
     def __init__(self, value: list[Any]) -> None:
         self.value = value
+        self.texts: list[str] = []
+        """Past the size limit, the columns in which a query has met a late cell that is no number."""
         self._spellings: dict[str, dict[float, Any]] = {}
         self._table: Table | None = None
 
@@ -64,10 +67,17 @@ class Input:
 
     def select(self, client: Client, progress: Progress) -> str:
         if self.on_disk and self.on_disk.select:
-            return self.on_disk.select
+            return self.on_disk.select(self.texts)
         if not self.table.names:
             return "select null as value where false"
         return client.held(self) or client.load(self, *self._contents(progress))
+
+    def learn(self, error: str) -> bool:
+        """Whether the error shows another of its columns to be text."""
+        path = self.on_disk.path if self.on_disk else ""
+        found = [name for name in self.table.names if stray_mark(path, name) == error]
+        self.texts += (new := [name for name in found if name not in self.texts])
+        return bool(new)
 
     def _contents(self, progress: Progress) -> tuple[dict[str, str], Iterator[list[Sequence[Any]]]]:
         table = self.table
@@ -102,6 +112,31 @@ def run(
     query: str, tables: Mapping[tuple[str, ...], Input], values: Mapping[str, Any], progress: Progress
 ) -> Table:
     """`tables` are by the parts of their names, as `("db", "users")`."""
+    while True:
+        try:
+            return _run(query, tables, values, progress)
+        except SourceError as error:
+            if str(error).startswith(STRAY):
+                if any([one.learn(str(error)) for one in tables.values()]):  # noqa: C419
+                    continue
+                raise PrivateError("a cell cannot be converted to the type asked for") from None
+            if said := remarks(tables):
+                cause = f"{error}. {said[0]}; try_cast(… as double) gives null for such a cell"
+                raise PrivateError(cause) from None
+            raise
+
+
+def remarks(tables: Mapping[tuple[str, ...], Input]) -> list[str]:
+    return [
+        f"In {'.'.join(parts)}, {name} is text, as a later row holds no number"
+        for parts, one in tables.items()
+        for name in one.texts
+    ]
+
+
+def _run(
+    query: str, tables: Mapping[tuple[str, ...], Input], values: Mapping[str, Any], progress: Progress
+) -> Table:
     inputs = list(tables.values())
     files = [one.on_disk for one in inputs if one.on_disk]
     seconds = SECONDS + _SECONDS_PER_GB * sum(file.size for file in files) / 2**30

@@ -19,6 +19,9 @@ from cuecard.child import end_after, serve
 from cuecard.sources.engine.fence import Refusal, Statement
 from cuecard.sources.errors import LIMIT
 
+STRAY = "cuecard_stray_"
+"""With a number, what a SELECT of Cuecard's own fails on. Of a running query's error, only it is told."""
+
 _MEMORY_MB = 640
 # What DuckDB does not count, such as one enormous string, meets the system's limit.
 _MOST_MEMORY = 950 << 20
@@ -147,6 +150,8 @@ class Engine:
         """The names of a workbook's sheets, and one of them as CSV: by default the first with cells."""
         from python_calamine import CalamineWorkbook, SheetVisibleEnum
 
+        from cuecard.sources.engine.blanks import blanks
+
         with open(path, "rb") as file:
             book = CalamineWorkbook.from_filelike(file)
         hidden = {one.name for one in book.sheets_metadata if one.visible != SheetVisibleEnum.Visible}
@@ -161,9 +166,10 @@ class Engine:
                 return {
                     "sheets": names,
                     "sheet": found,
+                    "blanks": blanks(path, found),
                     "csv": text.getvalue() if text.tell() <= LIMIT else None,
                 }
-        return {"sheets": names, "sheet": None, "csv": ""}
+        return {"sheets": names, "sheet": None, "blanks": {}, "csv": ""}
 
 
 def literal(text: str) -> str:
@@ -222,6 +228,8 @@ def main() -> None:
             return orjson.dumps({"error": str(refusal), "private": False})
         except Exception as error:
             kind = type(error).__name__
-            return orjson.dumps({"error": _FAILURES.get(kind, f"it failed ({kind})"), "private": True})
+            stray = re.search(rf"{STRAY}\d+", str(error).partition("\n")[0])
+            cause = stray[0] if stray else _FAILURES.get(kind, f"it failed ({kind})")
+            return orjson.dumps({"error": cause, "private": True})
 
     serve(answer, 0)
