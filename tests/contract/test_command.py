@@ -65,6 +65,32 @@ def test_a_review_a_comment_on_the_last_answer_and_a_file(host):
     assert len(host.model.requests) == 3
 
 
+def test_verdicts_are_staged_and_reverted_from_inside_the_agent(host):
+    repository = Repository(host.work)
+    repository.commit({"a.py": "retries = 1\n", "b.py": "wait = 1\n"})
+    repository.write({"a.py": "retries = 5\n", "b.py": "wait = 9\n"})
+    terminal = host.start()
+
+    def press(tabs, heading, request):
+        terminal.keys(*["Tab"] * tabs)
+        terminal.see(heading)
+        terminal.keys("Enter")
+        terminal.see(f"Noted {request}.")
+        return host.model.said("user", request)[-1]
+
+    host.ask("/card review")
+    terminal.see("retries = 5")
+    terminal.keys("y", "n")
+    terminal.see("1 accepted · 1 rejected")
+    assert "reverted 1 rejected hunk in b.py" in press(2, "Reverts", 1)
+    assert repository.git("status", "--short") == b" M a.py\n"
+
+    host.ask("/card review")
+    terminal.see("Nothing needs another look")
+    assert "staged 1 accepted hunk in a.py" in press(3, "Stages", 2)
+    assert repository.git("status", "--short") == b"M  a.py\n"
+
+
 def test_where_option_is_not_alt_the_frame_names_the_command_and_a_card_that_asks_rings(host):
     host.env["TERM_PROGRAM"] = "Apple_Terminal"
     host.model.script(Call("genui_render", {"title": "Ship", "code": YES}), Say("Over to you."))

@@ -180,6 +180,24 @@ def test_a_question_takes_the_keys_back_and_each_session_has_its_own_dock(openco
     terminal.see("╭─ Review")
 
 
+def test_a_comment_is_written_in_the_editor(opencode):
+    editor = opencode.home / "vim"
+    editor.write_text('#!/bin/sh\necho "From the editor" > "$2"\n')
+    editor.chmod(0o755)
+    opencode.env["EDITOR"] = str(editor)
+    model, terminal = opencode.model, opencode.start()
+    model.script(render('root = Surface([Code("a", name="c")])'), Say("Shown."))
+    opencode.ask("Review")
+    terminal.see("Shown.")
+    terminal.see("to operate")
+    terminal.keys("M-g")
+    terminal.see("c comment")
+    terminal.keys("c")
+    terminal.see("Comment on line 1")
+    terminal.keys("M-e")
+    terminal.see("From the editor")
+
+
 def test_an_editor_borrows_the_terminal_and_a_card_follows_the_theme(opencode):
     editor = opencode.home / "editor"
     editor.write_text('#!/bin/sh\necho "Editing $*"\nread line\n')
