@@ -4,6 +4,7 @@ import json
 
 import pytest
 from rigs.cards import APPROVALS, card_of, codes, nodes, replies, texts
+from rigs.operator import Operator
 
 from cuecard.card import Card
 from cuecard.nodes import Event, Open, Reply, Tree
@@ -374,3 +375,11 @@ def test_a_button_shows_how_far_its_message_has_got():
         assert bool(card.preview(button.id)) == (shown is None)
     card.track(button.id, "unconfirmed")
     assert replies(card.press("Go")) == ["Go"] and not card.press("Go").effects
+
+
+def test_a_menu_with_an_answer_stays_shut_when_the_card_begins_with_it():
+    person = Operator.of('root = Surface([Select("env", "Env", ["dev", "prod"], "dev")])')
+    assert "prod" not in person.screen
+    assert "prod" in person.keys("space")
+    person.keys("down", "enter")
+    assert person.card.state["env"] == "prod"

@@ -236,6 +236,10 @@ def test_rendered_markdown_takes_comments_by_source_line_and_shows_the_next_vers
     ]
     assert sorted(texts, key=person.text().index) == texts
     assert "1 change since you sent" in person.screen and person.card.state["c"] == []
+    person.viewer.enter()
+    assert at_cursor(person)["type"] == "del"
+    person.keys("down")
+    assert "for a day" in at_cursor(person)["text"]
 
 
 def test_paging_shows_every_paragraph_of_a_plan():

@@ -118,3 +118,9 @@ def test_a_spelling_that_was_set_outlasts_a_resume(tmp_path):
 def test_a_short_tables_format_keeps_its_values_apart():
     card = card_of('root = Surface([Data([{n: 1210}, {n: 1240}], formats={n: "compact"})])')
     assert [row["cells"] for row in nodes(card, "table")[0].props["rows"]] == [["1.21k"], ["1.24k"]]
+
+
+def test_a_column_of_numbers_has_its_decimals_in_line():
+    card = card_of('root = Surface([Data([{n: 284.6}, {n: 1298.85}, {n: -3}], formats={n: "number"})])')
+    cells = [row["cells"] for row in nodes(card, "table")[0].props["rows"]]
+    assert cells == [["284.60"], ["1,298.85"], ["-3.00"]]

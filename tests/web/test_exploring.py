@@ -53,3 +53,10 @@ def test_a_log_has_its_colours_and_leads_from_a_match_to_its_place(visit):
     expect(tab.page.locator(".cc-t span[style*=ansi1]")).to_have_text("broke")
     use(tab, "go there")
     expect(tab.page.get_by_text("step 41.")).to_be_in_viewport()
+
+
+def test_rows_over_a_detail_take_a_line_each_and_fit_the_card(visit):
+    rows = [{"name": "test_" + "x" * 70, "message": "It is not what it should be. " * 6, "log": "E"}] * 9
+    tab = visit(f'root = Surface([Data({json.dumps(rows)}, ["name", "message"], detail="log")])')
+    assert tab.page.locator("tbody tr").first.bounding_box()["height"] < 40
+    assert tab.page.locator(".sf-table .cc-scroll").evaluate("box => box.scrollWidth <= box.clientWidth")

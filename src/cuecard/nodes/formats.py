@@ -57,6 +57,12 @@ def digits_apart(values: Iterable[float], kind: str | None = None) -> int:
     return _MOST_EXTRA
 
 
+def with_decimals(text: str, places: int) -> str:
+    """A number of the format `number`, filled with zeros to so many decimals, as in a column."""
+    whole, _, decimals = text.partition(".")
+    return f"{whole}.{decimals:0<{places}}" if places and text[-1].isdigit() and "e" not in text else text
+
+
 def rounded(value: float, places: int) -> float:
     """Halves go away from zero. The nudge does that, where `round` alone would pick the even side."""
     return round(value * (1 + 2**-51) if abs(value) * 10.0**places < 1e14 else value, places)

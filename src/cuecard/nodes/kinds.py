@@ -255,7 +255,8 @@ KINDS: dict[str, Kind] = {
         "A page of rows. Without `head` there is no heading row. A row with one cell spans the columns. "
         "`column` is the current one, by index. The roles `tree` and `checklist` say what it stands for. "
         "Of a wider table, `beside` counts the columns left out on each side, and events name a column by "
-        "its `at`. One that `keeps` its end loses its start if it must. A `terse` row takes one line.",
+        "its `at`. One that `keeps` its end loses its start if it must. A `terse` row takes one line. "
+        "A `detailed` table has its current row's detail below it.",
         {
             **_PAGED,
             "head": "boolean",
@@ -268,6 +269,7 @@ KINDS: dict[str, Kind] = {
             "sortable": "boolean",
             "beside": "[number, number]",
             "terse": "boolean",
+            "detailed": "boolean",
         },
         _PAGED_EVENTS + ", tick(row id), fold(row id), sort(column), column(column)",
     ),

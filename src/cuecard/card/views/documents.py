@@ -113,6 +113,18 @@ class DocumentView(CommentedView):
             row["added"] = True
         return row
 
+    def move(self, window: Window) -> None:
+        super().move(window)
+        if self.versions.starts:
+            self.place.memory["round"] = self.marks.round
+
+    def anchor_of(self, window: Window) -> Window:
+        """A round starts at the first change."""
+        starts = self.versions.starts
+        if starts and self.place.memory.get("round") != self.marks.round:
+            return window._replace(top=max(starts[0] - 1, 0), cursor=starts[0])
+        return super().anchor_of(window)
+
     def position_at(self, index: int) -> int:
         order = self.versions.order
         return order.index(index) if index in order else 0

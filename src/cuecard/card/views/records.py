@@ -17,7 +17,7 @@ from cuecard.catalog.selections import Records, records_in
 from cuecard.language.values import Opaque, is_number, to_json
 from cuecard.lines import ColouredRecord
 from cuecard.nodes import Node, Props, node
-from cuecard.nodes.formats import digits_apart, format_number
+from cuecard.nodes.formats import digits_apart, format_number, with_decimals
 from cuecard.table import Table, column_of, fields_of, text_of
 
 _LONGEST_CELL = 200
@@ -59,7 +59,7 @@ class RecordsView(RecordTicksView):
         self._groups = Kept[list[Group]]()
         self._lines = Kept[list[int | Group]]()
         self._detail = Kept[Detail]()
-        self._extra_digits = Kept[dict[str, int]]()
+        self._digits = Kept[dict[str, tuple[int, int]]]()
 
     # The rows
 
@@ -156,15 +156,20 @@ class RecordsView(RecordTicksView):
         formats = self.props.get("formats") or {}
         if not (formats.get(field) and is_number(value)):
             return None
-        extra = self._extra_digits.get(lambda: self._digits_apart(formats), self.records, formats)
-        return format_number(value, formats[field], extra.get(field, 0))
+        extra, places = self._digits.get(
+            lambda: {name: self._digits_of(name, kind) for name, kind in formats.items()},
+            self.records,
+            formats,
+        )[field]
+        return with_decimals(format_number(value, formats[field], extra), places)
 
-    def _digits_apart(self, formats: dict[str, str]) -> dict[str, int]:
-        return {
-            field: digits_apart(filter(is_number, column_of(self.records, field)), kind)
-            for field, kind in formats.items()
-            if len(self.records) <= _MOST_COMPARED
-        }
+    def _digits_of(self, field: str, kind: str) -> tuple[int, int]:
+        """The extra digits that tell a short column's values apart, and the decimals that line them up."""
+        first = (self.records[at].get(field) for at in range(min(len(self.records), _MOST_COMPARED)))
+        numbers: list[Any] = [*filter(is_number, first)]
+        extra = digits_apart(numbers, kind) if len(self.records) <= _MOST_COMPARED else 0
+        texts = (format_number(number, kind, extra) for number in numbers if kind == "number")
+        return extra, min(max((len(text.partition(".")[2]) for text in texts), default=0), 2 + extra)
 
     def _cell(self, record: dict[str, Any], column: int) -> Any:
         field = self.fields[column]
@@ -234,6 +239,8 @@ class RecordsView(RecordTicksView):
         props = {"empty": "No rows"} | super().page(window)
         if self.count:
             props["focusable"] = True
+        if "detail" in self.props and not self.place.static:
+            props["detailed"] = True
         if self.is_zoomed and not self.place.static:
             props |= {"escapable": True, "head": False, "terse": True}
         return props

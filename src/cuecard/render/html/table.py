@@ -68,7 +68,9 @@ def table(node: Branch, pen: Pen) -> Drawing:
             for at, row in enumerate(body, int(props.get("offset", 0)))
         ]
     classes = " cc-paged" + flag("wide", len(columns) >= _WIDE_TABLE)
-    classes += flag("narrow", len(columns) <= _NARROW_TABLE)
+    classes += flag("narrow", len(columns) <= _NARROW_TABLE and not props.get("detailed")) + flag(
+        "detailed", props.get("detailed")
+    )
     # Firefox makes a box that scrolls a tab stop, even where the table in it is one.
     scrolls = f' tabindex="{-1 if props.get("focusable") else 0}"'
     return Drawing(

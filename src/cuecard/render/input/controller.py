@@ -83,7 +83,12 @@ class Controller:
         return options.index(value) if value in options else -1 if branch.props.get("answered") else 0
 
     def is_open(self, branch: Branch) -> bool:
-        """Whether a `select` that is a menu shows its options: from when it gets focus until a pick."""
+        """Whether a `select` that is a menu shows its options: from when it gets focus until a pick.
+
+        One that has an answer does not open just because the card begins with it.
+        """
+        if self._focus.is_untouched and branch.props.get("value") in branch.props.get("options", ()):
+            return False
         return branch.id == self.focus and (branch.id, "picked") not in self._passing
 
     def digits(self, branch: Branch) -> str | None:
@@ -165,6 +170,8 @@ class Controller:
         self._focus.active = True
         if self._has_lost_field() and (typed(name) or name in ("enter", "backspace")):
             return []
+        if (first := self.control) and first.kind == "select" and not self.is_open(first):
+            self._passing[first.id, "picked"] = True
         branch = self._focus.keep()
         usable = branch is not None and not branch.props.get("disabled")
         self._typing_in = branch.id if branch and branch.kind == "input" else None
