@@ -90,6 +90,16 @@ def test_a_histogram_counts_each_value_once(values, bins, labels, counts):
     assert (found.labels, found.series[0].values) == (labels, counts)
 
 
+@pytest.mark.parametrize("format", [None, "bytes", "duration"])
+@pytest.mark.parametrize("bins", [5, 10, 20, 30, 40])
+def test_a_histogram_has_as_many_bins_as_were_asked_for(bins, format):
+    sizes = f"map(range(240), i => 310 + i * 199), {bins}" + f', "{format}"' * bool(format)
+    card = committed(f"root = Surface([Histogram({sizes})])")
+    found = Chart(next(one for one in card.tree().walk() if one.kind == "chart"))
+    assert len(set(found.labels)) == bins and sum(found.series[0].values) == 240
+    assert all(found.series[0].values)
+
+
 def test_parts_past_the_colours_are_one_grey_slice_and_keep_their_names():
     items = [{"label": f"p{at}", "value": value} for at, value in enumerate([9, 8, 1, 7, 6, 5, 2, 4, 10, 3])]
     parts = planned(kind="donut", items=items).parts

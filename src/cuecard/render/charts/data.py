@@ -14,7 +14,7 @@ from cuecard.nodes.formats import digits_apart, format_number
 from cuecard.nodes.kinds import TONES
 from cuecard.render.charts.colors import COLORS, Paint
 from cuecard.render.charts.room import Room, one_line
-from cuecard.render.charts.scales import Scale, are_years, nice_scale, tick_labels
+from cuecard.render.charts.scales import Scale, are_years, bin_edges, nice_scale, tick_labels
 from cuecard.render.charts.values import Series, Span, number, series_of, stack
 from cuecard.render.readings import value_text
 
@@ -112,7 +112,8 @@ class Chart:
         unit, self.format, self.second_format = self.format, None, self.format
         if not values:
             return
-        bins = number(self.props.get("bins")) or min(_USUAL_BINS, 4 + 2.5 * len(values) ** (1 / 3))
+        asked = number(self.props.get("bins"))
+        bins = asked or min(_USUAL_BINS, 4 + 2.5 * len(values) ** (1 / 3))
         bins = min(_MOST_BINS, max(1, math.floor(bins)))
         whole = all(value % 1 == 0 for value in values) and abs(values[0]) < 1e9
         if values[0] == values[-1] or (whole and values[-1] - values[0] < bins):
@@ -120,7 +121,9 @@ class Chart:
             self.labels = tick_labels(starts, unit) if starts[1:] else [value_text(starts[0], unit)]
         else:
             spread = [values[0], next((value for value in values if value % 1), values[0]), values[-1]]
-            self.edges = nice_scale(spread, bins + 1, format=unit).ticks
+            self.edges = (
+                bin_edges(spread, bins, unit) if asked else nice_scale(spread, bins + 1, format=unit).ticks
+            )
             starts = self.edges[:-1]
             self.labels = [f"{low} to {high}" for low, high in pairwise(tick_labels(self.edges, unit))]
         ends = [0, *(bisect_left(values, start) for start in starts[1:]), len(values)]

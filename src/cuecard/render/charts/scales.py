@@ -21,6 +21,7 @@ _CLOCK_STEPS = (1, 2, 5, 10, 15, 30, 60, 120, 180, 240, 360, 720, 1440)
 _FINEST = 1e-9
 _WITH_UNITS = ("compact", "percent", "change", "duration", "bytes")
 _JUDGED = 500
+_EDGE_DIGITS = 3
 _VAST = 1e15
 _MOST_EXTRA, _UNSEEN_DIGITS = 12, 6
 
@@ -68,6 +69,26 @@ def nice_scale(
     ticks = [_multiple(index, step) for index in range(first, max(last, first + 1) + 1)]
     least, most = ticks[0] if low is None else low, ticks[-1] if high is None else high
     return Scale(least, most, [tick for tick in ticks if least <= tick <= most] or [least, most])
+
+
+def bin_edges(values: Sequence[float], bins: int, format: str | None) -> list[float]:
+    """The roundest edges that cut rising values into just so many bins, or else into fewer."""
+    least, most = values[0], values[-1]
+    best = nice_scale(values, bins + 1, format=format).ticks
+    width, whole = (most - least) / bins, all(value % 1 == 0 for value in values)
+    if not max(abs(least) * _FINEST, 1e-280) < width < _VAST:
+        return best
+    unit = 1024 ** math.floor(math.log(width, 1024)) if format == "bytes" and width >= 1 else 1
+    for digits in range(_EDGE_DIGITS):
+        grain = max(whole, unit * 10.0 ** (math.floor(math.log10(width / unit)) - digits))
+        for grains in range(math.ceil(width / grain), 2 * math.ceil(width / grain) + 1):
+            if len(best) > bins:
+                return best
+            step = grains * grain
+            first, last = math.floor(least / step + 1e-9), math.ceil(most / step - 1e-9)
+            if len(best) <= last - first <= bins:
+                best = [_multiple(index, step) for index in range(first, last + 1)]
+    return best
 
 
 def _multiple(index: int, step: float) -> float:
