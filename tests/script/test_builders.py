@@ -66,6 +66,10 @@ def test_every_builder_draws_primitives_with_their_own_props(files):
         ("button('k', 'Go')", "button('k', {label: 'Go'})"),
         ("kv({a: 1})", "kv([{k: 'a', v: '1'}])"),
         ("kv([['a', 1]])", "kv({items: [{k: 'a', v: 1}]})"),
+        (
+            "table([[1]], {cols: [{head: 'x', align: 'right'}]})",
+            "table([[1]], {cols: [{head: 'x', align: 'end'}]})",
+        ),
         ("table(['x'], [[1]])", "table([{x: 1}])"),
         ("table([[1]], {cols: ['x']})", "table({cols: [{id: 'x', head: 'x'}], rows: [{cells: {x: 1}}]})"),
         ("bars([1, 2])", "chart({kind: 'bars', series: [{value: 1}, {value: 2}]})"),

@@ -186,9 +186,10 @@ def media(parts: Parts) -> Node:
 
 
 _CELL_LIMIT = 1_000_000
+_SIDES = {"left": "start", "right": "end"}
 _COLUMN = (
-    '{id?: string, head?: T, align?: "start" | "center" | "end", grow?: number, truncate?: Unused, '
-    "priority?: Unused, mono?: Unused, sortable?: Unused}"
+    '{id?: string, head?: T, align?: "start" | "center" | "end" | "left" | "right", grow?: number, '
+    "truncate?: Unused, priority?: Unused, mono?: Unused, sortable?: Unused}"
 )
 _CELL = (
     "T | null | {text: T, tone?: Tone, dot?: unknown, icon?: Unused} | {badge: unknown} "
@@ -214,6 +215,7 @@ def table(parts: Parts) -> Node:
     rows, cols = props.pop("rows", []), props.pop("cols", [])
     rows = [row if _has_cells(row) else _record_row(row) for row in rows]
     cols = [{"id": col, "head": col} if isinstance(col, str) else col for col in cols]
+    cols = [col | {"align": _SIDES[col["align"]]} if col.get("align") in _SIDES else col for col in cols]
     if not cols:
         names = (name for row in rows if isinstance(row["cells"], dict) for name in row["cells"])
         cols = [{"id": name, "head": name} for name in dict.fromkeys(names)]
