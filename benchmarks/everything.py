@@ -11,6 +11,7 @@ TOPICS = (
     "interfaces",
     "terminal",
     "tsp",
+    "start",
     "data",
     "large",
     "changes",

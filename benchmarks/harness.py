@@ -33,6 +33,7 @@ def cpu_ms(job, runs=5, prepare=None):
 def options():
     parser = argparse.ArgumentParser()
     parser.add_argument("--corpus", type=Path, help="a folder of OpenUI samples with their signatures.json")
+    parser.add_argument("--before", type=Path, help="the src folder of an earlier release, to start beside")
     parser.add_argument("--quick", action="store_true", help="leave out the largest inputs")
     return parser.parse_args()
 

@@ -4,6 +4,7 @@ Commands run in a pseudo-terminal. CPU time and peak memory are those of the who
 that the screen shows what was waited for.
 """
 
+import csv
 import fcntl
 import os
 import pty
@@ -111,6 +112,12 @@ def loaded_and_sorted(path):
         return ours, terminal.see("the-least")
 
 
+def quoted(path):
+    with path.open(newline="") as plain, path.with_name("quoted.csv").open("w", newline="") as file:
+        csv.writer(file, quoting=csv.QUOTE_ALL).writerows(csv.reader(plain))
+    return Path(file.name)
+
+
 def bare_duckdb(path, query):
     query = f"with rows as (from '{path.name}') {query}"
     script = f"import duckdb; duckdb.sql({query!r}).fetchall(); input('done')"
@@ -197,11 +204,12 @@ def run(options):
         yield Figure("First rows of 1,000,000", ours, first(VISIDATA, table), "ms", "VisiData")
         yield Figure("The same", ours, bare_duckdb(table, "from rows limit 40")[0], "ms", "DuckDB alone")
         yield Figure("The same", ours, first(CUECARD, write_calls(folder / "two.csv", 2)), "ms", "Two rows")
-        ours, peer = map(
-            statistics.median_low, zip(*(loaded_and_sorted(table) for _ in range(3)), strict=True)
-        )
-        yield Figure("Loaded and sorted", ours[0], peer[0], "ms", "VisiData")
-        yield Figure("Its peak memory", ours[1], peer[1], "MB", "VisiData")
+        for path, job in ((table, "Loaded and sorted"), (quoted(table), "The same, with every cell quoted")):
+            ours, peer = map(
+                statistics.median_low, zip(*(loaded_and_sorted(path) for _ in range(3)), strict=True)
+            )
+            yield Figure(job, ours[0], peer[0], "ms", "VisiData")
+            yield Figure("Its peak memory", ours[1], peer[1], "MB", "VisiData")
         yield slider(table)
         yield Figure(
             "A poll of a followed 50 MB log", poll_ms(log, 50_000_000), poll_ms(log, 50_000), "ms", "50 KB"

@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Any, cast
+from typing import TYPE_CHECKING
 
 from cuecard.card import ProgrammedCard
 from cuecard.card.view import Reader
 from cuecard.catalog import Catalog
+from cuecard.live.making import files_on_demand
 
 if TYPE_CHECKING:
     from collections.abc import Sequence
@@ -16,26 +17,11 @@ if TYPE_CHECKING:
     from cuecard.script.python import Describe, OnEvent
 
 
-class _FilesOnDemand:
-    """A reader that is made on first use. Most cards read no file, and need none of its imports."""
-
-    def __init__(self, folder: str, allow: Sequence[str]) -> None:
-        self._arguments = (folder, allow)
-        self._files: Reader | None = None
-
-    def __getattr__(self, name: str) -> Any:
-        if self._files is None:
-            from cuecard.sources import Files
-
-            self._files = Files(self._arguments[0], allow=self._arguments[1])
-        return getattr(self._files, name)
-
-
 def working_folder(allow: Sequence[str] = ()) -> Reader:
     """A reader for the folder that is current now. `allow` names files that the person chose themselves."""
     import os
 
-    return cast(Reader, _FilesOnDemand(os.getcwd(), allow))
+    return files_on_demand(os.getcwd(), allow=allow)
 
 
 class Card(ProgrammedCard):

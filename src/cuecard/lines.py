@@ -7,11 +7,13 @@ from collections.abc import Iterator, Sequence
 from itertools import chain, islice
 from typing import Any
 
+from cuecard.patterns import pattern
+
 _ESCAPES = r"\x1b(?:\[[0-?]*[ -/]*[@-~]?|[\]PX^_][^\x07\x1b\n]*(?:\x07|\x1b\\)?|[ -/]*[0-~]?)|[\x07\x0e\x0f]"
-_ANY_ESCAPE = re.compile(_ESCAPES)
-_NO_COLOUR = re.compile(r"\x1b(?!\[[0-9;:]*m)" + _ESCAPES.removeprefix(r"\x1b"))
+_ANY_ESCAPE = pattern(_ESCAPES)
+_NO_COLOUR = pattern(r"\x1b(?!\[[0-9;:]*m)" + _ESCAPES.removeprefix(r"\x1b"))
 # A state that only sets a colour has overwritten nothing.
-_OVERWRITTEN = re.compile(r"^[^\n]*\r(?=(?:\x1b\[[0-9;:]*m)*+[^\r\n])|\r", re.MULTILINE)
+_OVERWRITTEN = pattern(r"^[^\n]*\r(?=(?:\x1b\[[0-9;:]*m)*+[^\r\n])|\r", re.MULTILINE)
 
 
 class Lines(Sequence[str]):

@@ -13,10 +13,12 @@ from functools import reduce
 from operator import getitem
 from typing import Any
 
-_JSON_NUMBER = re.compile(r"-?(?:0|[1-9]\d*)(?:\.\d+)?(?:[eE][-+]?\d+)?", re.ASCII)
+from cuecard.patterns import pattern
+
+_JSON_NUMBER = pattern(r"-?(?:0|[1-9]\d*)(?:\.\d+)?(?:[eE][-+]?\d+)?", re.ASCII)
 # What a plain number prints as, however it is rounded for reading.
-_WHOLE = re.compile(r"0|-?[1-9]\d{0,15}", re.ASCII)
-_FRACTION = re.compile(r"-?(?:0(?!\.0000)|[1-9]\d{0,8})\.\d{0,5}[1-9]", re.ASCII)
+_WHOLE = pattern(r"0|-?[1-9]\d{0,15}", re.ASCII)
+_FRACTION = pattern(r"-?(?:0(?!\.0000)|[1-9]\d{0,8})\.\d{0,5}[1-9]", re.ASCII)
 
 
 class Spelled(float):

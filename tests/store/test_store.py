@@ -215,7 +215,7 @@ def test_past_the_limit_the_snapshot_of_a_card_in_use_is_the_last_to_go(store):
 
 
 def test_a_changed_snapshot_counts_as_gone_until_it_is_put_again(tmp_path):
-    snapshots = Snapshots(tmp_path)
+    snapshots = Snapshots(lambda: tmp_path)
     digest = snapshots.put(b"true")
     (tmp_path / digest).write_bytes(b"fake")
     assert snapshots.get(digest) is None

@@ -47,8 +47,10 @@ def test_after_a_kill_the_same_command_says_how_to_go_on(show):
     with show("ask.genui") as terminal:
         type_in(terminal, "Ada")
     with show("ask.genui") as terminal:
-        said = terminal.see("Name")
-    assert "Ada" not in said
+        said = terminal.see("never sent")
+        terminal.keys("escape")
+        terminal.wait()
+        assert "Ada" not in said and "never sent" in terminal.screen
     resume(show, said)
 
 

@@ -365,6 +365,21 @@ def test_a_saved_card_is_reopened_by_id_and_keeps_what_is_typed(tmp_path):
         assert terminal.wait() == 2 and "neither a file nor a saved card" in terminal.screen
 
 
+def test_a_small_card_is_drawn_before_the_store_is_loaded(tmp_path):
+    (tmp_path / "a.genui").write_text(ASK)
+    code = """
+import os, sys
+from cuecard.cli import main
+write = os.write
+os.write = lambda fd, data: sys.exit(print(*sys.modules)) if b"Name" in bytes(data) else write(fd, data)
+main(["show", "a.genui"])"""
+    with Pty(sys.executable, "-c", code, cwd=tmp_path) as terminal:
+        terminal.wait()
+        loaded = set(terminal.process.stdout.read().decode().split())
+    assert "cuecard.live.saved" in loaded
+    assert not loaded & {"sqlite3", "platformdirs", "pathlib", "decimal", "socket", "cuecard.sources"}
+
+
 def test_the_demo_goes_from_card_to_card_in_any_folder(tmp_path):
     with Pty(*CUECARD, "demo", cwd=tmp_path, piped=False) as terminal:
         terminal.see("$77,641.14")

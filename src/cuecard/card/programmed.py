@@ -72,7 +72,8 @@ class ProgrammedCard(BaseCard):
             return self.flush()
         if reconciler.dirty:
             return self.flush() if reconciler.credit < 0 else reconciler.flush()
-        return reconciler.take_appends(limits.MANY_READERS) if reconciler.patches else []
+        patches, reconciler.patches = reconciler.patches, []
+        return patches if len(patches) <= limits.MANY_READERS else reconciler.charged(patches)
 
     def close(self) -> list[Patch]:
         """The program has ended: read its sources, report what is missing, and go live."""

@@ -105,14 +105,11 @@ class Reconciler:
             elif below := part if isinstance(part, Slots) else part.children:
                 self._sweep(below)
 
-    def take_appends(self, most: int) -> list[Patch]:
-        """The patches of growing text, when nothing is dirty. More than `most` at once cost credit."""
-        patches, self.patches = self.patches, []
-        if len(patches) > most:
-            self.credit -= len(patches)
-            self.check_weight()
-            patches += self.flush()
-        return patches
+    def charged(self, appends: list[Patch]) -> list[Patch]:
+        """Text that grows in many places at once costs credit. Gives its patches, and any that follow."""
+        self.credit -= len(appends)
+        self.check_weight()
+        return appends + self.flush()
 
     def redrawn(self, binder: Binder) -> Node:
         """The same items drawn once more, with other behaviour."""

@@ -10,12 +10,13 @@ from operator import itemgetter
 from typing import Any, NamedTuple
 
 from cuecard.language.values import to_text
+from cuecard.patterns import pattern
 
 Hunk = dict[str, Any]
 
 _TYPES = {"+": "add", "-": "del", "\\": "note"}
-_HEADER_LINE = re.compile(r"^@@.*\n?", re.MULTILINE)
-_NUMBERS = re.compile(r"@@ -(\d{1,15})(?:,(\d{1,15}))? \+(\d{1,15})(?:,(\d{1,15}))?")
+_HEADER_LINE = pattern(r"^@@.*\n?", re.MULTILINE)
+_NUMBERS = pattern(r"@@ -(\d{1,15})(?:,(\d{1,15}))? \+(\d{1,15})(?:,(\d{1,15}))?")
 _LINES = r"\s*L?(\d{1,15})\s*(?:([-–:]|\.\.)\s*L?(\d{1,15})?\s*)?"
 _LAST_LINE = 10**15
 

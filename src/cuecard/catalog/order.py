@@ -28,7 +28,7 @@ if TYPE_CHECKING:
 
 _SAMPLE, _BATCH, _REMEMBERED = 200, 20_000, 65_536
 # Compiled on first use, since every table loads this module, and few are sorted.
-_NUMBER = r"0*([0-9]+)"
+_NUMBER = r"([0-9][0-9]*)"  # `re` skips ahead to a first digit, but not to a repeat.
 _DIGITS_AS_ZERO = str.maketrans("123456789", "0" * 9)
 _ACCENT = "(?<=[a-z\u03b1-\u03c9])[\u0300-\u036f]+"
 _LETTERS = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "ð": "d", "\u0131": "i", "æ": "ae", "œ": "oe"})
@@ -120,8 +120,9 @@ class Cells:
         if not even:
             # A number goes after its length, and that after a digit, which keeps it before the letters.
             parts = re.split(_NUMBER, whole)
-            lengths = map(add, repeat("0"), map(chr, map(min, map(len, parts[1::2]), repeat(255))))
-            parts[1::2] = map(add, lengths, parts[1::2])
+            numbers = list(map(str.lstrip, parts[1::2], repeat("0")))
+            marks = {length: "0" + chr(min(length + 1, 255)) for length in set(map(len, numbers))}
+            parts[1::2] = map(add, map(marks.__getitem__, map(len, numbers)), numbers)
             whole = "".join(parts)
         return whole.split(_BETWEEN)
 
@@ -166,14 +167,14 @@ class Cells:
             elif Spelled in self.kinds:
                 # Python compares keys that are all plain floats by a shortcut.
                 numbers = list(map(float, numbers))
-            order.extend(sorted(counted, key=numbers.__getitem__, reverse=descending))
+            order.fromlist(sorted(counted, key=numbers.__getitem__, reverse=descending))
         if self.is_numeric or not rest:
             order.extend(rest)
             return order
         keys = self.each(lambda texts: self.keys(texts, self._is_even))
         empty = [at for at in rest if not keys[at]] if "" in keys else []
         filled = filter(keys.__getitem__, rest) if empty else rest
-        order.extend(sorted(filled, key=keys.__getitem__, reverse=descending))
+        order.fromlist(sorted(filled, key=keys.__getitem__, reverse=descending))
         order.extend(empty)
         return order
 

@@ -63,13 +63,6 @@ def read_typed(text: str, format: str | None = None) -> float:
     return number
 
 
-def as_typed(number: float, format: str | None = None) -> str:
-    """The text that a field starts with for a number, and which reads back as that number."""
-    if format == "clock" and number == int(number) and 0 <= number < 6000:
-        return "{:02}:{:02}".format(*divmod(int(number), 60))
-    return to_text(number)
-
-
 def _clock(text: str, format: str | None) -> Decimal | None:
     """A bare number is refused, since 930 could be a time or a count of minutes."""
     found = re.fullmatch(_TIME, text.lower())

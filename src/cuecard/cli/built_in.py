@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import argparse
-import gc
 import os
 import sys
 
@@ -19,8 +18,6 @@ from cuecard.sources.errors import LIMIT, SourceError
 def show_built_in(card: BuiltIn, args: argparse.Namespace) -> int:
     if thread := codex_thread():
         return open_beside(card, thread, args.web)
-    # Thousands of hunks are made at once, and none is garbage.
-    gc.set_threshold(50_000)
     os.chdir(card.folder)
     program = Program(card.program, card.title, named=tuple(card.named))
     return ask(new_card(program, card.subject, card.surface), args, card.program)

@@ -7,7 +7,7 @@ since the rest would be advice on how to mend what should not be there at all.
 
 from __future__ import annotations
 
-import re
+from cuecard.patterns import pattern
 
 OTHER_LANGUAGE = "other-language"
 
@@ -192,11 +192,11 @@ COMPONENTS = _each(
     }
 )
 
-_FORMULA = re.compile(r"^-\w|[<>=]| (?:asc|desc|ASC|DESC)$")
+_FORMULA = pattern(r"^-\w|[<>=]| (?:asc|desc|ASC|DESC)$")
 is_formula = _FORMULA.search
 """Whether a name that no record has was meant as SQL's `ms > 100` or `ms desc`."""
 
-_GAP = re.compile(r"\$\{([^{}]*)\}")
+_GAP = pattern(r"\$\{([^{}]*)\}")
 
 
 def joined(template: str) -> str:

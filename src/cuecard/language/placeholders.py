@@ -18,14 +18,15 @@ from cuecard.language.habits import OTHER_LANGUAGE
 from cuecard.language.problems import ERROR, Note
 from cuecard.language.scope import Scope, Statement
 from cuecard.language.terms import blocks_in
+from cuecard.patterns import pattern
 
 _MOST_LOOKS = 200
 _AT = attrgetter("at")
-_PLACEHOLDER = re.compile(r"\$\{([^{}\n]{1,200})\}|\{ *((?:\w+\()*\$?\w+)[^{}\n\"]{0,200}\}|(\$\w+)")
-_NAME = re.compile(r"(?<![.\w$])\$?\w+")
-_TEXT = re.compile(r"(?:#|//).*|\"(?:[^\"\\\n]|\\.)*\"|'(?:[^'\\\n]|\\.)*'")
-_MARK = re.compile(_TEXT.pattern + r"|[][(){},]")
-_CODE = re.compile(r"\b(?:Code|Diff|Mermaid|Figure)\(|`")
+_PLACEHOLDER = pattern(r"\$\{([^{}\n]{1,200})\}|\{ *((?:\w+\()*\$?\w+)[^{}\n\"]{0,200}\}|(\$\w+)")
+_NAME = pattern(r"(?<![.\w$])\$?\w+")
+_TEXT = pattern(r"(?:#|//).*|\"(?:[^\"\\\n]|\\.)*\"|'(?:[^'\\\n]|\\.)*'")
+_MARK = pattern(_TEXT.pattern + r"|[][(){},]")
+_CODE = pattern(r"\b(?:Code|Diff|Mermaid|Figure)\(|`")
 
 
 def placeholders(scope: Scope, text: str) -> Iterator[Note]:

@@ -19,10 +19,11 @@ from cuecard.language.scope import Scope, SourceCell
 from cuecard.language.types import BlocksType, BlockType
 from cuecard.language.values import Items
 from cuecard.language.vocabulary import Vocabulary
+from cuecard.patterns import pattern
 
 _MOST_PROBLEMS = 100
 _ABOUT_A_NAME = ("unused", "unattached", "undefined-name", "unknown-function")
-_WORD = re.compile(r"[\w$]+")
+_WORD = pattern(r"[\w$]+")
 _TOP = BlocksType(BlockType())
 
 

@@ -64,7 +64,8 @@ class SavedCopy:
 
     def follow_versions(self) -> None:
         """Move on to each later version of the card that another process makes."""
-        self._follows = self.store.newest(self.record)
+        if self.record.revision or self._earlier:
+            self._follows = self.store.newest(self.record)
 
     def write(self, contents: Contents, messages: Sequence[Message] = ()) -> None:
         """Save, now or as soon as the store allows."""

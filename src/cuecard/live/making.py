@@ -2,15 +2,35 @@
 
 from __future__ import annotations
 
-from typing import Any
+from typing import TYPE_CHECKING, Any, cast
 
 from cuecard.card import ProgrammedCard
 from cuecard.card.base import BaseCard
 from cuecard.card.view import Reader
 from cuecard.catalog import Catalog
 
+if TYPE_CHECKING:
+    from cuecard.sources import Files
+
 PROGRAM = ("statements", "source")
 """The parts of a saved card that hold its text, which no event changes."""
+
+
+class _FilesOnDemand:
+    def __init__(self, *arguments: Any, **options: Any) -> None:
+        self._arguments, self._options = arguments, options
+        self._files: Files | None = None
+
+    def __getattr__(self, name: str) -> Any:
+        if self._files is None:
+            from cuecard.sources import Files
+
+            self._files = Files(*self._arguments, **self._options)
+        return getattr(self._files, name)
+
+
+files_on_demand = cast("type[Files]", _FilesOnDemand)
+"""Gives a reader that is made on first use. Most cards read no file, and need none of its imports."""
 
 
 def blank(scripted: bool, title: str, reader: Reader | None, catalog: Catalog | None = None) -> BaseCard:

@@ -6,7 +6,7 @@ import json
 import os
 from collections.abc import Sequence
 from contextlib import suppress
-from typing import Any, Literal
+from typing import TYPE_CHECKING, Any, Literal
 
 from cuecard.card.base import BaseCard
 from cuecard.catalog.fields import TEXT
@@ -16,8 +16,10 @@ from cuecard.live.clock import earliest
 from cuecard.live.copy import SavedCopy, Unsaved
 from cuecard.live.lookout import Lookout
 from cuecard.nodes import Effect, Event, Node, Patch, Reply, Update
-from cuecard.sources import Files
 from cuecard.store import Contents, Message, Record, Status, Store
+
+if TYPE_CHECKING:
+    from cuecard.sources import Files
 
 # What changes by itself is saved this seldom, in seconds. What a person does is saved at once.
 _TICK_SAVES = 5.0
@@ -285,7 +287,7 @@ class SavedCard(LiveCard):
         """A reader that shares what the one it is `like` has parsed."""
         if like and str(like.folder) == os.path.realpath(self.folder):
             return like.successor(manifest)
-        return Files(
+        return making.files_on_demand(
             self.folder,
             self.store.snapshots,
             manifest=manifest,

@@ -6,10 +6,12 @@ import re
 from collections.abc import Sequence
 from itertools import pairwise
 
+from cuecard.patterns import pattern
+
 Row = Sequence[str]
 
 _LOOKED_AT = 200
-_VALUE = re.compile(
+_VALUE = pattern(
     r"""
       \w@\w | :// | ^(?:~|\.{0,2}|[A-Za-z]:)[/\\]\w     # An address or a path
     | \d{5} | \d+(?:[-.:/ ]\d+){2}                      # An account, a phone, a date, a host
@@ -18,12 +20,12 @@ _VALUE = re.compile(
     """,
     re.VERBOSE,
 )
-_NUMBER = re.compile(r"[-+]?[$€£]?\d[\d.,]*%?")
-_YEAR = re.compile(r"(?:19|20)\d\d")
-_DAY = re.compile(r"(?:19|20)\d\d-\d\d-\d\d")
-_STATUS_CODE = re.compile(r"20[0-6]|30[1-8]|4[0-2]\d|50[0-4]")
-_NAME = re.compile(r"[#%]?|[^\W\d][\w .,()\[\]/%#$€£°?+-]*|\d{1,4}|(?:19|20)\d\d-\w\w(?:-\d\d)?")
-_USUAL_NAME = re.compile(
+_NUMBER = pattern(r"[-+]?[$€£]?\d[\d.,]*%?")
+_YEAR = pattern(r"(?:19|20)\d\d")
+_DAY = pattern(r"(?:19|20)\d\d-\d\d-\d\d")
+_STATUS_CODE = pattern(r"20[0-6]|30[1-8]|4[0-2]\d|50[0-4]")
+_NAME = pattern(r"[#%]?|[^\W\d][\w .,()\[\]/%#$€£°?+-]*|\d{1,4}|(?:19|20)\d\d-\w\w(?:-\d\d)?")
+_USUAL_NAME = pattern(
     r"(?:.*[ _-])?(?:id|name|title|label|key|value|type|kind|status|category|description|summary|message|text"
     r"|email|username|owner|author|team|file|path|url|route|endpoint|host|service|city|country|region|date"
     r"|timestamp|version|level|severity|item|product|metric|question|notes?|comment)",

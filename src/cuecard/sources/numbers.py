@@ -13,6 +13,7 @@ from contextlib import suppress
 from itertools import chain
 from typing import Any
 
+from cuecard.patterns import pattern
 from cuecard.spelled import Spelled, number
 
 _EXACT_BELOW = 2**53
@@ -28,7 +29,7 @@ def _column_pattern(point: str, groups: str) -> re.Pattern[str]:
     lakhs = r"(?:,\d\d)*" if point == "." else ""
     whole = rf"(?:[1-9]\d{{0,2}}(?:{lakhs}[{groups}]\d{{3}})+|[1-9]\d*|0)"
     size = rf"(?:{whole}(?:[{point}]\d+)?|[{point}]\d+)(?:[eE][-+]?\d{{1,3}})?"
-    return re.compile(rf"(?:\0(?:[-+−]?{size}|\({size}\)|{NO_NUMBER})?(?![^\0]))*+", re.ASCII)
+    return pattern(rf"(?:\0(?:[-+−]?{size}|\({size}\)|{NO_NUMBER})?(?![^\0]))*+", re.ASCII)
 
 
 _PATTERNS = {".": _column_pattern(".", "," + SPACES), ",": _column_pattern(",", "." + SPACES)}
@@ -37,13 +38,13 @@ _TO_PLAIN = {
     ".": str.maketrans({**_SIGNS, ",": None}),
     ",": str.maketrans({**_SIGNS, ".": None, ",": "."}),
 }
-_CODE = re.compile(r"\x000\d")
-_GAP = re.compile(rf"\0({NO_NUMBER})(?![^\0])")
+_CODE = pattern(r"\x000\d")
+_GAP = pattern(rf"\0({NO_NUMBER})(?![^\0])")
 _OF_JSON = b"-+.0123456789eE\0"
 _DIGITS_AS_ZERO = bytes.maketrans(b"123456789E", b"000000000e")
-_ADDRESSES = re.compile(r"(?:\0(?:(?:(?:25[0-5]|2[0-4]\d|1?\d?\d)(?:\.|(?![^\0]))){4})?(?![^\0]))*+")
-_VERSIONS = re.compile(r"(?:\0(?:\d\d?(?:\.(?:0|[1-9]\d?))?)?(?![^\0]))*+")
-_VERSION_NAME = re.compile(r"version|release|^(?:ver|python|py|node|ruby|php|go)$", re.IGNORECASE)
+_ADDRESSES = pattern(r"(?:\0(?:(?:(?:25[0-5]|2[0-4]\d|1?\d?\d)(?:\.|(?![^\0]))){4})?(?![^\0]))*+")
+_VERSIONS = pattern(r"(?:\0(?:\d\d?(?:\.(?:0|[1-9]\d?))?)?(?![^\0]))*+")
+_VERSION_NAME = pattern(r"version|release|^(?:ver|python|py|node|ruby|php|go)$", re.IGNORECASE)
 
 
 class Cells(Sequence[Any]):
@@ -215,13 +216,13 @@ def _has_words(piece: str) -> bool:
 def _stray_cell(pieces: list[str]) -> tuple[int, str] | None:
     """The first cell that keeps a column of numbers from being one, as a line of units does, with its row."""
     sample = list(filter(None, "".join(pieces[:2])[:2000].split("\0")))
-    for pattern in _PATTERNS.values():
-        fitting = [cell for cell in sample if pattern.fullmatch("\0" + cell) and not _GAP.match("\0" + cell)]
+    for form in _PATTERNS.values():
+        fitting = [cell for cell in sample if form.fullmatch("\0" + cell) and not _GAP.match("\0" + cell)]
         if not fitting or len(fitting) * 3 < len(sample) * 2:
             continue
         row = 1
         for piece in pieces:
-            end = pattern.match(piece).end()  # type: ignore[union-attr]
+            end = form.match(piece).end()  # type: ignore[union-attr]
             row += piece.count("\0", 0, end)
             if end < len(piece):
                 cell = piece[end + 1 :].partition("\0")[0]

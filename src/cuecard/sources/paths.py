@@ -11,6 +11,7 @@ from functools import cached_property
 from pathlib import Path, PurePath
 from typing import BinaryIO
 
+from cuecard.patterns import pattern
 from cuecard.sources.errors import Missing, Refused, SourceError, TooLarge
 
 _OUTSIDE = "it lies outside the working folder"
@@ -24,9 +25,7 @@ _SECRET = r"""(?xi)(?:^|/) (?:
       | [._]netrc | \.(?:envrc|npmrc|pypirc|pgpass|htpasswd|git-credentials|dev\.vars) | kubeconfig
     )$"""
 # Samples of secret files, and the code that handles secrets.
-_HARMLESS = re.compile(
-    r"\.(?:example|sample|template|dist|md|go|rs|java|kt|cs|c|cpp|h|swift)$", re.IGNORECASE
-)
+_HARMLESS = pattern(r"\.(?:example|sample|template|dist|md|go|rs|java|kt|cs|c|cpp|h|swift)$", re.IGNORECASE)
 _PRIVATE_IN_HOME = ("library", "appdata")
 
 

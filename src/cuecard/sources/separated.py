@@ -10,18 +10,19 @@ from itertools import chain, islice
 from operator import itemgetter, methodcaller
 from typing import Any
 
+from cuecard.patterns import pattern
 from cuecard.sources.errors import LIMIT, SourceError
 from cuecard.sources.headers import is_clear
 
 _SEPARATORS = ",;\t|"
-_DECLARED_SEPARATOR = re.compile(r'"?sep=([^"\r\n])"?\r?\n')
-_PADDED_QUOTE = re.compile(rf'" ++(?![^{_SEPARATORS}\r\n])')
+_DECLARED_SEPARATOR = pattern(r'"?sep=([^"\r\n])"?\r?\n')
+_PADDED_QUOTE = pattern(rf'" ++(?![^{_SEPARATORS}\r\n])')
 _SAMPLE_ROWS = 50
 _BLOCK_CHARACTERS = 1 << 15
 # Few enough that a batch's rows are freed before the garbage collector has to look at them.
 _BATCH_ROWS = 256
-_MAY_BE_EMPTY = re.compile(r"\0(?![^\0\s])")
-_LINE = re.compile(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+")
+_MAY_BE_EMPTY = pattern(r"\0(?![^\0\s])")
+_LINE = pattern(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+")
 
 Rows = list[list[str]]
 

@@ -11,14 +11,16 @@ then stand.
 from __future__ import annotations
 
 import json
-import sqlite3
 import time
 from collections.abc import Callable, Iterable
 from contextlib import suppress
-from pathlib import Path
-from typing import Any, Literal, NamedTuple
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 from cuecard.store.database import Database, Unwritable
+
+if TYPE_CHECKING:
+    import sqlite3
+    from pathlib import Path
 
 Status = Literal["pending", "claimed", "sent", "unconfirmed"]
 

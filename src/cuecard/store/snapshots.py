@@ -3,27 +3,36 @@
 from __future__ import annotations
 
 import os
-import re
 import time
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
-from pathlib import Path
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from cuecard.patterns import pattern
+
+if TYPE_CHECKING:
+    from pathlib import Path
 
 LIMIT = 500 * 1024 * 1024
 # A snapshot is put just before the save that names it, perhaps by another process.
 _NEW_FOR = 60.0
-_NAME = re.compile(r"[0-9a-f]{64}|part-\w+")
+_NAME = pattern(r"[0-9a-f]{64}|part-\w+")
 
 
 class Snapshots:
     """A folder of bytes by their hash. What cannot be written yet is kept in memory, until `retry`."""
 
-    def __init__(self, folder: Path, limit: int = LIMIT) -> None:
-        self.folder = folder
+    def __init__(self, find: Callable[[], Path], limit: int = LIMIT) -> None:
+        self._find = find
         self.limit = limit
         self.trouble: str | None = None
         self._unsaved: dict[str, bytes] = {}
         self._grown = False
+
+    @cached_property
+    def folder(self) -> Path:
+        return self._find()
 
     def put(self, data: bytes) -> str:
         digest = _digest(data)

@@ -3,16 +3,19 @@
 from __future__ import annotations
 
 import os
-import sqlite3
 import time
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
-from pathlib import Path
-from typing import NamedTuple
+from functools import cached_property
+from typing import TYPE_CHECKING, NamedTuple
 
 from cuecard.store.database import PATIENCE, Database, Unwritable
 from cuecard.store.outbox import Message, Outbox
 from cuecard.store.snapshots import Snapshots
+
+if TYPE_CHECKING:
+    import sqlite3
+    from pathlib import Path
 
 
 class Record(NamedTuple):
@@ -63,14 +66,20 @@ class Store:
 
     `trouble` then says what is wrong. What could not be written waits in memory: the outbox and the
     snapshots keep their own, and a card leaves a job in `owed`. `retry` writes it all.
+
+    Given a function for its `folder`, it finds and loads nothing until it is used.
     """
 
-    def __init__(self, folder: Path, patience: float = PATIENCE) -> None:
-        self.folder = folder
-        self._database = Database(folder / "cards.sqlite", patience)
-        self.snapshots = Snapshots(folder / "snapshots")
+    def __init__(self, folder: Path | Callable[[], Path], patience: float = PATIENCE) -> None:
+        self._folder = folder
+        self._database = Database(lambda: self.folder / "cards.sqlite", patience)
+        self.snapshots = Snapshots(lambda: self.folder / "snapshots")
         self.outbox = Outbox(self._database)
         self.owed: dict[str, Callable[[], object]] = {}
+
+    @cached_property
+    def folder(self) -> Path:
+        return self._folder() if callable(self._folder) else self._folder
 
     @property
     def trouble(self) -> str | None:

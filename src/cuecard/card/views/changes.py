@@ -2,24 +2,24 @@
 
 from __future__ import annotations
 
-import re
 from collections import Counter
 from collections.abc import Sequence
 from functools import lru_cache
 from itertools import groupby
 
 from cuecard.catalog.hunks import Line
+from cuecard.patterns import pattern
 
 Ranges = list[list[int]]
 
-_TOKEN = re.compile(r"\d+\.\d+|\w+|\s+|.")
+_TOKEN = pattern(r"\d+\.\d+|\w+|\s+|.")
 # Matching takes cubic time if tokens repeat, as in a row of zeros. Past this many tokens, or pairs of equal
 # ones, all between the first and last change is marked.
 _MOST_TOKENS, _MOST_PAIRS = 500, 2000
 # Long enough for a paragraph of prose, since a person approves what they see.
 _LONG_LINE, _LONGEST_LINE = 2000, 20_000
 _KEPT_AROUND = 80
-_EDGE_SPACES = re.compile(r"^[ \t]+|[ \t]+$")
+_EDGE_SPACES = pattern(r"^[ \t]+|[ \t]+$")
 
 
 def paired(lines: list[Line]) -> list[Line]:

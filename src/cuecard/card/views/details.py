@@ -18,9 +18,10 @@ from cuecard.card.views.query import cell_text
 from cuecard.language.values import Opaque, to_json
 from cuecard.lines import Lines, plain
 from cuecard.nodes import Node, Props, node
+from cuecard.patterns import pattern
 
 # A wrapped line is cut into pieces of a few rows each, so that a page holds whole ones.
-_PIECE = re.compile(r".{1,300}\Z|.{150,300} |.{300}", re.DOTALL)
+_PIECE = pattern(r".{1,300}\Z|.{150,300} |.{300}", re.DOTALL)
 _LONGEST_PIECE = 300
 _LONGEST_PARAGRAPH = 2000
 _CHAINED = ("During handling of the above exception", "The above exception was the direct cause")

@@ -15,6 +15,7 @@ from cuecard.catalog.hunks import Hunk, Line, lines_in, parts_of, spans_of, writ
 from cuecard.catalog.marks.comments import Comment, Numbered
 from cuecard.catalog.marks.reviews import Review
 from cuecard.nodes import Props
+from cuecard.patterns import pattern
 
 SIDE_BY_SIDE_FROM = {"split": 70, "auto": 140}
 
@@ -22,7 +23,7 @@ _NONE = Review()
 _HUNK_BUTTONS = [["y", "Accept"], ["n", "Reject"]]
 _FILE_BUTTONS = [["Y", "Accept file"], ["N", "Reject file"], ["c", "Comment"]]
 _SIGNS = {"add": "+", "del": "-", "line": " "}
-_PLACE = re.compile(r"(?:\./)?(.*?)(?::(\d{1,9})(?:[-:]\d+)?)?", re.DOTALL)
+_PLACE = pattern(r"(?:\./)?(.*?)(?::(\d{1,9})(?:[-:]\d+)?)?", re.DOTALL)
 
 
 class DiffView(CommentedView):

@@ -9,7 +9,6 @@ from cuecard.card.answers import Draft
 from cuecard.card.view import View
 from cuecard.card.views.questions import note_box, take_note
 from cuecard.catalog.fields import Scale
-from cuecard.catalog.typed import as_typed, read_typed
 from cuecard.language.values import is_number, to_text
 from cuecard.nodes import Event, Node, Props, node
 from cuecard.nodes.formats import digits_apart, format_number
@@ -75,6 +74,8 @@ class _TypedView(FieldView):
         raise NotImplementedError
 
     def typed(self, props: Props, text: str) -> None:
+        from cuecard.catalog.typed import read_typed
+
         name = props["name"]
         earlier = self.place.draft(name)
         before = earlier.before if earlier else self.place.held(name)
@@ -95,7 +96,7 @@ class NumberView(_TypedView):
         number, format = held if is_number(held) else 0, props.pop("format", None)
         draft = self.place.draft(props["name"])
         if draft is None or draft.view != self.kind:
-            draft = self._stored(props["name"], number) or Draft(self.kind, as_typed(number, format), number)
+            draft = self._stored(props["name"], number) or Draft(self.kind, _as_typed(number, format), number)
         # Typed in another form, such as `1.000`, the text is shown with what it was taken for.
         display = format_number(number, format) if format else to_text(number)
         display = "" if draft.error or (not format and display == draft.text.strip()) else display
@@ -117,7 +118,7 @@ class NumberView(_TypedView):
     def fit(self, props: Props, number: float) -> float:
         nearest = self.place.fitted(props["name"], number)
         if nearest != number:
-            raise ValueError(f"The nearest that it takes is {as_typed(nearest, props.get('format'))}")
+            raise ValueError(f"The nearest that it takes is {_as_typed(nearest, props.get('format'))}")
         return number
 
 
@@ -153,3 +154,10 @@ class SliderView(_TypedView):
     def fit(self, props: Props, number: float) -> float:
         scale: Scale = props["scale"]
         return scale.nearest(number)
+
+
+def _as_typed(number: float, format: str | None = None) -> str:
+    """The text that a field starts with for a number, and which reads back as that number."""
+    if format == "clock" and number == int(number) and 0 <= number < 6000:
+        return "{:02}:{:02}".format(*divmod(int(number), 60))
+    return to_text(number)

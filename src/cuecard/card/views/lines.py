@@ -2,23 +2,23 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterable, Sequence
 from typing import Any
 
 from cuecard.card.views.paged import Key, Row
 from cuecard.lines import plain
+from cuecard.patterns import pattern
 
 LONGEST_LINE = 20_000
 """What a row holds of a line. Scrolling sideways reaches the rest."""
 
-TROUBLE = re.compile(
+TROUBLE = pattern(
     r"(?P<error>^E  |\b(?:ERROR|FATAL|FAIL(?:ED)?|PANIC)\b|^panic:|\b[Ee]rror(?:\[\w+\]| TS\d+| \[\w+\])?:"
     r"|\w(?:Error|Exception)(?::|$))|(?P<warning>\bWARN(?:ING)?\b|\b[Ww]arning:)"
 )
 
-_COLOUR = re.compile(r"(\x1b\[[0-9;:]*m)")
-_RESET = re.compile(r"\x1b\[(?:[0-9;:]*;0)?0*m")
+_COLOUR = pattern(r"(\x1b\[[0-9;:]*m)")
+_RESET = pattern(r"\x1b\[(?:[0-9;:]*;0)?0*m")
 _STEP = 24
 # How far back a colour that was left on is looked for, and how many sequences of it are kept.
 _LOOK_BACK, _MOST_CARRIED = 30, 8

@@ -17,6 +17,7 @@ from typing import Any, NamedTuple
 from cuecard.catalog.order import Cells
 from cuecard.language.values import to_text
 from cuecard.lines import plain
+from cuecard.patterns import pattern
 
 _COMPARISONS: dict[str, Callable[[Any, Any], bool]] = {
     ">=": operator.ge,
@@ -29,9 +30,9 @@ _COMPARISONS: dict[str, Callable[[Any, Any], bool]] = {
     "~": operator.contains,
 }
 _VALUE = r'"(?P<quoted>(?:[^"]|"")*)"?|(?P<bare>\S*)'
-_SIGN = re.compile(rf"\s*(?P<sign>{'|'.join(_COMPARISONS)})\s*(?:{_VALUE})")
-_WORD = re.compile(rf"(?P<sign>!?)(?:{_VALUE})")
-_NOT_SPACE = re.compile(r"\S")
+_SIGN = pattern(rf"\s*(?P<sign>{'|'.join(_COMPARISONS)})\s*(?:{_VALUE})")
+_WORD = pattern(rf"(?P<sign>!?)(?:{_VALUE})")
+_NOT_SPACE = pattern(r"\S")
 _PLAIN_NUMBERS = frozenset({int, float, type(None)})
 
 

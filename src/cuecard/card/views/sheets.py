@@ -12,6 +12,7 @@ from cuecard.card.views.query import Sheet, cell_text
 from cuecard.catalog.order import Cells
 from cuecard.nodes import Event, Node, Props
 from cuecard.nodes.text import Span
+from cuecard.patterns import pattern
 
 if TYPE_CHECKING:
     from cuecard.card.views.columns import Look
@@ -25,7 +26,7 @@ LOOK = "look"
 # More than any screen shows, so a very wide file costs what a narrow one does.
 _MOST_COLUMNS = 40
 _BLANKS = (None, "", "-", "–", "—", "n/a", "N/A")
-_PATH = re.compile(r"[^\s/\\]*[^\W\d][^\s/\\]*(?:[/\\]|::).*|[/\\~.]\S*[/\\].*")
+_PATH = pattern(r"[^\s/\\]*[^\W\d][^\s/\\]*(?:[/\\]|::).*|[/\\~.]\S*[/\\].*")
 
 
 def heading(name: str, sample: Iterable[Any]) -> dict[str, Any]:

@@ -16,7 +16,6 @@ No program can make a `Marks`. What it gives a field is plain data, which the fi
 from __future__ import annotations
 
 import zlib
-from copy import copy
 from importlib import import_module
 from typing import Any, ClassVar, Self
 
@@ -62,8 +61,8 @@ class Marks(Following):
         raise NotImplementedError
 
     def replace(self, **changes: Any) -> Self:
-        changed = copy(self)
-        vars(changed).update(changes, _saved=None)
+        changed = object.__new__(type(self))
+        vars(changed).update(vars(self) | changes, _saved=None)
         return changed
 
     def value(self) -> Any:

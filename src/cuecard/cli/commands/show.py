@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import argparse
 import os
-from pathlib import Path
 
 from cuecard.cli.errors import UsageError
 from cuecard.cli.loading import Program, read_program
@@ -43,6 +42,8 @@ def run(args: argparse.Namespace) -> int:
 
 
 def _show_data(args: argparse.Namespace) -> int:
+    from pathlib import Path
+
     from cuecard.cli.piped import discard, spooled
     from cuecard.sources import obvious_program
     from cuecard.sources.formats import FORMATS, format_of

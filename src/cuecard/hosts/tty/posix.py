@@ -6,9 +6,9 @@ import errno
 import os
 import select
 import signal
-import socket
 import termios
 from contextlib import suppress
+from io import FileIO
 
 from cuecard.hosts.tty.console import Console, NoTerminal
 
@@ -22,9 +22,9 @@ class PosixConsole(Console):
             os.close(fd)
             raise NoTerminal("Another program has the terminal.")
         self._found = termios.tcgetattr(fd)
-        # Sockets, unlike a pipe's numbers, are safe to use after they are closed.
-        self._woken, self._waker = socket.socketpair()
-        self._waker.setblocking(False)
+        # Files, unlike a pipe's numbers, are safe to use after they are closed.
+        self._woken, self._waker = map(FileIO, os.pipe(), "rw")
+        os.set_blocking(self._waker.fileno(), False)
         self._others_waker: int | None = None
         with suppress(ValueError):  # Only the main thread hears signals.
             # Python runs no handler for a signal that comes just before a wait, or to another thread.
@@ -62,8 +62,8 @@ class PosixConsole(Console):
         self._set(self._found)
 
     def wake(self) -> None:
-        with suppress(OSError):
-            self._waker.send(b".")
+        with suppress(OSError, ValueError):
+            self._waker.write(b".")
 
     def suspend(self) -> None:
         if self._controlling:
@@ -91,7 +91,7 @@ class PosixConsole(Console):
         # On macOS, `select` is the only way to wait for /dev/tty.
         ready = select.select([self.input_fd, self._woken.fileno()], [], [], timeout)[0]
         if self._woken.fileno() in ready:
-            self._woken.recv(4096)
+            self._woken.read(4096)
         if self.input_fd not in ready:
             return b""
         with suppress(OSError):
@@ -103,8 +103,8 @@ class PosixConsole(Console):
         if self._others_waker is not None:
             signal.set_wakeup_fd(self._others_waker)
         os.close(self.input_fd)
-        self._woken.close()
         self._waker.close()
+        self._woken.close()
 
 
 def _open_terminal() -> tuple[int, bool]:

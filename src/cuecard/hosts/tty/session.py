@@ -40,12 +40,14 @@ def show(
     full: bool = False,
     on_signal: Callable[[int], object] = signal.raise_signal,
     leaving: str = "close",
+    greeting: Callable[[], str] = str,
 ) -> Outcome:
     """Show a card on the terminal, and wait for the person.
 
     `chunks` is program text still to come: it is fed as it arrives, and then the card is closed. `full`
     takes the whole screen. `timeout` counts from the person's last key, and `leaving` is the hint for Esc.
-    A signal to end, other than Ctrl+C's, goes to `on_signal` once the terminal is restored.
+    A signal to end, other than Ctrl+C's, goes to `on_signal` once the terminal is restored. `greeting` is
+    asked once the first frame is out, for a line at the card's foot.
     """
     live = card if isinstance(card, LiveCard) else LiveCard(card)
     if chunks is None and _is_empty(live.card):
@@ -57,7 +59,8 @@ def show(
             live.feed("".join(within_limit(chunks)), last=True)
         return Outcome.of(live.card, "not_shown", reason=str(error))
     with console:
-        outcome = Session(live, console, full, leaving).run(chunks, timeout)
+        session = Session(live, console, full, leaving)
+        outcome = session.run(chunks, timeout, greeting)
     if console.ended_by not in (None, "SIGINT"):
         on_signal(signal.Signals[str(console.ended_by)])
     return outcome
@@ -90,6 +93,7 @@ class Session:
         self._deadline = Deadline(None, 0)
         self._notice = ""
         self._draft: Draft | None = None
+        self._greeting: Callable[[], str] = str
 
     def apply(self, patches: Sequence[Patch]) -> None:
         self._viewer.apply(patches)
@@ -99,8 +103,10 @@ class Session:
         self._viewer.reload()
         self._changed = True
 
-    def run(self, chunks: Iterable[str] | None, timeout: float | None) -> Outcome:
-        self._deadline = Deadline(timeout, time.monotonic())
+    def run(
+        self, chunks: Iterable[str] | None, timeout: float | None, greeting: Callable[[], str]
+    ) -> Outcome:
+        self._deadline, self._greeting = Deadline(timeout, time.monotonic()), greeting
         self._feed = None if chunks is None else Feed(chunks, self._console.wake)
         self._viewer.enter(reveal=False)
         keep = False
@@ -133,13 +139,20 @@ class Session:
         paint_at = self._painted_at + _FRAME_SECONDS if self._changed else self._animate_at
         if paint_at is not None and paint_at <= now:
             self._paint()
-            paint_at = self._animate_at
+            self._greet()
+            paint_at = now if self._changed else self._animate_at
         if self._deadline.has_passed(now):
             raise _End("timed_out")
         due = earliest(paint_at, tick_at, draft_at, self._deadline.next(now))
         wait = None if due is None else min(_LONGEST_WAIT, max(0.0, due - time.monotonic()))
         for item in self._console.read(wait):
             self._take(item)
+
+    def _greet(self) -> None:
+        text, self._greeting = self._greeting(), str
+        if text:
+            self._screen.viewer.say(text)
+            self._changed = True
 
     def _follow_draft(self, now: float) -> float | None:
         """Gives the time at which to look again."""

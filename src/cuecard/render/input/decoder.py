@@ -6,6 +6,7 @@ import codecs
 import re
 from typing import NamedTuple
 
+from cuecard.patterns import pattern
 from cuecard.render.input import keys
 
 
@@ -48,13 +49,13 @@ MOST_HELD = 16 * 2**20
 
 _ESC = "\x1b"
 _PASTE_START, _PASTE_END = "\x1b[200~", "\x1b[201~"
-_CSI = re.compile(r"\x1b\[([<=>?]?)([0-9:;]{0,64})[ -/]{0,4}([@-~]?)")
-_STRING_END = re.compile("[\x07\x1b]")
-_TSP = re.compile(r"(?:_|\]877;)tsp;([a-z]+);(?:[\w-]+=[!-:<-~]*;)*", re.ASCII)
-_BACKGROUND = re.compile(r"]11;rgba?:([0-9a-f]{1,4})/([0-9a-f]{1,4})/([0-9a-f]{1,4})", re.IGNORECASE)
-_VERSION = re.compile(r"P>\|(\w+)[ (]?((?:\d{1,9}\.?){0,3})", re.ASCII)
+_CSI = pattern(r"\x1b\[([<=>?]?)([0-9:;]{0,64})[ -/]{0,4}([@-~]?)")
+_STRING_END = pattern("[\x07\x1b]")
+_TSP = pattern(r"(?:_|\]877;)tsp;([a-z]+);(?:[\w-]+=[!-:<-~]*;)*", re.ASCII)
+_BACKGROUND = pattern(r"]11;rgba?:([0-9a-f]{1,4})/([0-9a-f]{1,4})/([0-9a-f]{1,4})", re.IGNORECASE)
+_VERSION = pattern(r"P>\|(\w+)[ (]?((?:\d{1,9}\.?){0,3})", re.ASCII)
 # Some terminals send Alt with a cursor or editing key as ESC before that key's own sequence.
-_ALT_AND_KEY = re.compile(r"\x1b\x1b(?:[\[O]([A-DFHZ])|\[([1-8])~|(?:\[[1-8]?|O)?\Z)")
+_ALT_AND_KEY = pattern(r"\x1b\x1b(?:[\[O]([A-DFHZ])|\[([1-8])~|(?:\[[1-8]?|O)?\Z)")
 _MOUSE = {0: "press", 32: "drag", 35: "move", 64: "up", 65: "down"}
 _MOUSE_MODIFIERS = 4 | 8 | 16
 # The lengths of sequences whose ends would pass for keys: an old mouse report, and Linux's F1 to F5.

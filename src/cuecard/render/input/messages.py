@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Sequence
 
 from cuecard.nodes import Copy, Effect, GitAction, Reply
 from cuecard.nodes.text import Span
+from cuecard.patterns import pattern
 
 # A model reads these, and a person cannot see them.
-_INVISIBLE = re.compile("[\u00ad\u200b\u200e\u200f\u2060-\u2064\ufeff\U000e0000-\U000e01ef]")
+_INVISIBLE = pattern("[\u00ad\u200b\u200e\u200f\u2060-\u2064\ufeff\U000e0000-\U000e01ef]")
 # Nobody reads more than this before a press, and laying it out would take seconds.
 _LONGEST_SHOWN, _START_SHOWN = 50_000, 4000
 _DOES = {"send": "Sends", "open": "Opens", "copy": "Copies", "stage": "Stages", "revert": "Reverts"}

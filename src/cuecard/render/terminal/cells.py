@@ -5,21 +5,22 @@ A host stops at a line that it measures as too wide, so where measures differ th
 
 from __future__ import annotations
 
-import re
 import unicodedata
 from bisect import bisect_right
 from functools import lru_cache
 from itertools import accumulate
 
+from cuecard.patterns import pattern
+
 # Latin, Greek, Cyrillic and the symbols that we draw with: one cell each, known without Unicode's tables.
-_NARROW = re.compile(
+_NARROW = pattern(
     "[ -~\xa0-\u02ff\u0370-\u0482\u2010-\u2027\u2030-\u205e\u2070-\u209c\u20a0-\u20bf\u2190-\u2319"
     "\u2500-\u25fc\u2713\u2715\u2717\u276f\u2800-\u28ff]*"
 )
 _JOINER, _AS_EMOJI = "\u200d", "\ufe0f"
-_SKIN = re.compile("[\U0001f3fb-\U0001f3ff]")
+_SKIN = pattern("[\U0001f3fb-\U0001f3ff]")
 _PICTURE = "[\U0001f300-\U0001f3fa\U0001f400-\U0001faff☝⛹✊✋✌✍♀♂⚕⚖✈☠❄⬛↔↕➡]"
-_EMOJI = re.compile(
+_EMOJI = pattern(
     "[\U0001f1e6-\U0001f1ff]{2}"
     "|🏳\ufe0f\u200d(?:🌈|⚧\ufe0f)|❤\ufe0f\u200d[🔥🩹]|[⛹🏋🏌🕵]\ufe0f\u200d[♀♂]\ufe0f"
     f"|{_PICTURE}(?=\u200d|{_SKIN.pattern}){_SKIN.pattern}?(?:\u200d{_PICTURE}{_SKIN.pattern}?)*\ufe0f?"

@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 import math
-import re
 from typing import Any
 
 from cuecard.nodes import Props
+from cuecard.patterns import pattern
 from cuecard.render.columns import column_index, column_text, in_view, widths_by_need
 from cuecard.render.readings import page_text
 from cuecard.render.symbols import FOLDS, TONE_MARKS
@@ -35,7 +35,7 @@ _LEAST_SCROLLING = 14
 _LEAST_STAMP = 11
 _WIDEST_NUMBER = 20
 _MOST_LINES = 6
-_STAMP = re.compile(r"[0-9a-f-]{20}|\d{4}-\d\d-\d\d[T ]\d|\w{3},? \w{1,3} +\w{1,3} [\d:]{4}")
+_STAMP = pattern(r"[0-9a-f-]{20}|\d{4}-\d\d-\d\d[T ]\d|\w{3},? \w{1,3} +\w{1,3} [\d:]{4}")
 _FLAGGED = ("success", "warning", "error")
 
 
