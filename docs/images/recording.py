@@ -16,7 +16,7 @@ from rigs.browser import chromium
 from rigs.model import Call, Say
 from rigs.pi import Pi
 
-COLUMNS, ROWS = 96, 36
+COLUMNS, ROWS = 96, 38
 CARD = 'd = gitDiff()\nroot = Surface([Diff(d, "v"), Button("Send", reply(feedback($v)), "primary")])'
 SHOW = {"title": "Retry failed payments", "surfaceID": "review", "code": CARD}
 
@@ -45,7 +45,7 @@ def review(pi):
     pi.work = pi.home / "payments"
     changed_repository(pi.work)
     pi.env |= DARK
-    pi.model.script(Call("genui_render", SHOW), Say("Three hunks. Over to you."))
+    pi.model.script(Call("genui_render", SHOW), Say("Here are my changes. Over to you."))
     terminal = pi.start(columns=COLUMNS, rows=ROWS)
     film = Film(terminal)
 
@@ -57,15 +57,14 @@ def review(pi):
     film.hold("Comment on", 0.6, "c comments")
     film.type("Three is enough.", "c comments")
     terminal.keys("Enter")
-    film.hold("1 comment", 1.0, "c comments")
+    terminal.lose("Comment on")
+    film.hold("1 comment", 0.8, "c comments")
     terminal.keys("Right", "y")
     film.hold("1 accepted", 1.4, "y accepts a hunk")
     terminal.keys("n")
     film.hold("1 rejected", 1.4, "n rejects one")
     terminal.keys("Tab")
-    film.hold("Sends", 0.8, "You see the whole message before it is sent")
-    terminal.keys("Enter")
-    film.hold("Send this message?", 3.0, "You see the whole message before it is sent")
+    film.hold("Sends", 3.2, "You see the whole message before it is sent")
 
     mend = "sed -i 's/ATTEMPTS = 9/ATTEMPTS = 3/' client.py && git checkout -q settings.toml"
     pi.model.script(

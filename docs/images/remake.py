@@ -18,7 +18,7 @@ PICTURES = {
     "dashboard": (HERE / "dashboard.genui", "This week", "light", 900, ["Tab"]),
     "catalog": (HERE / "catalog.genui", "", "dark", 900, []),
     "charts": (HERE / "charts.genui", "", "light", 900, []),
-    "review": ("review.genui", "Retry failed payments", "light", 1280, ["Tab", "y", "ArrowLeft"]),
+    "review": ("review.genui", "Retry failed payments", "light", 1400, ["Tab", "y", "ArrowLeft"]),
     "findings": ("findings.genui", "Review of db.py", "dark", 760, ["Tab", "ArrowDown", "Space"]),
     "savings": ("savings.ts", "Savings", "light", 360, []),
     "questions": ("questions.genui", "Before I start", "dark", 360, ["Tab", "Space"]),
