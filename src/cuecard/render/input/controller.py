@@ -7,16 +7,14 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
 from cuecard.nodes import ROOT, Branch, Effect, Event, Node, Operable, Patch, Reply, SetProps, Tree
-from cuecard.nodes.focus import is_hidden, role_of
+from cuecard.nodes.focus import role_of
 from cuecard.nodes.phase import phase_of
 from cuecard.render.input.consent import Clock, Consent, Pointer, Question, is_own_label
+from cuecard.render.input.controls import STEPS, take_key
 from cuecard.render.input.editor import Editor
 from cuecard.render.input.focus import Focus
 from cuecard.render.input.keys import ALL_KEYS, typed
 from cuecard.render.input.ring import Ring, is_over, neighbour
-
-_STEPS = {"left": -1, "up": -1, "right": 1, "down": 1}
-_SLIDER_STEPS = {"left": -1, "down": -1, "right": 1, "up": 1, "shift+left": -10, "shift+right": 10}
 
 
 class Controller:
@@ -41,7 +39,7 @@ class Controller:
         self._focus = Focus(self.ring)
         self._editors: dict[str, tuple[Editor, str]] = {}  # With the node's text when they last agreed.
         self._previews: dict[str, list[Effect]] = {}
-        self._passing: dict[tuple[str, str], Any] = {}  # What a control forgets when focus leaves it.
+        self.passing: dict[tuple[str, str], Any] = {}  # What a control forgets when focus leaves it.
         self._typing_in: str | None = None
         self._unsent: Event | None = None  # What gives a field its text back if the question is refused.
         self._effects: list[Effect] = []
@@ -77,7 +75,7 @@ class Controller:
     def highlight(self, branch: Branch) -> int:
         """The option of a `select` that Enter or Space would pick, or -1 while "Other" is the answer."""
         options, value = branch.props.get("options", []), branch.props.get("value")
-        at: int = self._passing.get((branch.id, "highlight"), len(options))
+        at: int = self.passing.get((branch.id, "highlight"), len(options))
         if at < len(options):
             return at
         return options.index(value) if value in options else -1 if branch.props.get("answered") else 0
@@ -89,11 +87,11 @@ class Controller:
         """
         if self._focus.is_untouched and branch.props.get("value") in branch.props.get("options", ()):
             return False
-        return branch.id == self.focus and (branch.id, "picked") not in self._passing
+        return branch.id == self.focus and (branch.id, "picked") not in self.passing
 
     def digits(self, branch: Branch) -> str | None:
         """The number that is being typed into a `slider`."""
-        return self._passing.get((branch.id, "digits")) or None
+        return self.passing.get((branch.id, "digits")) or None
 
     def preview(self, id: str | None) -> list[Effect]:
         """What a press on the node would do, as it is shown until the card next changes."""
@@ -142,18 +140,18 @@ class Controller:
     def leave(self) -> None:
         self.answer(False)
         self._focus.active = self.lists_keys = False
-        self._passing.clear()
+        self.passing.clear()
 
     def go_to(self, id: str) -> None:
         if id != self.focus:
-            self._passing.clear()
+            self.passing.clear()
         self._focus.put(id)
         self._typing_in = id if id in self.tree.by_id and self.tree.by_id[id].kind == "input" else None
 
     def browse(self, select: Branch, at: int) -> None:
         """A surface that has a focus of its own has put it on this option."""
         if at != self.highlight(select) and at >= 0:
-            self._passing[select.id, "highlight"] = at
+            self.passing[select.id, "highlight"] = at
 
     # Input
 
@@ -171,7 +169,7 @@ class Controller:
         if self._has_lost_field() and (typed(name) or name in ("enter", "backspace")):
             return []
         if (first := self.control) and first.kind == "select" and not self.is_open(first):
-            self._passing[first.id, "picked"] = True
+            self.passing[first.id, "picked"] = True
         branch = self._focus.keep()
         usable = branch is not None and not branch.props.get("disabled")
         self._typing_in = branch.id if branch and branch.kind == "input" else None
@@ -180,17 +178,17 @@ class Controller:
         if name == ALL_KEYS and self._typing_in is None:
             self.lists_keys = True
         elif name in ("tab", "shift+tab"):
-            self._move_on(name == "tab")
+            self.move_on(name == "tab")
         elif name == "escape" and not (branch and usable and branch.props.get("escapable")):
             self.leave()
-        elif branch and usable and _KEYS[role_of(branch)](self, branch, name):
+        elif branch and usable and take_key(self, branch, name):
             pass
         elif branch and usable and name == "n" and branch.props.get("notable"):
-            self._tell(branch.id, "note")
+            self.tell(branch.id, "note")
         elif branch and (beside := neighbour(branch, name)):
             self.go_to(beside.id)
         elif self.tree.root.props.get("keys") and not is_over(self.tree.root):
-            self._tell(ROOT, "key", name)
+            self.tell(ROOT, "key", name)
         else:
             self.spare_key(name)
         return self._taken()
@@ -208,7 +206,7 @@ class Controller:
 
     def edit(self, branch: Branch, change: Callable[[Editor], object]) -> list[Effect]:
         if not self.asking and not branch.props.get("disabled"):
-            self._edit(branch, change)
+            self.change(branch, change)
         return self._taken()
 
     def click(self, *events: Event, pointer: Pointer | None = None) -> list[Effect]:
@@ -229,23 +227,23 @@ class Controller:
         had_focus, was_open = self.focus == branch.id, self.is_open(branch)
         self._focus.active = True
         self.go_to(branch.id)
-        self._passing.clear()
+        self.passing.clear()
         if event.type == "press":
-            self._press(branch, asks=had_focus)
+            self.press(branch, asks=had_focus)
         elif branch.kind == "select" and event.type == "change":
-            self._pick(branch, event.value)
+            self.pick(branch, event.value)
         elif branch.kind == "input" and event.type in ("send", "cancel", "discard"):
-            self._finish(branch, event.type, branch.props.get("text", ""))
+            self.finish(branch, event.type, branch.props.get("text", ""))
         elif event.type == "menu" and was_open:
-            self._passing[branch.id, "picked"] = True
+            self.passing[branch.id, "picked"] = True
         elif event.type not in ("focus", "menu"):
-            self._tell(*event)
-        if event.type == "key" and str(event.value) not in _STEPS:
+            self.tell(*event)
+        if event.type == "key" and str(event.value) not in STEPS:
             self.consent.spend_click()  # It acted at the cursor, which may have moved on.
 
     def send(self, event: Event) -> list[Effect]:
         """Hand the card an event that moves no focus, such as `resize` or `scroll`."""
-        self._tell(*event)
+        self.tell(*event)
         return self._taken()
 
     def answer(self, yes: bool) -> list[Effect]:
@@ -259,140 +257,27 @@ class Controller:
             return []
         consent.question = None
         if question.id is None:
-            self._tell(ROOT, "confirm" if yes else "cancel")
+            self.tell(ROOT, "confirm" if yes else "cancel")
             unsent, self._unsent = self._unsent, None
             field = unsent and self.tree.by_id.get(unsent.id)
             if unsent and field and not yes and not field.props.get("text"):
-                self._tell(*unsent)
+                self.tell(*unsent)
             # Another viewer may have made the card ask something else in the meantime.
             self._effects = [effect for effect in self._effects if effect in question.effects]
         elif yes and (effects := self.card.preview(question.id)) == question.effects:
-            self._tell(question.id, "press")
+            self.tell(question.id, "press")
         elif yes and effects:
             consent.question = Question(effects, question.id)
         return self._taken()
 
-    # The keys of each role. Each method says whether it had a use for the key.
+    # The steps that keys and clicks are made of
 
-    def _button_key(self, branch: Branch, name: str) -> bool:
-        if name in ("enter", "space"):
-            self._press(branch, asks=True)
-        return name in ("enter", "space")
-
-    def _fold_key(self, branch: Branch, name: str) -> bool:
-        folds = name in ("enter", "space", "right" if branch.props.get("collapsed") else "left")
-        if folds:
-            self._tell(branch.id, "toggle")
-        return folds
-
-    def _checkbox_key(self, branch: Branch, name: str) -> bool:
-        if name in ("enter", "space"):
-            self._tell(branch.id, "change", not branch.props.get("checked"))
-        return name in ("enter", "space")
-
-    def _page_key(self, branch: Branch, name: str) -> bool:
-        props = branch.props
-        if name == "enter" and props.get("role") == "checklist":
-            self._leave_field()
-        elif name == "down" and (other := _other_of(branch)) and _is_on_last_row(branch):
-            self.go_to(other.id)
-        else:
-            self._tell(branch.id, "key", name)
-        return True
-
-    def _input_key(self, branch: Branch, name: str) -> bool:
-        props, editor = branch.props, self.editor(branch)
-        if name == "escape" or (name == "enter" and props.get("submits")):
-            self._finish(branch, "cancel" if name == "escape" else "send", editor.text)
-        elif name == "enter" and not editor.multiline:
-            self._leave_field()
-        elif name == "up" and props.get("role") == "other":
-            self._move_on(False)
-            if (above := self.control) and above.props.get("options"):
-                self._select_key(above, "end")
-        else:
-            return bool(self._edit(branch, lambda editor: editor.key(name)))
-        return True
-
-    def _select_key(self, branch: Branch, name: str) -> bool:
-        props, at = branch.props, self.highlight(branch)
-        options, other = props.get("options", []), _other_of(branch)
-        target = _stepped(at, len(options), name)
-        segmented = props.get("variant") == "segmented"
-        if name in props.get("digits", ()):
-            at, name = props["digits"].index(name), "enter"
-        elif other and (name == other.props.get("digit") or (name == "down" and target == at)):
-            self.go_to(other.id)
-            return True
-        elif (target is None and name not in ("enter", "space")) or (segmented and name in ("up", "down")):
-            return False
-        picked = at if target is None else target
-        reopens = name == "space" and not self.is_open(branch)
-        self._passing.clear()
-        if target is not None and not segmented:
-            self._passing[branch.id, "highlight"] = target
-            if props.get("previewed"):
-                self._tell(branch.id, "point", options[target])
-        elif options and not reopens and picked >= 0:
-            self._pick(branch, options[picked])
-        if name == "enter" and self.focus == branch.id:
-            kept = self._passing.copy()
-            self._leave_field()
-            if self.focus == branch.id:  # With nowhere else to go, a menu must not open again.
-                self._passing = kept
-        return True
-
-    def _tabs_key(self, branch: Branch, name: str) -> bool:
-        ids = [item["id"] for item in branch.props.get("items", [])]
-        if name == "enter":
-            self._move_on()
-            return True
-        return name not in ("up", "down") and self._choose(branch, ids, branch.props.get("active"), name)
-
-    def _list_key(self, branch: Branch, name: str) -> bool:
-        ids = [item.id for item in branch.children if not item.props.get("disabled") and not is_hidden(item)]
-        selected = branch.props.get("selected")
-        if name in ("enter", "space") and ids:
-            self.consent.press()
-            self._tell(branch.id, *(("activate", selected) if selected in ids else ("select", ids[0])))
-            return True
-        return name not in ("left", "right") and self._choose(branch, ids, selected, name)
-
-    def _slider_key(self, branch: Branch, name: str) -> bool:
-        props, digits = branch.props, self.digits(branch) or ""
-        low: float = props.get("min", 0)
-        high: float = props.get("max", 100)
-        if name == "enter":
-            self._leave_field()
-        elif name == "backspace" or (typed(name) and (digits or name in "0123456789.,-")):
-            digits = digits[:-1] if name == "backspace" else (digits + (typed(name) or ""))[:40]
-            self._passing[branch.id, "digits"] = digits
-            self._tell(branch.id, "change", digits)
-        elif name in _SLIDER_STEPS or name in ("home", "end"):
-            now: float = props.get("value", low)
-            stepped = now + _SLIDER_STEPS.get(name, 0) * (props.get("step") or 1)
-            # Twelve digits drop the error that adding tenths gathers.
-            value = {"home": low, "end": high}.get(name, float(f"{stepped:.12g}"))
-            self._passing.clear()
-            self._tell(branch.id, "change", min(high, max(low, value)))
-        else:
-            return False
-        return True
-
-    # Shared steps
-
-    def _choose(self, branch: Branch, ids: list[str], chosen: str | None, name: str) -> bool:
-        target = _stepped(ids.index(chosen) if chosen in ids else -1, len(ids), name)
-        if target is not None and ids[target] != chosen:
-            self._tell(branch.id, "select", ids[target])
-        return target is not None
-
-    def _pick(self, branch: Branch, option: str) -> None:
+    def pick(self, branch: Branch, option: str) -> None:
         if branch.props.get("variant", "menu") == "menu":
-            self._passing[branch.id, "picked"] = True
-        self._tell(branch.id, "change", option)
+            self.passing[branch.id, "picked"] = True
+        self.tell(branch.id, "change", option)
 
-    def _press(self, branch: Branch, asks: bool) -> None:
+    def press(self, branch: Branch, asks: bool) -> None:
         """With `asks`, a message that is not on screen is put as a question."""
         consent, effects = self.consent, self.card.preview(branch.id)
         is_known = consent.is_shown(branch.id, effects) or (
@@ -402,7 +287,7 @@ class Controller:
         consent.press()
         if not effects or (is_known and self._focus.placed and not is_too_soon):
             controls = self.ring.controls
-            self._tell(branch.id, "press")
+            self.tell(branch.id, "press")
             if self.ring.controls is not controls:
                 consent.spend_click()
         elif asks and not (is_known and self._focus.placed):
@@ -411,43 +296,43 @@ class Controller:
             consent.refused = True
             consent.spend_click()
 
-    def _finish(self, field: Branch, type: str, text: str) -> None:
+    def finish(self, field: Branch, type: str, text: str) -> None:
         self._editors.pop(field.id, None)
         self._typing_in = None
         self.consent.press()
-        self._tell(field.id, type, text if type == "send" else None)
+        self.tell(field.id, type, text if type == "send" else None)
         if self.asking:
             self._unsent = Event(field.id, "change", text)
 
-    def _edit(self, branch: Branch, change: Callable[[Editor], object]) -> object:
+    def change(self, branch: Branch, change: Callable[[Editor], object]) -> object:
         editor = self.editor(branch)
         before = editor.text
         result = change(editor)
         if editor.text != before:
-            self._tell(branch.id, "change", editor.text)
+            self.tell(branch.id, "change", editor.text)
             if branch.props.get("numeric") and branch.id in self._editors:
                 # The card may spell the number its own way, which must not rewrite a half-typed `1.`.
                 self._editors[branch.id] = editor, self.tree.by_id[branch.id].props.get("text", "")
         return result
 
-    def _leave_field(self) -> None:
+    def leave_field(self) -> None:
         """Go on to the next question, which in a stepped form is on the next step."""
         start = self.control
-        self._move_on()
+        self.move_on()
         # What is typed next is meant for the next field, and in "Other" would replace the pick.
         while (control := self.control) and control is not start and _belongs_to_a_field(control):
-            self._move_on()
+            self.move_on()
         if control and control.kind == "button" and control.props.get("role") == "next":
             self.consent.press()
-            self._tell(control.id, "press")
+            self.tell(control.id, "press")
 
-    def _move_on(self, forward: bool = True) -> None:
-        self._passing.clear()
+    def move_on(self, forward: bool = True) -> None:
+        self.passing.clear()
         self._focus.step(forward)
         self.consent.steer()
         self._typing_in = None
 
-    def _tell(self, id: str, type: str, value: Any = None) -> None:
+    def tell(self, id: str, type: str, value: Any = None) -> None:
         update = self.card.handle(Event(id, type, value))
         self._previews.clear()
         self._apply(list(update.patches))
@@ -474,39 +359,6 @@ class Controller:
             self.consent.question = None
         for watcher in self.watchers:
             watcher(patches)
-
-
-_KEYS: dict[str | None, Callable[[Controller, Branch, str], bool]] = {
-    "button": Controller._button_key,
-    "fold": Controller._fold_key,
-    "checkbox": Controller._checkbox_key,
-    "input": Controller._input_key,
-    "select": Controller._select_key,
-    "slider": Controller._slider_key,
-    "tabs": Controller._tabs_key,
-    "list": Controller._list_key,
-    "page": Controller._page_key,
-    "root": Controller._page_key,
-}
-
-
-def _stepped(at: int, count: int, name: str) -> int | None:
-    if not count or (name not in _STEPS and name not in ("home", "end")):
-        return None
-    return {"home": 0, "end": count - 1}.get(name, min(count - 1, max(0, at + _STEPS.get(name, 0))))
-
-
-def _other_of(choices: Branch) -> Branch | None:
-    """The field for free text that follows these options."""
-    siblings = choices.parent.children if choices.parent else []
-    is_pair = len(siblings) > 1 and siblings[0] is choices and siblings[1].props.get("role") == "other"
-    return siblings[1] if is_pair else None
-
-
-def _is_on_last_row(page: Branch) -> bool:
-    props, rows = page.props, page.props.get("rows") or [{}]
-    is_last_page: bool = props.get("offset", 0) + len(rows) >= props.get("total", 0)
-    return is_last_page and rows[-1].get("id") == props.get("cursor")
 
 
 def _belongs_to_a_field(control: Branch | None) -> bool:

@@ -6,7 +6,6 @@ from before a query runs are passed on, and of them only the words that the quer
 
 from __future__ import annotations
 
-import contextlib
 import csv
 import io
 import re
@@ -15,7 +14,7 @@ from typing import Any
 
 import orjson
 
-from cuecard.child import end_after, serve
+from cuecard.child import end_after, limit_memory, serve
 from cuecard.sources.engine.fence import Refusal, Statement
 from cuecard.sources.errors import LIMIT
 
@@ -213,10 +212,7 @@ def _is_type(word: str) -> bool:
 
 def main() -> None:
     if sys.platform == "linux":
-        import resource
-
-        with contextlib.suppress(ValueError):
-            resource.setrlimit(resource.RLIMIT_DATA, (_MOST_MEMORY, _MOST_MEMORY))
+        limit_memory(_MOST_MEMORY)
     engine = Engine()
 
     def answer(line: bytes) -> bytes:
