@@ -58,31 +58,6 @@ def test_one_press_can_stage_and_revert(repository):
     assert repository.git("show", ":a.py").decode() == numbered(60, n4="four")
 
 
-@pytest.mark.parametrize("was_staged", [True, False])
-def test_staging_leaves_what_was_rejected_out_of_the_index_and_in_the_files(repository, was_staged):
-    if was_staged:
-        repository.git("add", ".")
-    person = operate(repository, "stage")
-    person.keys("y", "n", "n")
-    assert "and leaves 2 rejected out of the index" in person.tab_to("Go")
-    person.press("Go")
-    assert person.replies[0].endswith("1 accepted hunk in a.py, and left 2 rejected out of the index.")
-    assert repository.git("status", "--porcelain") == b"MM a.py\n?? new.txt\n"
-    assert repository.git("show", ":a.py").decode() == numbered(60, n4="four")
-    assert (repository.folder / "a.py").read_text() == CHANGED
-
-
-def test_staging_unstages_a_rejected_move_and_leaves_what_is_undecided(repository):
-    repository.git("add", ".")
-    repository.git("mv", "a.py", "b.py")
-    person = operate(repository, "stage")
-    person.keys("n", "y", "n")
-    person.press("Go")
-    assert repository.git("diff", "--cached", "--name-status") == b"M\ta.py\nA\tnew.txt\n"
-    assert repository.git("show", ":a.py").decode() == numbered(60, n4="four")
-    assert (repository.folder / "b.py").read_text() == CHANGED
-
-
 def test_a_changed_hunk_stops_every_step_of_the_press(repository):
     person = operate(repository, first="stage($v), ")
     person.keys("y", "y", "n")

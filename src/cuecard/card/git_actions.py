@@ -3,10 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import Any
 
 from cuecard.card.mounted import Mounted
-from cuecard.card.view import Comparison, Reader
+from cuecard.card.view import Reader
 from cuecard.nodes import Effect, GitAction, Reply
 from cuecard.nodes.text import clean
 
@@ -28,8 +27,7 @@ def planned(effects: list[Effect], reader: Reader | None) -> list[Effect]:
     if not wanted:
         words = " or ".join(_WORDS[verb][0] for verb in actions)
         return [GitAction(next(iter(actions)), refusal=f"Does nothing, as you have {words} no hunk.")]
-    decided = [hunk for action in wanted for hunk in (*action.hunks, *action.left_out)]
-    comparison = reader and reader.comparison_of(decided)
+    comparison = reader and reader.comparison_of([hunk for action in wanted for hunk in action.hunks])
     for action in wanted:
         reason = action.refusal or (
             comparison.refusal(action.verb, list(action.hunks))
@@ -38,8 +36,6 @@ def planned(effects: list[Effect], reader: Reader | None) -> list[Effect]:
         )
         if reason:
             return [action._replace(refusal=clean(f"Does nothing: {reason}."))]
-    if comparison:
-        wanted = [action._replace(left_out=_to_unstage(action, wanted, comparison)) for action in wanted]
     done = "".join(f"\n\n{_done(action)}" for action in wanted)
     others = (effect for effect in effects if not isinstance(effect, GitAction))
     return [
@@ -48,22 +44,12 @@ def planned(effects: list[Effect], reader: Reader | None) -> list[Effect]:
     ]
 
 
-def _to_unstage(
-    action: GitAction, press: list[GitAction], comparison: Comparison
-) -> tuple[dict[str, Any], ...]:
-    """A revert takes the rejected hunks out of the index itself. What is not shown whole is never touched."""
-    hunks = () if reverts(press) else action.left_out
-    return tuple(hunk for hunk in hunks if not comparison.refusal(action.verb, [hunk]))
-
-
 def carry_out(actions: Sequence[GitAction], reader: Reader | None) -> tuple[bool, str]:
     """Whether it was done, and what to tell the person."""
     comparison = reader and reader.comparison_of([hunk for action in actions for hunk in action.hunks])
     if actions[0].refusal or not comparison:
         return False, actions[0].refusal
-    steps = {action.verb: list(action.hunks) for action in actions}
-    steps["unstage"] = [hunk for action in actions for hunk in action.left_out]
-    if failure := comparison.carry_out(steps):
+    if failure := comparison.carry_out({action.verb: list(action.hunks) for action in actions}):
         return False, clean(failure)
     notes = [f"{_WORDS[action.verb][1].capitalize()} {_hunks(action)}." for action in actions]
     return True, " ".join(notes + ["`cuecard undo` puts back what was taken out."] * reverts(actions))
@@ -75,7 +61,7 @@ def reverts(actions: Sequence[GitAction]) -> bool:
 
 def _intent(action: GitAction) -> str:
     if action.verb == "stage":
-        return f"Stages {_hunks(action)} in {_files(action)}{_left_out(action, 'leaves')}."
+        return f"Stages {_hunks(action)} in {_files(action)}."
     new = [hunk["file"] for hunk in action.hunks if hunk["text"].startswith("New ")]
     deletes = f" Deletes {_few(new)}." if new else ""
     return f"Takes {_hunks(action)} out of {_files(action)}.{deletes} `cuecard undo` takes this back."
@@ -83,12 +69,8 @@ def _intent(action: GitAction) -> str:
 
 def _done(action: GitAction) -> str:
     if action.verb == "stage":
-        return f"I have staged {_hunks(action)} in {_files(action)}{_left_out(action, 'left')}."
+        return f"I have staged {_hunks(action)} in {_files(action)}."
     return f"I have reverted {_hunks(action)} in {_files(action)}, in the working folder and the index."
-
-
-def _left_out(action: GitAction, verb: str) -> str:
-    return f", and {verb} {len(action.left_out):,} rejected out of the index" if action.left_out else ""
 
 
 def _hunks(action: GitAction) -> str:

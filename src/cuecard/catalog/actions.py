@@ -75,8 +75,7 @@ def _git_action(verb: str, review: State, word: str) -> GitAction:
         return GitAction(
             verb, refusal=f"{unseen} was {word} while whitespace was hidden; show it and decide again"
         )
-    left_out = tuple(hunk for hunk, given in entered if verb == "stage" and given == "rejected")
-    return GitAction(verb, tuple(hunk for hunk, given in entered if given == word), left_out=left_out)
+    return GitAction(verb, tuple(hunk for hunk, given in entered if given == word))
 
 
 @verb

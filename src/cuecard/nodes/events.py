@@ -47,14 +47,12 @@ class GitAction(NamedTuple):
     `stage` or `revert` these hunks. Only a preview holds one: the press carries it out through the reader.
 
     `text` is Cuecard's own account of what it will do; with a `refusal` the press does nothing.
-    `left_out` are the rejected hunks, which `stage` takes out of the index if they were staged before.
     """
 
     verb: str
     hunks: tuple[dict[str, Any], ...] = ()
     text: str = ""
     refusal: str = ""
-    left_out: tuple[dict[str, Any], ...] = ()
 
 
 Effect = Reply | Open | Copy | GitAction

@@ -4,8 +4,6 @@ Every version of a file is its old blob and some edits, all numbered by the old 
 in the folder, and B and some other edit S staged:
 
     stage A     index = old + A + B + S
-    stage A, with B rejected
-                index = old + A + S
     revert B    index = old + S            folder = old + A + C
 
 So a hunk is never searched for, and it does not matter what was staged before. Git's own apply makes each
@@ -19,7 +17,7 @@ import os
 import re
 import stat
 import tempfile
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import NamedTuple
 
@@ -54,7 +52,7 @@ def carry_out_all(shown: Comparison, actions: Mapping[str, list[Hunk]]) -> None:
         carry_out(shown, "revert", actions["revert"])
     try:
         if "stage" in actions:
-            carry_out(shown, "stage", actions["stage"], actions.get("unstage", ()))
+            carry_out(shown, "stage", actions["stage"])
     except SourceError as error:
         try:
             if "revert" in actions:
@@ -64,20 +62,19 @@ def carry_out_all(shown: Comparison, actions: Mapping[str, list[Hunk]]) -> None:
         raise
 
 
-def carry_out(shown: Comparison, verb: str, hunks: list[Hunk], left_out: Sequence[Hunk] = ()) -> None:
+def carry_out(shown: Comparison, verb: str, hunks: list[Hunk]) -> None:
     """All or nothing. A `SourceError` says why it was nothing."""
     if refusal := shown.refusal(verb, hunks):
         raise SourceError(refusal)
     now = survey(shown.folder, shown.args)
     if verb == "stage" and not now.span.is_from_head:
         raise SourceError("HEAD has moved since this card was made")
-    decided = _find(shown, now, [*hunks, *left_out])
-    accepted = _find(shown, now, hunks) if left_out else decided
+    decided = _find(shown, now, hunks)
     try:
         with tempfile.TemporaryDirectory(prefix="cuecard-") as scratch:
             work = _Work(now, Path(scratch), decided)
             if verb == "stage":
-                work.stage(accepted)
+                work.stage()
             else:
                 work.revert(shown)
     except OSError as error:
@@ -115,29 +112,18 @@ class _Work:
             patch.old, patch.new = (name and now.repository.prefix + name for name in (patch.old, patch.new))
         self.index.verify_plain(name for patch, _, _ in decided for name in (patch.old, patch.new))
 
-    def stage(self, accepted: list[Decided]) -> None:
-        """Whatever else is decided leaves the index."""
-        chosen = {one.patch.path: one for one in accepted}
-        entries = _as_before(
-            [one.patch for one in self.decided if one.is_whole and one.patch.path not in chosen]
-        )
-        wholes = [one.patch for one in accepted if one.is_whole]
+    def stage(self) -> None:
+        wholes = [one.patch for one in self.decided if one.is_whole]
         self._store([patch for patch in wholes if patch.new])
-        entries |= {patch.old: None for patch in wholes if patch.old}
+        entries: dict[str, Entry | None] = {patch.old: None for patch in wholes if patch.old}
         entries |= {patch.new: Entry(patch.new_mode, patch.new_blob) for patch in wholes if patch.new}
         parts = [one for one in self.decided if not one.is_whole]
-        chosen = {one.patch.path: Decided(one.patch, [], False) for one in parts} | chosen
-        versions = [
-            (one.patch.old_blob, kept + chosen[one.patch.path].edits)
-            for one, kept in self._with_staged(parts)
-        ]
+        versions = [(one.patch.old_blob, kept + one.edits) for one, kept in self._with_staged(parts)]
         for (patch, _, moves), blob in zip(parts, self._applied(versions), strict=True):
             place, staged = self._staged(patch)
-            if chosen[patch.path].moves:
+            if moves:
                 entries |= {patch.old: None} | {patch.new: Entry(patch.new_mode, blob)}
-            elif moves:
-                entries |= {patch.new: None} | {patch.old: Entry(patch.old_mode, blob)}
-            elif staged or chosen[patch.path].edits:
+            else:
                 entries[place] = Entry(staged.mode if staged else patch.old_mode, blob)
         self.index.change(entries)
 
@@ -147,7 +133,9 @@ class _Work:
         before = {path: content_at(top, path) for path in paths}
         self._verify_same(survey(shown.folder, shown.args))
 
-        entries = _as_before([one.patch for one in self.decided if one.is_whole])
+        wholes = [one.patch for one in self.decided if one.is_whole]
+        entries: dict[str, Entry | None] = {patch.new: None for patch in wholes if patch.new}
+        entries |= {patch.old: Entry(patch.old_mode, patch.old_blob) for patch in wholes if patch.old}
         files = dict(entries)
         parts = [one for one in self.decided if not one.is_whole]
         versions = [(one.patch.old_blob, kept) for one, kept in self._with_staged(parts)]
@@ -242,11 +230,6 @@ class _Work:
         if clashing := [path for path, entry in files.items() if entry and not contents[path]]:
             raise SourceError(f"{listed(clashing)} would be both a file and a folder")
         return contents
-
-
-def _as_before(wholes: list[FilePatch]) -> dict[str, Entry | None]:
-    entries: dict[str, Entry | None] = {patch.new: None for patch in wholes if patch.new}
-    return entries | {patch.old: Entry(patch.old_mode, patch.old_blob) for patch in wholes if patch.old}
 
 
 def _mode(mode: int, git_mode: str) -> int:
