@@ -97,7 +97,10 @@ def spans_of(text: str) -> tuple[range, range]:
 
 
 class Line(NamedTuple):
-    """`partner` is the text of the line that this one replaces, or is replaced by."""
+    """One line of a hunk, with its numbers on the old and the new side.
+
+    `partner` is the text of the line that this one replaces, or is replaced by.
+    """
 
     type: str
     text: str

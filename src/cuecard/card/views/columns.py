@@ -57,9 +57,6 @@ class Look(FilteredView):
         # Its label takes a line.
         return max(3, super().room() - 1)
 
-    def position_of(self, id: str, window: Window) -> int | None:
-        return int(id) if id.isdecimal() and len(id) < 12 and int(id) < window.total else None
-
     def listed(self, window: Window, label: str, cols: list[Props], cells: list[list[Any]]) -> Props:
         rows: list[Row] = [{"id": str(at), "cells": row} for at, row in enumerate(cells, window.top)]
         return {

@@ -43,7 +43,7 @@ class FieldView(View):
 
 
 class TextView(FieldView):
-    """Text, held as it is typed."""
+    """A field of text, which is held as it is typed."""
 
     def control(self, props: Props, held: Any) -> Node:
         return Node("input", props | {"text": to_text(held)})
@@ -54,7 +54,7 @@ class TextView(FieldView):
 
 
 class SwitchView(FieldView):
-    """On or off."""
+    """A field that is on or off."""
 
     def control(self, props: Props, held: Any) -> Node:
         return node("checkbox", **props, checked=bool(held), notable=self.notable)

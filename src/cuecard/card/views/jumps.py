@@ -100,9 +100,6 @@ class JumpsView(PagedView):
             "cells": [*cells, *entry.details, *[""] * (details - len(entry.details))],
         }
 
-    def position_of(self, id: str, window: Window) -> int | None:
-        return int(id) if id.isdecimal() and len(id) < 12 and int(id) < window.total else None
-
     def bindings(self, window: Window) -> list[Key]:
         return [Key("enter", "go there", lambda: self._go(window.cursor))]
 

@@ -134,7 +134,8 @@ class PagedView(View):
         raise NotImplementedError
 
     def position_of(self, id: str, window: Window) -> int | None:
-        raise NotImplementedError
+        """Unless a view has ids of its own, a row's is its position."""
+        return int(id) if id.isdecimal() and len(id) < 12 and int(id) < window.total else None
 
     def bindings(self, window: Window) -> list[Key]:
         """The keys that work now, the most useful first. Each is hinted, and acts before `on_key`."""

@@ -37,7 +37,10 @@ _PLAIN_NUMBERS = frozenset({int, float, type(None)})
 
 
 class Term(NamedTuple):
-    """Without a `column`, `sign` is `!` for text that must not occur, else empty."""
+    """One condition of a filter.
+
+    Without a `column`, `sign` is `!` for text that must not occur, else empty.
+    """
 
     column: int | None
     sign: str

@@ -14,6 +14,8 @@ from cuecard.hosts.tty.console import Console, NoTerminal
 
 
 class PosixConsole(Console):
+    """The controlling terminal, on a system that has termios."""
+
     def __init__(self) -> None:
         super().__init__()
         fd, self._controlling = _open_terminal()

@@ -15,9 +15,9 @@ from cuecard.hosts.common.outcome import INTERRUPTED, Outcome, Status, stopped_b
 from cuecard.hosts.tty.console import Console, NoTerminal, open_console
 from cuecard.hosts.tty.probe import Probe
 from cuecard.hosts.tty.screen import LineScreen, Screen
-from cuecard.live import LiveCard
+from cuecard.live import LiveCard, perform
 from cuecard.live.clock import earliest
-from cuecard.nodes import Copy, Effect, Open, Patch, Reply
+from cuecard.nodes import Effect, Patch, Reply
 from cuecard.render.input import Input, Key, Mouse, Report
 from cuecard.render.input.base import FULL_SCREEN_KEY
 from cuecard.render.viewer import Viewer
@@ -251,15 +251,14 @@ class Session:
         self._animate_at = None if interval is None else now + interval
 
     def _perform(self, effects: Sequence[Effect]) -> None:
-        for effect in effects:
-            if isinstance(effect, Open):
-                self._open_target(effect.url)
-            elif isinstance(effect, Copy):
-                from cuecard.hosts.common.clipboard import copy
-
-                self._console.write(copy(effect.text))
+        perform(effects, self._open_target, self._copy)
         if replies := [effect.text for effect in effects if isinstance(effect, Reply)]:
             raise _End("answered", "\n\n".join(replies))
+
+    def _copy(self, text: str) -> None:
+        from cuecard.hosts.common.clipboard import copy
+
+        self._console.write(copy(text))
 
     def _open_target(self, target: str) -> None:
         import subprocess

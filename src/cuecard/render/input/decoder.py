@@ -11,15 +11,22 @@ from cuecard.render.input import keys
 
 
 class Key(NamedTuple):
+    """A key that was pressed, by its name, such as `a` or `ctrl+g`."""
+
     name: str
 
 
 class Paste(NamedTuple):
+    """Text that was pasted, and so holds no commands."""
+
     text: str
 
 
 class Mouse(NamedTuple):
-    """`action` is `press`, `drag`, `move`, or the wheel's `up` or `down`. Cells count from 0."""
+    """Something that the mouse did over a cell.
+
+    `action` is `press`, `drag`, `move`, or the wheel's `up` or `down`. Cells count from 0.
+    """
 
     action: str
     x: int
@@ -63,6 +70,8 @@ _UNUSED = {"\x1b[M": 6, "\x1b[[": 4}
 
 
 class Decoder:
+    """A reader of a terminal's input, which holds back a sequence until it is whole."""
+
     def __init__(self) -> None:
         self._utf8 = codecs.getincrementaldecoder("utf-8")("replace")
         self._tail = ""
