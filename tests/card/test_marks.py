@@ -526,6 +526,35 @@ def test_a_scripts_ticks_and_verdicts_follow_what_it_describes():
     card.release()
 
 
+def test_what_a_script_filters_out_keeps_its_tick_and_what_it_deletes_does_not():
+    card = scripts.mount("""
+        state.rows = [{job: "a"}, {job: "b"}, {job: "c"}]
+        ui.mount({
+          describe: () => col([
+            Input("q", "Find"),
+            Data(state.rows.filter(row => row.job.includes(state.q ?? "")), {name: "p"}),
+            button("go", "Delete"),
+          ]),
+          onEvent(event) { if (event.key === "go") state.rows.shift() },
+        })""")
+    for key in ("space", "down", "space"):
+        scripts.send(card, scripts.find(card, "table"), "key", key)
+    ticked = [{"job": "a"}, {"job": "b"}]
+    card.set("q", "c")
+    assert card.state["p"] == ticked and "2 more ticked, hidden" in scripts.words(card)
+    card.release()
+    card = type(card).restore(json.loads(json.dumps(card.save())), scripts.Kernel(scripts.SHARED))
+    assert card.state["p"] == ticked
+    card.set("q", "")
+    assert card.state["p"] == ticked and "hidden" not in scripts.words(card)
+    scripts.press(card, "Delete")
+    assert card.state["p"] == [{"job": "b"}] and "1 outdated" in scripts.words(card)
+    card.set("q", "c")
+    scripts.press(card, "Delete")
+    assert card.state["p"] == []
+    card.release()
+
+
 @pytest.mark.parametrize("view", ['Code(text, name="v")', 'Markdown(text, "v")'])
 def test_text_that_streams_in_after_its_field_takes_comments(folder, view):
     story = Story(folder, f'root = Surface([{view}])\ntext = "Late"')

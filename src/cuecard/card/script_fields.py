@@ -9,10 +9,13 @@ differs, its value is *unheard*, and goes to the script with the next step.
 from __future__ import annotations
 
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any
 
 from cuecard.catalog.fields import entered
+from cuecard.catalog.marks import Marks
 from cuecard.catalog.script_controls import MARK
+from cuecard.language.origins import ORIGINS, Origins
 from cuecard.language.terms import Element
 from cuecard.language.values import equal, to_data
 from cuecard.language.vocabulary import Binding
@@ -37,6 +40,7 @@ class ScriptFields:
         self._limits: dict[str, Element] = {}
         """A later field of the name that has a range or options, where the first has none."""
         self._agreed: Props = {}
+        self._state: Props | None = None
         self._unheard: dict[str, None] = {}
         self._typed_over: dict[str, str | None] = {}
         """For an `input` with the person's text, the script's text when they began."""
@@ -90,8 +94,8 @@ class ScriptFields:
         names = [name for name in self._values if name.startswith(MARK)]
         return {name.removeprefix(MARK): to_data(self.bound(name)) for name in names}
 
-    def follow(self, fields: list[Element], state: Props) -> None:
-        """Take the fields and the state that a step has left."""
+    def follow(self, fields: list[Element], state: Props, by_choice: bool = False) -> None:
+        """Take the fields and the state that a step has left. `by_choice`, only a field's edit led to it."""
         before, limits = self.by_name, self._limits
         self.by_name, self._limits = {field.args["name"]: field for field in reversed(fields)}, {}
         for later in fields if len(self.by_name) < len(fields) else ():
@@ -109,7 +113,11 @@ class ScriptFields:
             elif field and (
                 _differ(field, before.get(name)) or _differ(self._limits.get(name), limits.get(name))
             ):
+                self._carry_marks(name, field, by_choice and name in before)
                 self._recheck(name)
+            elif field and not by_choice and self._may_have_gone(name, state):
+                self._carry_marks(name, field, False)
+        self._state = state
         for name in self.by_name:
             if not name.startswith(MARK) and name not in self._unheard:
                 self._agree(name, state)
@@ -136,6 +144,18 @@ class ScriptFields:
             self._agreed[name] = given
         if not equal(given, shown):
             self._unheard[name] = None
+
+    def _may_have_gone(self, name: str, state: Props) -> bool:
+        """Whether a step could have deleted a ticked record that was hidden."""
+        return bool(getattr(self._values[name], "hidden", None)) and self._state not in (None, state)
+
+    def _carry_marks(self, name: str, field: Element, by_choice: bool) -> None:
+        """A script's data is out of sight. So what a choice takes away is hidden, and all else has gone."""
+        if isinstance(marks := self._values[name], Marks) and _binding(field).follows:
+            origins = Origins(object(), ())
+            marks = marks.replace(origins=origins) if by_choice else marks
+            with suppress(ValueError):
+                self._put(name, _binding(field).accept(marks, {**field.args, ORIGINS: origins}))
 
     def _recheck(self, name: str) -> None:
         """A value that a field no longer offers cannot be seen, so it must not stay in `state`."""

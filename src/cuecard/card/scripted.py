@@ -266,11 +266,17 @@ class ScriptedCard(BaseCard):
         described = self._script.step(event, entered)
         if counts:
             self._failures = self._failures + 1 if described.fault else 0
-        self._present(described, entered, may_post)
+        by_choice = event["type"] in ("change", "select") or "checked" in event
+        self._present(described, entered, may_post, by_choice=by_choice)
         return described
 
     def _present(
-        self, described: Description, entered: Props, may_post: bool = False, resumed: bool = False
+        self,
+        described: Description,
+        entered: Props,
+        may_post: bool = False,
+        resumed: bool = False,
+        by_choice: bool = False,
     ) -> None:
         if described.posts and not may_post:
             self._script.report("post-without-press", _UNPRESSED)
@@ -279,7 +285,7 @@ class ScriptedCard(BaseCard):
             if described.fault:
                 break
             self._fields.heard(entered)
-            self._fields.follow(described.fields, self._script.state)
+            self._fields.follow(described.fields, self._script.state, by_choice)
             if not left or not (entered := self._fields.unheard()):
                 break
             described = self._script.step(None, entered)
