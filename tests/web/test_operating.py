@@ -137,6 +137,8 @@ def test_keys_typed_ahead_of_a_prompt_go_into_it(visit):
         tab.page.keyboard.type("/name=row 42x")
         tab.page.keyboard.press("Backspace")
     expect(tab.page.get_by_label("Filter")).to_have_value("name=row 42")
+    tab.type("0")
+    expect(tab.page.get_by_label("Filter")).to_have_value("name=row 420")
     assert tab.card.state["picked"] == []
 
 

@@ -255,6 +255,8 @@ class DiffView(CommentedView):
         is_folded = self.layout.look.is_folded(file)
         details = (file.fold, file.counts, notes if header or is_folded else "")
         row: Row = {"type": "file", "text": file.path, "detail": " · ".join(filter(None, details))}
+        if header.startswith("@@ -0,0 ") or " +0,0 @@" in header:
+            row["alone"] = True  # A new or a deleted file has only one side.
         if self.place.static:
             return row
         keys = _FILE_BUTTONS if self.is_named else []

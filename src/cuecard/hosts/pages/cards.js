@@ -156,6 +156,7 @@ function mountCards(root, send, options = {}) {
     const active = scope().activeElement;
     if (card.body.contains(active)) card.focus = { id: nodeOf(active), caret: active.matches(TYPED) && [active.selectionStart, active.selectionEnd] };
     else if (active && active !== page.body) card.focus = null;
+    const typedToEnd = active?.matches(TYPED) && active.selectionStart === active.value.length ? active.value : null;
     const whole = frame.steps[0]?.[0] === "card";
     const changing = whole ? [...card.looks.keys()] : [...new Set(frame.steps.map((step) => step[1]))];
     card.marks = new Map(changing.filter((id) => card.looks.has(id) && boxOf(card, id)).map((id) => [id, boxes.mark(boxOf(card, id))]));
@@ -168,6 +169,8 @@ function mountCards(root, send, options = {}) {
     card.seen = frame.n;
     acknowledge(card, frame, whole);
     for (const element of card.touched) if (element.matches(".cc-field")) showValue(card, element);
+    // Letters that the server typed for the page go before its caret.
+    if (typedToEnd !== null && active.value !== typedToEnd && card.body.contains(active)) toEnd(active);
     for (const [id, mark] of card.marks) {
       if (!boxOf(card, id)) continue;
       boxes.restore(boxOf(card, id), mark);
@@ -176,7 +179,7 @@ function mountCards(root, send, options = {}) {
     if (card.focus && mayFocus() && !card.element.contains(scope().activeElement) && card.nodes.has(card.focus.id)) {
       const { id, caret } = card.focus;
       focusIn(card.nodes.get(id), { preventScroll: true });
-      if (caret && scope().activeElement?.matches(TYPED)) scope().activeElement.setSelectionRange(...caret);
+      if (caret && typedToEnd === null && scope().activeElement?.matches(TYPED)) scope().activeElement.setSelectionRange(...caret);
     }
     if (whole) measure(card);
     for (const [name, ...values] of frame.steps) MOVES[name]?.(card, ...values);

@@ -90,8 +90,10 @@ def _body(props: Props, is_diff: bool, kept: _Kept, pen: Pen) -> list[str]:
     rows = positioned(props)
     known, kept.rows = kept.rows, {}
     look = (is_diff, bool(props.get("focusable")), bool(props.get("commentable")))
-    drawn = []
+    drawn, is_alone = [], False
     for (at, row), text in zip(rows, _texts([row for _, row in rows], kept, pen), strict=True):
+        is_alone = bool(row.get("alone")) if row["type"] == "file" else is_alone
+        row = row | {"alone": True} if is_alone else row
         key = (at, row["id"], row["id"] == props.get("cursor"), *look)
         found = known.get(key)
         if found is None or found[:2] != (row, text):
@@ -141,7 +143,7 @@ def _row(row: Row, at: int, text: str, props: Props, is_diff: bool) -> str:
     kind, focusable = row["type"], props.get("focusable")
     classes = option("row", kind) + option("is", row.get("verdict"))
     classes += "".join(
-        flag(name, row.get(name)) for name in ("current", "selected", "pinned", "gap", "added")
+        flag(name, row.get(name)) for name in ("current", "selected", "pinned", "gap", "added", "alone")
     )
     classes += flag("found", kind == "prose" and row.get("words"))
     classes += flag("cursor", focusable and row["id"] == props.get("cursor"))

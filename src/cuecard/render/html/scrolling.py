@@ -117,7 +117,10 @@ class Scrolling:
         for node, box in self._all():
             if box.is_new:
                 box.is_new = False
-                steps.append(["scroll", self._handle(node.id), _top(node.props), "first"])
+                # Lines that wrap could push a listing's cursor out of sight.
+                place = Place.of(node.props)
+                at = place.cursor if node.kind == "listing" and place.offset else None
+                steps.append(["scroll", self._handle(node.id), at or _top(node.props), "first"])
         return steps
 
     # What the page tells
