@@ -10,10 +10,9 @@ from cuecard.nodes import ROOT, Branch, Effect, Event, Node, Operable, Patch, Re
 from cuecard.nodes.focus import role_of
 from cuecard.nodes.phase import phase_of
 from cuecard.render.input.consent import Clock, Consent, Pointer, Question, is_own_label
-from cuecard.render.input.controls import STEPS, take_key
 from cuecard.render.input.editor import Editor
 from cuecard.render.input.focus import Focus
-from cuecard.render.input.keys import ALL_KEYS, typed
+from cuecard.render.input.keys import ALL_KEYS, ARROWS, typed
 from cuecard.render.input.ring import Ring, is_over, neighbour
 
 
@@ -156,6 +155,8 @@ class Controller:
     # Input
 
     def key(self, name: str) -> list[Effect]:
+        from cuecard.render.input.controls import take_key  # The first frame needs none of it.
+
         if self.asking:
             if name in ("enter", "y", "escape", "n"):
                 return self.answer(name in ("enter", "y"))
@@ -238,7 +239,7 @@ class Controller:
             self.passing[branch.id, "picked"] = True
         elif event.type not in ("focus", "menu"):
             self.tell(*event)
-        if event.type == "key" and str(event.value) not in STEPS:
+        if event.type == "key" and str(event.value) not in ARROWS:
             self.consent.spend_click()  # It acted at the cursor, which may have moved on.
 
     def send(self, event: Event) -> list[Effect]:

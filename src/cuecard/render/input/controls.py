@@ -7,12 +7,11 @@ from typing import TYPE_CHECKING
 
 from cuecard.nodes import Branch
 from cuecard.nodes.focus import is_hidden, role_of
-from cuecard.render.input.keys import typed
+from cuecard.render.input.keys import ARROWS, typed
 
 if TYPE_CHECKING:
     from cuecard.render.input.controller import Controller
 
-STEPS = {"left": -1, "up": -1, "right": 1, "down": 1}
 _SLIDER_STEPS = {"left": -1, "down": -1, "right": 1, "up": 1, "shift+left": -10, "shift+right": 10}
 
 
@@ -156,9 +155,9 @@ _KEYS: dict[str | None, Callable[[Controller, Branch, str], bool]] = {
 
 
 def _stepped(at: int, count: int, name: str) -> int | None:
-    if not count or (name not in STEPS and name not in ("home", "end")):
+    if not count or (name not in ARROWS and name not in ("home", "end")):
         return None
-    return {"home": 0, "end": count - 1}.get(name, min(count - 1, max(0, at + STEPS.get(name, 0))))
+    return {"home": 0, "end": count - 1}.get(name, min(count - 1, max(0, at + ARROWS.get(name, 0))))
 
 
 def _other_of(choices: Branch) -> Branch | None:

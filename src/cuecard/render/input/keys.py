@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+ARROWS = {"left": -1, "up": -1, "right": 1, "down": 1}
+"""Each arrow key, with the way that it steps through a list."""
 ALL_KEYS = "?"
 """Lists the keys, in any control but a text field."""
 
