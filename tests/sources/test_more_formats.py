@@ -139,3 +139,13 @@ def test_a_database_names_the_views_that_are_left_out(tmp_path):
         db.execute("create view names as select name from users")
     remarks = Files(tmp_path).load("read", {"path": "a.db"}).remarks
     assert remarks == ["a.db: left out as views or virtual tables: names."]
+
+
+def test_a_sheets_truth_values_are_no_text(tmp_path):
+    rows = [["id", "paid"], [1, b'<c t="b"><v>1</v></c>'], [2, b'<c t="b"><v>0</v></c>'], [3]]
+    workbook(tmp_path / "a.xlsx", Bills=rows)
+    assert [row["paid"] for row in Files(tmp_path).load("read", {"path": "a.xlsx"}).value] == [
+        True,
+        False,
+        None,
+    ]

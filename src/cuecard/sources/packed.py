@@ -14,6 +14,8 @@ from cuecard.sources.reading import Reading
 from cuecard.sources.tables import read_table
 from cuecard.table import Table
 
+_TRUTHS = {"true": True, "false": False, None: None}
+
 
 def read_parquet(data: bytes, reading: Reading) -> Table:
     if not data.startswith(b"PAR1"):
@@ -47,6 +49,10 @@ def read_workbook(data: bytes, reading: Reading) -> Table:
     reading.layout["sheets"] = found["sheets"]
     reading.args = {"decimal": ".", **reading.args}
     table = read_table("sep=,\n" + found["csv"], ",", reading)
+    for name, cells in table.stored.items():
+        # As text, `false` would count as true in a formula.
+        if all(map(_TRUTHS.__contains__, cells)) and any(cells):
+            table.stored[name] = [*map(_TRUTHS.get, cells)]
     if others and wanted:
         remarks[:] = [f"in {found['sheet']}, {remark}" for remark in remarks]
     return table
