@@ -1,36 +1,35 @@
-state.cidr = "192.168.1.0/24"
-state.other = "192.168.1.42"
-
-function parseIp(s: string): number | null {
-  const p = s.trim().split(".")
-  if (p.length !== 4 || p.some(x => !/^\d{1,3}$/.test(x) || +x > 255)) return null
-  return p.reduce((a, x) => a * 256 + +x, 0)
+state.pattern = "%Y-%m-%d %H:%M:%S"
+const PARTS: Record<string, string> = {
+  Y: "2027", y: "27", C: "20", G: "2027", g: "27", m: "03", d: "05", e: " 5", j: "064",
+  B: "March", b: "Mar", h: "Mar", A: "Friday", a: "Fri", u: "5", w: "5", U: "09", W: "09", V: "09",
+  H: "14", k: "14", I: "02", l: " 2", M: "07", S: "09", f: "123456", p: "PM", P: "pm", z: "+0000", Z: "UTC",
+  F: "2027-03-05", T: "14:07:09", R: "14:07", r: "02:07:09 PM", D: "03/05/27", x: "03/05/27", X: "14:07:09",
+  c: "Fri Mar  5 14:07:09 2027", s: String(Date.UTC(2027, 2, 5, 14, 7, 9) / 1000), n: "\n", t: "\t", "%": "%",
 }
-const dotted = (v: number) => [24, 16, 8, 0].map(s => (v >>> s) & 255).join(".")
-
+function applyPattern() {
+  const unknown: string[] = []
+  const out = state.pattern.replace(/%([-_^]?)(.?)/g, (all: string, flag: string, c: string) => {
+    const v = PARTS[c]
+    if (v === undefined) { unknown.push(all); return all }
+    if (flag === "^") return v.toUpperCase()
+    if (flag && /^[ \d]+$/.test(v)) return flag === "-" ? String(Number(v)) : String(Number(v)).padStart(v.length)
+    return v
+  })
+  return {out, unknown}
+}
 ui.mount({
   describe() {
-    const fields = Columns([Input("cidr", "IPv4 CIDR"), Input("other", "Is this address inside?")])
-    const m = /^(.+)\/(\d{1,2})$/.exec(state.cidr.trim())
-    const ip = m ? parseIp(m[1]) : null
-    if (!m || ip === null || +m[2] > 32) return col([fields, text("Type a CIDR such as 10.0.0.0/16.", {tone: "warning"})], {gap: "sm"})
-    const size = 2 ** (32 - +m[2]), first = ip - ip % size, last = first + size - 1
-    const kept = size > 2 ? 1 : 0
-    const other = parseIp(state.other)
-    const inside = other !== null && other >= first && other <= last
+    const {out, unknown} = applyPattern()
     return col([
-      fields,
-      kv({
-        "Mask": dotted(2 ** 32 - size),
-        "First address": dotted(first) + (kept ? " (network)" : ""),
-        "Last address": dotted(last) + (kept ? " (broadcast)" : ""),
-        "Usable range": `${dotted(first + kept)} to ${dotted(last - kept)}`,
-        "Hosts": String(size - 2 * kept).replace(/\B(?=(\d{3})+$)/g, ","),
-      }),
-      !!state.other.trim() && (other === null
-        ? text("That is not an IPv4 address.", {tone: "warning"})
-        : text(`${dotted(other)} is ${inside ? "inside" : "outside"} ${dotted(first)}/${m[2]}`, {tone: inside ? "success" : "error"})),
+      text("Sample: Friday 5 March 2027, 14:07:09 UTC", {tone: "muted"}),
+      Input("pattern", "strftime format"),
+      code(out, "text"),
+      unknown.length > 0 && text(`Unknown: ${unknown.join(" ")}`, {tone: "warning"}),
+      text("%Y year  %m %b %B month  %d day  %a %A weekday  %H %I hour  %M minute  %S second  %p AM/PM  %z zone  %-d unpadded", {tone: "muted"}),
+      button("send", {text: "Use this format", variant: "primary", disabled: !state.pattern}),
     ], {gap: "sm"})
   },
-  onEvent() {},
+  onEvent(ev) {
+    if (ev.type === "action" && ev.key === "send") ui.post(`Use the strftime format \`${state.pattern}\`, which gives: ${applyPattern().out}`)
+  },
 })

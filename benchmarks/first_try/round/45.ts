@@ -1,50 +1,41 @@
-state.unit = "Seconds"
-state.unix = ""
-state.iso = ""
-state.ms = 0
-state.problem = ""
-
-const unixText = () => String(state.unit === "Seconds" ? state.ms / 1000 : state.ms)
-const isoText = () => new Date(state.ms).toISOString()
-function setNow() {
-  state.ms = state.unit === "Seconds" ? Math.floor(Date.now() / 1000) * 1000 : Date.now()
-  state.unix = unixText()
-  state.iso = isoText()
-  state.problem = ""
-}
-function fromUnix() {
-  const s = state.unix.trim(), ms = Math.round(Number(s) * (state.unit === "Seconds" ? 1000 : 1))
-  if (!/^-?\d+(\.\d+)?$/.test(s) || Math.abs(ms) > 8.64e15) { state.problem = "That is not a Unix time in range."; return }
-  state.ms = ms
-  state.iso = isoText()
-  state.problem = ""
-}
-function fromIso() {
-  const m = /^(\d{4})-(\d\d)-(\d\d)(?:[T ](\d\d:\d\d(?::\d\d(?:\.\d+)?)?)(Z|[+-]\d\d:?\d\d)?)?$/.exec(state.iso.trim().toUpperCase())
-  const ms = m ? Date.parse(`${m[1]}-${m[2]}-${m[3]}T${m[4] || "00:00"}${(m[5] || "Z").replace(/(\d\d)(\d\d)$/, "$1:$2")}`) : NaN
-  if (!m || isNaN(ms) || new Date(`${m[1]}-${m[2]}-${m[3]}T00:00Z`).getUTCDate() !== +m[3]) { state.problem = "Type a real date, such as 2025-03-01T14:30:00Z."; return }
-  state.ms = ms
-  state.unix = unixText()
-  state.problem = ""
-}
-setNow()
-
+const OPTIONS = ["O(1)", "O(log n)", "O(n)", "O(n log n)", "O(n²)"]
+const QUIZ = [
+  {q: "Binary search in a sorted array", a: 1, why: "Each step halves the range."},
+  {q: "Inserting at the front of a dynamic array", a: 2, why: "Every element shifts by one."},
+  {q: "Hash table lookup, on average", a: 0, why: "The hash leads straight to a bucket."},
+  {q: "Quicksort, in the worst case", a: 4, why: "Bad pivots remove one element a pass."},
+  {q: "Merge sort, in the worst case", a: 3, why: "There are log n levels of linear merging."},
+  {q: "Building a binary heap bottom-up", a: 2, why: "Most nodes sift down only a level or two."},
+]
+state.at = 0
+state.answers = []
+const missed = () => QUIZ.map((x, i) => ({...x, got: state.answers[i]})).filter(x => x.got !== x.a)
 ui.mount({
-  describe: () => col([
-    Segmented("unit", "Unit", ["Seconds", "Milliseconds"]),
-    Input("unix", "Unix time"),
-    Input("iso", "ISO date (UTC unless you give an offset)"),
-    state.problem ? text(state.problem, {tone: "warning"}) : text(new Date(state.ms).toUTCString(), {tone: "muted"}),
-    row([button("now", "Now"), !state.problem && [Button("Copy Unix time", copy(unixText())), Button("Copy ISO date", copy(isoText()))]], {gap: "sm"}),
-  ], {gap: "sm"}),
-  onEvent(ev) {
-    if (ev.key === "now") setNow()
-    if (ev.key === "unix") { state.edited = "unix"; fromUnix() }
-    if (ev.key === "iso") { state.edited = "iso"; fromIso() }
-    if (ev.key === "unit") {
-      if (state.edited === "unix") fromUnix()
-      else state.unix = unixText()
+  describe() {
+    if (state.at >= QUIZ.length) {
+      const bad = missed()
+      return col([
+        text(span(`${QUIZ.length - bad.length} of ${QUIZ.length} right`, "strong")),
+        bad.length > 0 && table(bad.map(x => [x.q, OPTIONS[x.got], OPTIONS[x.a]]), {cols: ["Missed", "You said", "Answer"]}),
+        button("send", {text: bad.length ? "Send those I missed" : "Send my score", variant: "primary"}),
+      ], {gap: "sm"})
     }
-    if (ev.key === "now") state.edited = ""
+    const x = QUIZ[state.at], got = state.answers[state.at], answered = got !== undefined
+    return col([
+      progress(state.at / QUIZ.length, {label: `Question ${state.at + 1} of ${QUIZ.length}`}),
+      text(span(x.q, "strong")),
+      row(OPTIONS.map((o, i) => button(`pick${i}`, {text: o, disabled: answered})), {gap: "sm", wrap: true}),
+      answered && text(`${got === x.a ? "Right:" : `Not ${OPTIONS[got]}, but`} ${OPTIONS[x.a]}. ${x.why}`, {tone: got === x.a ? "success" : "error"}),
+      answered && button("next", {text: state.at === QUIZ.length - 1 ? "See results" : "Next", variant: "primary"}),
+    ], {gap: "sm"})
+  },
+  onEvent(ev) {
+    if (ev.type !== "action") return
+    if (ev.key.startsWith("pick") && state.answers.length === state.at) state.answers.push(Number(ev.key.slice(4)))
+    if (ev.key === "next" && state.answers.length > state.at) state.at++
+    if (ev.key === "send") {
+      const bad = missed()
+      ui.post(bad.length ? "Big-O questions I missed:\n" + bad.map(x => `- ${x.q}: I said ${OPTIONS[x.got]}; it is ${OPTIONS[x.a]}`).join("\n") : "I got all six big-O questions right.")
+    }
   },
 })

@@ -1,40 +1,55 @@
-state.url = ""
-state.dropped = []
-
-function decoded(s: string) { try { return decodeURIComponent(s) } catch { return s } }
-function parseUrl(s: string) {
-  const m = /^([^?#]*)(?:\?([^#]*))?(#[\s\S]*)?$/.exec(s)!
-  const b = /^(?:([a-z][a-z0-9+.-]*):\/\/)?(?:([^/]*)@)?(\[[^\]]*\]|[^/:]*)(?::(\d+))?([\s\S]*)$/i.exec(m[1])!
-  return {base: m[1], params: (m[2] || "").split("&").filter(Boolean), hash: m[3] || "", scheme: b[1], user: b[2], host: b[3], port: b[4], path: b[5]}
+state.numbers = [38, 12, 71, 5, 94, 27, 60, 83, 19, 46]
+state.step = 0
+function trace() {
+  const a: number[] = [...state.numbers], done: number[] = [], out: any[] = []
+  const snap = (note: string, lo = 0, hi = 9, pivot = -1, seen = -1) => out.push({a: [...a], done: [...done], note, lo, hi, pivot, seen})
+  function quick(lo: number, hi: number) {
+    if (lo > hi) return
+    if (lo === hi) { done.push(lo); snap(`${a[lo]} is alone, so it is in place.`, lo, hi); return }
+    const p = a[hi]
+    snap(`Take the last of this range, ${p}, as the pivot.`, lo, hi, hi)
+    let i = lo
+    for (let j = lo; j < hi; j++) {
+      if (a[j] < p) {
+        const note = i === j ? `${a[j]} < ${p}: it is already on the left.` : `${a[j]} < ${p}: swap it with ${a[i]}.`
+        ;[a[i], a[j]] = [a[j], a[i]]
+        snap(note, lo, hi, hi, i++)
+      } else snap(`${a[j]} ≥ ${p}: leave it.`, lo, hi, hi, j)
+    }
+    ;[a[i], a[hi]] = [a[hi], a[i]]
+    done.push(i)
+    snap(`Put the pivot ${p} after the smaller numbers: its final place.`, lo, hi, i)
+    quick(lo, i - 1)
+    quick(i + 1, hi)
+  }
+  snap("Ten unsorted numbers.")
+  quick(0, 9)
+  snap("Sorted.")
+  return out
 }
-
+ui.css(`.nums{display:grid;grid-template-columns:repeat(10,1fr)} .c{text-align:center} .pivot{color:var(--warn);font-weight:bold} .seen{color:var(--accent);font-weight:bold} .done{color:var(--ok)} .out{color:#888888}`)
 ui.mount({
   describe() {
-    const field = Input("url", "Paste a URL")
-    if (!state.url.trim()) return col([field])
-    const u = parseUrl(state.url.trim())
-    const parts: Record<string, string> = {}
-    for (const [k, v] of [["Scheme", u.scheme], ["User", u.user], ["Host", u.host], ["Port", u.port], ["Path", u.path], ["Fragment", u.hash.slice(1)]]) if (v) parts[k] = decoded(v)
-    const kept = u.params.filter((_, i) => !state.dropped.includes(i))
-    const result = u.base + (kept.length ? "?" + kept.join("&") : "") + u.hash
-    const boxes = u.params.map((p, i) => {
-      const [name, ...rest] = p.replace(/\+/g, " ").split("=")
-      return checkbox("param:" + i, decoded(name) + (rest.length ? " = " + decoded(rest.join("=")) : ""), !state.dropped.includes(i))
-    })
+    const all = trace(), s = all[state.step]
+    const kind = (i: number) => i === s.pivot ? "pivot" : i === s.seen ? "seen" : s.done.includes(i) ? "done" : i < s.lo || i > s.hi ? "out" : "live"
+    const marks: Record<string, string> = {pivot: "pivot", seen: "↑", done: "✓", out: " ", live: "·"}
     return col([
-      field,
-      kv(parts),
-      boxes.length ? col(boxes, {gap: "none"}) : text("No query parameters", {tone: "muted"}),
-      text(span(result, "code")),
-      Button("Copy URL", copy(result)),
+      el("div", [
+        ...s.a.map((v: number, i: number) => el("div", String(v), {class: `c ${kind(i)}`})),
+        ...s.a.map((_: number, i: number) => el("div", marks[kind(i)], {class: `c ${kind(i)}`})),
+      ], {class: "nums"}),
+      text(s.note),
+      text(`Step ${state.step + 1} of ${all.length}   ↑ just compared   · in range   ✓ in place`, {tone: "muted"}),
+      row([button("next", {text: "Next", variant: "primary", disabled: state.step === all.length - 1}), button("back", {text: "Back", disabled: !state.step}), button("shuffle", "Shuffle")], {gap: "sm"}),
     ], {gap: "sm"})
   },
   onEvent(ev) {
-    if (ev.type === "change" && ev.key === "url") state.dropped = []
-    if (ev.type === "action" && ev.key.startsWith("param:")) {
-      const i = +ev.key.slice(6)
-      state.dropped = state.dropped.filter((x: number) => x !== i)
-      if (!ev.checked) state.dropped.push(i)
+    if (ev.type !== "action" && ev.type !== "key") return
+    if (ev.key === "next" || ev.key === "right") state.step = Math.min(state.step + 1, trace().length - 1)
+    if (ev.key === "back" || ev.key === "left") state.step = Math.max(0, state.step - 1)
+    if (ev.key === "shuffle") {
+      state.numbers = state.numbers.map((v: number) => [Math.random(), v]).sort((x: number[], y: number[]) => x[0] - y[0]).map((x: number[]) => x[1])
+      state.step = 0
     }
   },
 })

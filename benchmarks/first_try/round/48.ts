@@ -1,40 +1,44 @@
-const CLIENTS = 50, SLOT = 100, CAPACITY = 10
-state.base = 400
-
-// All fail at time 0. The server then takes CAPACITY requests a slot and refuses the rest.
-function simulate(jitter: boolean) {
-  let seed = 12345
-  const random = () => (seed = seed * 16807 % 2147483647) / 2147483647
-  const wait = (attempt: number) => state.base * 2 ** attempt * (jitter ? random() : 1)
-  const pending = Array.from({length: CLIENTS}, () => ({at: wait(0), attempt: 0}))
-  const load: number[] = []
-  let total = 0, end = 0
-  while (pending.length) {
-    pending.sort((a, b) => a.at - b.at)
-    const c = pending.shift()!, slot = Math.floor(c.at / SLOT)
-    while (load.length <= slot) load.push(0)
-    total++
-    end = c.at
-    if (++load[slot] > CAPACITY) pending.push({at: c.at + wait(c.attempt + 1), attempt: c.attempt + 1})
-  }
-  return {load, total, end, peak: Math.max(...load)}
+function newGame() { state.board = Array(42).fill(0); state.result = ""; state.last = -1 }
+newGame()
+const COLS = [0, 1, 2, 3, 4, 5, 6]
+function landing(b: number[], c: number) {
+  for (let r = 5; r >= 0; r--) if (!b[r * 7 + c]) return r * 7 + c
+  return -1
 }
-
+function wins(b: number[], at: number, who: number) {
+  return [[0, 1], [1, 0], [1, 1], [1, -1]].some(([dr, dc]) => {
+    let run = 1
+    for (const s of [1, -1])
+      for (let r = Math.floor(at / 7) + dr * s, c = at % 7 + dc * s; r >= 0 && r < 6 && c >= 0 && c < 7 && b[r * 7 + c] === who; r += dr * s, c += dc * s) run++
+    return run >= 4
+  })
+}
+function play(c: number) {
+  const b = state.board, at = landing(b, c)
+  if (state.result || at < 0) return
+  b[at] = 1
+  if (wins(b, at, 1)) { state.result = "You win!"; return }
+  const move = COLS.map(k => landing(b, k)).filter(i => i >= 0).map(i => ({
+    i, score: (wins(b, i, 2) ? 1000 : 0) + (wins(b, i, 1) ? 100 : 0) - (i >= 7 && wins(b, i - 7, 1) ? 50 : 0) - Math.abs(i % 7 - 3) + Math.random() * 2.5,
+  })).sort((x, y) => y.score - x.score)[0].i
+  b[move] = 2
+  state.last = move
+  if (wins(b, move, 2)) state.result = "The opponent wins."
+  else if (b.every(Boolean)) state.result = "A draw."
+}
+ui.css(`.board{display:grid;grid-template-columns:repeat(7,5ch)} .c{text-align:center} .p0{color:#888888} .p1{color:var(--bad);font-weight:bold} .p2{color:var(--warn);font-weight:bold}`)
 ui.mount({
-  describe() {
-    const runs = [{label: "No jitter", ...simulate(false)}, {label: "Full jitter", ...simulate(true)}]
-    const slots = Math.max(...runs.map(r => r.load.length)) + 1
-    const width = Math.ceil(slots / 64), points = Math.ceil(slots / width)
-    return col([
-      Slider("base", "Base delay (ms)", 100, 1000, {step: 50}),
-      text(`Peak retries per ${SLOT} ms. All ${CLIENTS} fail at once; the server takes ${CAPACITY} per ${SLOT} ms.`, {tone: "muted"}),
-      chart({
-        kind: "line",
-        labels: Array.from({length: points}, (_, i) => (i * width * SLOT / 1000).toFixed(1) + "s"),
-        series: runs.map(r => ({label: r.label, values: Array.from({length: points}, (_, i) => Math.max(0, ...r.load.slice(i * width, (i + 1) * width)))})),
-      }),
-      runs.map(r => text(`${r.label}: peak ${r.peak}, ${r.total} retries, all served after ${(r.end / 1000).toFixed(1)} s`)),
-    ], {gap: "none"})
+  describe: () => col([
+    text(state.result || "You are ●. Click a column or press 1 to 7."),
+    el("div", [
+      ...COLS.map(c => el("div", String(c + 1), {class: "c", key: `h${c}`, actions: {click: "drop"}})),
+      ...state.board.map((v: number, i: number) => el("div", i === state.last ? "[◆]" : ["·", "●", "◆"][v], {class: `c p${v}`, key: `c${i}`, actions: {click: "drop"}})),
+    ], {class: "board"}),
+    button("new", "New game"),
+  ], {gap: "sm"}),
+  onEvent(ev) {
+    if (ev.type === "key" && /^[1-7]$/.test(ev.key)) play(Number(ev.key) - 1)
+    if (ev.type === "action" && ev.key === "new") newGame()
+    else if (ev.type === "action" && ev.act === "drop") play(Number(ev.key.slice(1)) % 7)
   },
-  onEvent() {},
 })

@@ -1,42 +1,29 @@
-const COMMITS = ["add model", "fix typo", "add API", "wip", "add tests"]
-function startOver() {
-  state.order = COMMITS.map((_, i) => i)
-  state.verbs = COMMITS.map(() => "pick")
+state.a = "1.4.2"
+state.b = "1.5.0"
+function parseVersion(s: string) {
+  const m = /^v?(0|[1-9]\d*)\.(0|[1-9]\d*)\.(0|[1-9]\d*)(?:-([\da-z-]+(?:\.[\da-z-]+)*))?(?:\+[\da-z-]+(?:\.[\da-z-]+)*)?$/i.exec(s.trim())
+  if (!m) return null
+  const pre = m[4] ? m[4].split(".") : []
+  return pre.some(p => /^0\d+$/.test(p)) ? null : {core: m.slice(1, 4).map(Number), pre}
 }
-startOver()
-
+function comparePre(x: string[], y: string[]) {
+  if (!x.length || !y.length) return y.length - x.length
+  for (let i = 0; i < Math.min(x.length, y.length); i++) {
+    if (x[i] === y[i]) continue
+    const nx = /^\d+$/.test(x[i]), ny = /^\d+$/.test(y[i])
+    return nx && ny ? Number(x[i]) - Number(y[i]) : nx ? -1 : ny ? 1 : x[i] < y[i] ? -1 : 1
+  }
+  return x.length - y.length
+}
+function verdict() {
+  const x = parseVersion(state.a), y = parseVersion(state.b)
+  if (!x || !y) return text(`The ${x ? "second" : "first"} is not a semantic version, such as 1.2.3 or 2.0.0-rc.1.`, {tone: "warning"})
+  const at = x.core.findIndex((v, i) => v !== y.core[i])
+  const order = at >= 0 ? x.core[at] - y.core[at] : comparePre(x.pre, y.pre)
+  if (!order) return text("Neither is newer: they have the same precedence.")
+  return kv({Newer: span((order > 0 ? state.a : state.b).trim(), "strong"), Step: ["major", "minor", "patch"][at] ?? "pre-release only", Direction: order < 0 ? "upgrade" : "downgrade"})
+}
 ui.mount({
-  describe() {
-    const result: string[] = []
-    let orphan = false
-    for (const id of state.order) {
-      if (state.verbs[id] === "pick") result.push(COMMITS[id])
-      if (state.verbs[id] === "squash") {
-        if (result.length) result[result.length - 1] += " + " + COMMITS[id]
-        else orphan = true
-      }
-    }
-    return col([
-      text("Oldest first. A squash joins the kept commit above it.", {tone: "muted"}),
-      col(state.order.map((id: number, i: number) => row([
-        button("up:" + id, {text: "↑", disabled: i === 0}),
-        button("down:" + id, {text: "↓", disabled: i === COMMITS.length - 1}),
-        tabs("verb:" + id, ["pick", "squash", "drop"].map(v => ({id: v, label: v})), state.verbs[id]),
-        text(span(COMMITS[id], state.verbs[id] === "drop" ? "muted" : "strong")),
-      ], {gap: "sm", key: "line:" + id})), {gap: "none"}),
-      orphan ? text("The first kept commit cannot be a squash.", {tone: "error"}) : text("Result: " + (result.join(" → ") || "every commit is dropped")),
-      row([button("send", {text: "Send plan", variant: "primary", disabled: orphan}), button("reset", "Reset")], {gap: "sm"}),
-    ], {gap: "sm"})
-  },
-  onEvent(ev) {
-    const [what, arg] = String(ev.key).split(":"), id = +arg
-    if (ev.type === "select" && what === "verb") state.verbs[id] = ev.item
-    if (ev.type !== "action") return
-    if (what === "up" || what === "down") {
-      const i = state.order.indexOf(id), j = i + (what === "up" ? -1 : 1)
-      if (j >= 0 && j < COMMITS.length) { state.order[i] = state.order[j]; state.order[j] = id }
-    }
-    if (what === "reset") startOver()
-    if (what === "send") ui.post("Rebase with this list, oldest first:\n" + state.order.map((c: number) => `${state.verbs[c]} ${COMMITS[c]}`).join("\n"))
-  },
+  describe: () => col([Columns([Input("a", "First version"), Input("b", "Second version")]), verdict()], {gap: "sm"}),
+  onEvent() {},
 })

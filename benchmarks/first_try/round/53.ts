@@ -1,41 +1,43 @@
-state.csv = ""
-
-function parseCsv(source: string) {
-  const s = source.replace(/^\uFEFF/, "").replace(/\r\n?/g, "\n")
-  const records: string[][] = []
-  let record: string[] = [], cell = "", quoted = false
-  for (let i = 0; i < s.length; i++) {
-    const c = s[i]
-    if (quoted) {
-      if (c !== '"') cell += c
-      else if (s[i + 1] === '"') { cell += '"'; i++ }
-      else quoted = false
-    } else if (c === '"' && !cell.trim()) { quoted = true; cell = "" }
-    else if (c === ",") { record.push(cell); cell = "" }
-    else if (c === "\n") { records.push([...record, cell]); record = []; cell = "" }
-    else cell += c
+state.expr = "a && (b || !c)"
+function evaluate(src: string, vars: Record<string, boolean>) {
+  const tokens = src.match(/&&|\|\||\S/g) ?? []
+  let at = 0
+  function atom(): boolean {
+    const t = tokens[at++]
+    if (t === "!") return !atom()
+    if (t === "(") {
+      const v = either()
+      if (tokens[at++] !== ")") throw new Error("Expected )")
+      return v
+    }
+    if (t === "a" || t === "b" || t === "c") return vars[t]
+    throw new Error(t ? `Unexpected ${t}` : "Expected a, b or c")
   }
-  records.push([...record, cell])
-  return {records: records.filter(r => r.length > 1 || r[0].trim()), unclosed: quoted}
+  function both(): boolean {
+    let v = atom()
+    while (tokens[at] === "&&") { at++; v = atom() && v }
+    return v
+  }
+  function either(): boolean {
+    let v = both()
+    while (tokens[at] === "||") { at++; v = both() || v }
+    return v
+  }
+  const v = either()
+  if (at < tokens.length) throw new Error(`Unexpected ${tokens[at]}`)
+  return v
 }
-function toMarkdown(records: string[][]) {
-  const width = records.reduce((w, r) => Math.max(w, r.length), 0)
-  const line = (r: string[]) => "| " + Array.from({length: width}, (_, i) => (r[i] ?? "").trim().replace(/[\\|]/g, "\\$&").replace(/\n/g, "<br>")).join(" | ") + " |"
-  return [line(records[0]), line(Array(width).fill("---")), ...records.slice(1).map(line)]
+function truthTable() {
+  try {
+    return table(Array.from({length: 8}, (_, i) => {
+      const a = !!(i & 4), b = !!(i & 2), c = !!(i & 1), v = evaluate(state.expr, {a, b, c})
+      return [...[a, b, c].map(x => x ? "T" : "F"), span(String(v), v ? "success" : "muted")]
+    }), {cols: ["a", "b", "c", "Result"]})
+  } catch (e) {
+    return text((e as Error).message, {tone: "warning"})
+  }
 }
-
 ui.mount({
-  describe() {
-    const {records, unclosed} = parseCsv(state.csv)
-    const lines = records.length ? toMarkdown(records) : []
-    return col([
-      TextArea("csv", "Paste CSV (the first row is the header)"),
-      unclosed && text("A quote is never closed.", {tone: "warning"}),
-      lines.length > 0 && [
-        code(lines.slice(0, 8).join("\n"), "markdown"),
-        row([Button("Copy Markdown", copy(lines.join("\n"))), lines.length > 8 && text(`The copy has ${lines.length - 8} more rows.`, {tone: "muted"})], {gap: "sm"}),
-      ],
-    ], {gap: "sm"})
-  },
+  describe: () => col([Input("expr", "Expression: a, b, c, &&, ||, ! and brackets"), truthTable()], {gap: "sm"}),
   onEvent() {},
 })

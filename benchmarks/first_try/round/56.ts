@@ -1,45 +1,26 @@
-state.since = null
-state.banked = 0
-state.laps = []
-
-const totalMs = () => state.banked + (state.since === null ? 0 : Date.now() - state.since)
-const lastMark = () => state.laps.length ? state.laps[state.laps.length - 1] : 0
-const lapMs = (i: number) => state.laps[i] - (state.laps[i - 1] || 0)
-function clockText(ms: number) {
-  const t = Math.floor(ms / 100)
-  return `${Math.floor(t / 600)}:${String(Math.floor(t / 10) % 60).padStart(2, "0")}.${t % 10}`
-}
-ui.every(250)
-
+state.a = "kitten"
+state.b = "sitting"
 ui.mount({
   describe() {
-    const running = state.since !== null, total = totalMs()
+    const a = [...state.a].slice(0, 100), b = [...state.b].slice(0, 100)
+    const d = Array.from({length: a.length + 1}, (_, i) => Array.from({length: b.length + 1}, (_, j) => i + j))
+    const cost = (i: number, j: number) => a[i - 1] === b[j - 1] ? 0 : 1
+    for (let i = 1; i <= a.length; i++)
+      for (let j = 1; j <= b.length; j++) d[i][j] = Math.min(d[i - 1][j] + 1, d[i][j - 1] + 1, d[i - 1][j - 1] + cost(i, j))
+    const path = new Set(["0,0"])
+    for (let i = a.length, j = b.length; i || j;) {
+      path.add(`${i},${j}`)
+      if (i && j && d[i][j] === d[i - 1][j - 1] + cost(i, j)) { i--; j-- }
+      else if (i && d[i][j] === d[i - 1][j] + 1) i--
+      else j--
+    }
     return col([
-      text([span(clockText(total), "strong"), span(`   this lap ${clockText(total - lastMark())}`, "muted")]),
-      row([
-        button("toggle", {text: running ? "Stop" : total ? "Resume" : "Start", variant: "primary"}),
-        button("lap", {text: "Lap", disabled: total <= lastMark()}),
-        button("reset", {text: "Reset", disabled: running || !total}),
-        button("send", {text: "Send times", disabled: !total}),
-      ], {gap: "sm"}),
-      col(state.laps.map((at: number, i: number) => Input("name" + i, `Lap ${i + 1}: ${clockText(lapMs(i))} (at ${clockText(at)})`, {placeholder: "Name this lap"})).reverse(), {gap: "none"}),
+      Columns([Input("a", "First word"), Input("b", "Second word")]),
+      text([span(`Edit distance: ${d[a.length][b.length]}`, "strong"), span("  One cheapest path is marked.", "muted")]),
+      a.length > 16 || b.length > 16
+        ? text("The table shows for words of up to 16 letters. Only the first 100 letters are compared.", {tone: "muted"})
+        : table(d.map((r, i) => [span(i ? a[i - 1] : "ε", "strong"), ...r.map((v, j) => span(String(v), path.has(`${i},${j}`) ? "mark" : "muted"))]), {cols: [" ", "ε", ...b]}),
     ], {gap: "sm"})
   },
-  onEvent(ev) {
-    if (ev.type === "tick" && state.since === null) ui.every(0)
-    if (ev.type !== "action") return
-    const total = totalMs()
-    if (ev.key === "toggle") {
-      state.banked = total
-      state.since = state.since === null ? Date.now() : null
-      ui.every(state.since === null ? 0 : 250)
-    }
-    if (ev.key === "lap") { state["name" + state.laps.length] = ""; state.laps.push(total) }
-    if (ev.key === "reset") { state.banked = 0; state.since = null; state.laps = [] }
-    if (ev.key === "send") {
-      const lines = state.laps.map((_: number, i: number) => `${i + 1}. ${state["name" + i].trim() || "Lap " + (i + 1)}: ${clockText(lapMs(i))}`)
-      if (lines.length && total > lastMark()) lines.push("After the last lap: " + clockText(total - lastMark()))
-      ui.post(["Deploy times (minutes:seconds):", ...lines, "Total: " + clockText(total)].join("\n"))
-    }
-  },
+  onEvent() {},
 })
