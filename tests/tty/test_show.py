@@ -121,7 +121,7 @@ def test_the_terminal_is_restored_after_a_crash(tmp_path):
     code = f"""
 import cuecard, cuecard.hosts.tty as tty
 card = cuecard.Card(); card.feed({ASK!r})
-tty.session.Session._take = lambda *_: 1 / 0
+tty.session.Session._take = lambda _, item: item == tty.session.Key("a") and 1 / 0
 tty.show(card)"""
     with Pty(sys.executable, "-c", code, cwd=tmp_path) as terminal:
         terminal.see("Name")
