@@ -21,6 +21,25 @@ def test_a_menu_that_is_the_only_control_closes_at_a_pick():
     assert "Of login" in person.keys("down", "enter")
 
 
+def test_a_menu_that_has_an_answer_opens_only_when_asked():
+    menu = 'Select("r", "Route", ["all", "cart", "login"], "cart")'
+    person = Operator.of(f'root = Surface([{menu}, Text("Of " + $r), Button("Send")])')
+    assert "login" not in person.screen
+    assert "login" not in person.keys("tab", "shift+tab")
+    assert "login" in person.keys("space")
+    assert "login" not in person.keys("space")
+    assert "login" in person.keys("up")
+    assert "login" not in person.keys("tab", "shift+tab")
+    assert "login" in person.click("cart")
+    assert "login" not in person.click("cart")
+    assert "Of cart" in person.screen
+
+
+def test_space_picks_at_once_in_a_choice_that_has_an_answer():
+    person = Operator.of('root = Surface([Choice("r", "Route", ["all", "cart"], "all"), Text("Of " + $r)])')
+    assert "Of cart" in person.keys("down", "space")
+
+
 def test_up_and_down_keep_their_place_among_rows_of_buttons():
     person = Operator(mount(ROWS))
     visited = []

@@ -82,11 +82,15 @@ class Controller:
     def is_open(self, branch: Branch) -> bool:
         """Whether a `select` that is a menu shows its options: from when it gets focus until a pick.
 
-        One that has an answer does not open just because the card begins with it.
+        One that has an answer waits for an arrow, Space or a click, since its list pushes the results down.
         """
-        if self._focus.is_untouched and branch.props.get("value") in branch.props.get("options", ()):
+        if branch.id != self.focus or (branch.id, "picked") in self.passing:
             return False
-        return branch.id == self.focus and (branch.id, "picked") not in self.passing
+        is_answered = branch.props.get("value") in branch.props.get("options", ())
+        return not is_answered or (branch.id, "highlight") in self.passing
+
+    def open_menu(self, branch: Branch) -> None:
+        self.passing[branch.id, "highlight"] = max(0, self.highlight(branch))
 
     def digits(self, branch: Branch) -> str | None:
         """The number that is being typed into a `slider`."""
@@ -169,8 +173,6 @@ class Controller:
         self._focus.active = True
         if self._has_lost_field() and (typed(name) or name in ("enter", "backspace")):
             return []
-        if (first := self.control) and first.kind == "select" and not self.is_open(first):
-            self.passing[first.id, "picked"] = True
         branch = self._focus.keep()
         usable = branch is not None and not branch.props.get("disabled")
         self._typing_in = branch.id if branch and branch.kind == "input" else None
@@ -237,7 +239,9 @@ class Controller:
             self.finish(branch, event.type, branch.props.get("text", ""))
         elif event.type == "menu" and was_open:
             self.passing[branch.id, "picked"] = True
-        elif event.type not in ("focus", "menu"):
+        elif event.type == "menu":
+            self.open_menu(branch)
+        elif event.type != "focus":
             self.tell(*event)
         if event.type == "key" and str(event.value) not in ARROWS:
             self.consent.spend_click()  # It acted at the cursor, which may have moved on.

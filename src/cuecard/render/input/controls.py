@@ -77,13 +77,15 @@ def _select_key(controller: Controller, branch: Branch, name: str) -> bool:
     elif (target is None and name not in ("enter", "space")) or (segmented and name in ("up", "down")):
         return False
     picked = at if target is None else target
-    reopens = name == "space" and not controller.is_open(branch)
+    opens = name == "space" and props.get("variant", "menu") == "menu" and not controller.is_open(branch)
     controller.passing.clear()
     if target is not None and not segmented:
         controller.passing[branch.id, "highlight"] = target
         if props.get("previewed"):
             controller.tell(branch.id, "point", options[target])
-    elif options and not reopens and picked >= 0:
+    elif opens:
+        controller.open_menu(branch)
+    elif options and picked >= 0:
         controller.pick(branch, options[picked])
     if name == "enter" and controller.focus == branch.id:
         kept = controller.passing.copy()

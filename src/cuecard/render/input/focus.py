@@ -51,11 +51,6 @@ class Focus:
                 return moved[0]
         return first_enabled(controls[self._index :]) or first_enabled(reversed(controls))
 
-    @property
-    def is_untouched(self) -> bool:
-        """Whether it is still where the card began, with no key pressed."""
-        return self._id is None
-
     def keep(self) -> Branch | None:
         """The focused control, which from now on keeps the focus even if it only stood in."""
         branch = self.current()
