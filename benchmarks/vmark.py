@@ -120,7 +120,7 @@ def run(options):
     definitions = tokens([tool.to_json() for tool in tools.TOOLS])
     sizes = {"100 KB": 100_000} if options.quick else {"100 KB": 100_000, "1 MB": 1_000_000}
     return [
-        Figure("The nine VMark definitions", definitions, 2000, "tokens", "budget"),
+        Figure("The VMark definitions", definitions, 2000, "tokens", "budget"),
         *(one_line_change(label, size) for label, size in sizes.items()),
         *times,
     ]
