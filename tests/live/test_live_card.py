@@ -1,6 +1,7 @@
 """The live card's own rules, with time handed in."""
 
 import json
+import random
 import sqlite3
 from contextlib import closing
 
@@ -240,3 +241,19 @@ def test_verdicts_and_comments_from_two_processes_are_all_kept(chat, lock, tmp_p
     review = live.card.state["v"]
     assert (len(review["accepted"]), len(review["rejected"])) == (1, 1)
     assert sorted(comment["text"] for comment in review["comments"]) == ["mine", "theirs"]
+
+
+@pytest.mark.parametrize("length", [10, 100, 1000])
+def test_edits_at_different_places_of_a_long_text_are_each_made_once(length):
+    pick = random.Random(length)
+    for _ in range(10):
+        words = pick.choices(
+            ["we", "should", "not", "drop", "this", "table", "before", "it", "has", "a", "backup"], k=length
+        )
+        mine, theirs = {0: "first", length // 4: "never"}, {length // 2: "soon,", length - 2: "last"}
+        *sides, both = (
+            {"note": " ".join(edits.get(at, word) for at, word in enumerate(words))}
+            for edits in ({}, mine, theirs, mine | theirs)
+        )
+        states = (json.dumps({"card": {"values": values}}) for values in sides)
+        assert json.loads(merged(*states, typed=["note"]))["card"]["values"] == both

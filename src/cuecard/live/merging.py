@@ -13,11 +13,17 @@ which is the later.
 from __future__ import annotations
 
 import json
-from collections.abc import Collection
+import re
+from collections.abc import Collection, Iterator
+from itertools import accumulate
+from os.path import commonpath
 from typing import Any
 
 _ABSENT: Any = object()
 _PROSE = ("text", "draft")
+_WORD = r"\w+ ?|\W"
+_MOST_PAIRS = 4_000_000
+"""Of words, past which the commonest are not matched on, to keep it quick."""
 
 
 def merged(base: str, mine: str, theirs: str, typed: Collection[str] = ()) -> str:
@@ -66,20 +72,32 @@ def _is_set(items: list[Any], path: tuple[str, ...]) -> bool:
 
 def _joined(base: str, mine: str, theirs: str) -> str:
     """The text with both sides' edits. Where both added at one place, mine comes second."""
-    from difflib import SequenceMatcher
-
     added: dict[int, str] = {}
     removed: set[int] = set()
     for side in (theirs, mine):
-        for kind, start, end, first, last in SequenceMatcher(None, base, side).get_opcodes():
-            if kind != "equal":
-                removed.update(range(start, end))
-                there, new = added.get(start, ""), side[first:last]
-                added[start] = (
-                    new if new.startswith(there) else there if there.startswith(new) else there + new
-                )
+        for start, end, new in _edits(base, side):
+            removed.update(range(start, end))
+            there = added.get(start, "")
+            added[start] = new if new.startswith(there) else there if there.startswith(new) else there + new
     kept = ["" if at in removed else letter for at, letter in enumerate(base)]
     return "".join(added.get(at, "") + letter for at, letter in enumerate([*kept, ""]))
+
+
+def _edits(base: str, side: str) -> Iterator[tuple[int, int, str]]:
+    """Each stretch of `base` that was replaced, and by what.
+
+    Between the first change and the last, words are compared. Letters are all too common to match on.
+    """
+    from difflib import SequenceMatcher
+
+    head = len(commonpath([base, side]))
+    tail = len(commonpath([base[head:][::-1], side[head:][::-1]]))
+    old, new = (re.findall(_WORD, text[head : len(text) - tail]) for text in (base, side))
+    places = list(accumulate(map(len, old), initial=head))
+    matcher = SequenceMatcher(None, old, new, autojunk=len(old) * len(new) > _MOST_PAIRS)
+    for kind, start, end, first, last in matcher.get_opcodes():
+        if kind != "equal":
+            yield places[start], places[end], "".join(new[first:last])
 
 
 def _present(parts: dict[str, Any]) -> dict[str, Any]:
