@@ -4,6 +4,7 @@ import os
 import signal
 import subprocess
 import sys
+import tracemalloc
 
 import pytest
 from rigs.scripts import mount, press, words
@@ -157,3 +158,16 @@ def test_the_worker_starts_after_the_working_folder_is_deleted(worker, tmp_path,
     monkeypatch.chdir(tmp_path)
     tmp_path.rmdir()
     assert mount(COUNTER % "", worker).has_content
+
+
+def test_a_node_takes_little_memory():
+    program = "ui.mount({describe: () => col(Array.from({length: %d}, (_, i) => text('row ' + i)))})"
+    mount(program % 1)
+    tracemalloc.start()
+    try:
+        card = mount(program % 2000)
+        held, _ = tracemalloc.get_traced_memory()
+    finally:
+        tracemalloc.stop()
+    assert "row 1999" in words(card)
+    assert held < 2000 * 3000

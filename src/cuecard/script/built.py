@@ -11,6 +11,11 @@ if TYPE_CHECKING:
     from cuecard.nodes.sanitise.cascade import Styled
 
 
+def compact(text: bytes) -> bytes:
+    """A copy to keep, since what `dumps` returns takes 4 KB however short it is."""
+    return memoryview(text).tobytes()
+
+
 class Built:
     """What one call became. It is good again for the same call, under the same styles."""
 
@@ -49,7 +54,7 @@ class Built:
         return self.count == 1 and not self.fields
 
     def remember(self, calls: list[Any], blocks: list[Any], made: dict[bytes, Built]) -> None:
-        self.texts = [*map(dumps, calls)]
+        self.texts = [*map(compact, map(dumps, calls))]
         self.slots = [*map(made.get, self.texts)]
         for index, call in enumerate(calls):
             if type(call) is list:

@@ -17,8 +17,6 @@ else, since what the person has entered is drawn by the fields' views.
 
 from __future__ import annotations
 
-from itertools import compress, count
-from operator import ne
 from typing import TYPE_CHECKING, Any
 
 from orjson import dumps
@@ -31,7 +29,7 @@ from cuecard.nodes import Copy, Node, Props
 from cuecard.nodes.text import plain
 from cuecard.script import components
 from cuecard.script.builders import BUILDERS, Builder
-from cuecard.script.built import NOTHING, Built
+from cuecard.script.built import NOTHING, Built, compact
 from cuecard.script.typecheck import NoEffect, as_text, described, is_call
 from cuecard.script.unknown_kinds import no_such_kind
 
@@ -113,7 +111,7 @@ class Composer:
                 if _is_blank(call):
                     blocks.append(None)
                     continue
-            text = dumps(call)
+            text = compact(dumps(call))
             built = known.get(text) or by_text.get(text)
             if built and built.text == text and built.styled is styled:
                 self._left -= built.count
@@ -212,9 +210,11 @@ class Composer:
         before = built.texts
         if type(inner) is not list or len(inner) != len(before):
             return False
-        texts, blocks, slots = [*map(dumps, inner)], blocks.copy(), built.slots
-        for index in compress(count(), map(ne, texts, before)):
-            child = slots[index]
+        texts, blocks, slots = before.copy(), blocks.copy(), built.slots
+        for index, text in enumerate(map(dumps, inner)):
+            if text == before[index]:
+                continue
+            child, texts[index] = slots[index], compact(text)
             if child is None or not self._amend(child, inner[index], depth + 1):
                 child = child and self._other_leaf(child, inner[index], depth + 1)
                 if child is None:
@@ -308,7 +308,7 @@ def _with_text(node: Node, text: str) -> Node:
 
 
 def _rest(args: list[Any], at: int) -> bytes:
-    return dumps(args[:at] + args[at + 1 :])
+    return compact(dumps(args[:at] + args[at + 1 :]))
 
 
 def _is_blank(call: Any) -> bool:
