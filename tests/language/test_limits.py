@@ -121,3 +121,8 @@ def test_find_indexes_a_list_inside_a_file(tmp_path):
     total = 'sum(map(d.rows, r => find(d.rows, "a", r.a).a))'
     card = card_of(f'd = read("d.json")\nroot = Text({total})', reader=Files(tmp_path))
     assert (texts(card), codes(card)) == (["12497500"], [])
+
+
+def test_the_budgets_error_names_it():
+    card = card_of("root = Surface([Text(sum(map(range(9000), i => sum(map(range(1000), j => i * j)))))])")
+    assert "2,500,000 steps" in card.problems[0].message

@@ -7,7 +7,7 @@ from typing import Any
 
 from cuecard.language import habits
 from cuecard.language.graph import Graph
-from cuecard.language.limits import CHARS_PER_STEP, OverLimit
+from cuecard.language.limits import CHARS_PER_STEP, STEPS, OverLimit
 from cuecard.language.problems import ERROR, Note, no_such_field
 from cuecard.language.terms import Element
 from cuecard.language.unknown import UNKNOWN
@@ -46,7 +46,8 @@ class Evaluation:
         graph = self.graph
         if graph.steps - steps < self.floor:
             raise OverLimit(
-                "This takes more work than the evaluation budget allows. Use fewer or shorter lists."
+                f"This takes more work than the budget allows: {STEPS:,} steps, and more with sources. "
+                "Use fewer or shorter lists."
             )
         graph.steps -= int(steps)
 
