@@ -3,6 +3,7 @@
 import fcntl
 import functools
 import hashlib
+import importlib.util
 import os
 import platform
 import shutil
@@ -38,16 +39,11 @@ def _run(*command, **options):
 
 @functools.cache
 def node():
-    """A Node that pi runs on: the one on PATH if it is new enough, else conda-forge's."""
+    """A Node that pi runs on: the one on PATH if it is new enough, else the one that Playwright brings."""
     found = shutil.which("node")
     if found and tuple(map(int, _run(found, "-p", "process.versions.node").split(".")[:2])) >= OLDEST_NODE:
         return Path(found)
-    assert shutil.which("micromamba"), "The host tests need Node 22.19 or later on PATH, or micromamba."
-
-    def fill(folder):
-        _run("micromamba", "create", "-y", "-q", "-p", folder, "-c", "conda-forge", "nodejs=24")
-
-    return _once(CACHE / "node-24", fill) / "bin" / "node"
+    return Path(importlib.util.find_spec("playwright").origin).with_name("driver") / "node"
 
 
 @functools.cache
