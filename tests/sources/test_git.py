@@ -1,10 +1,10 @@
 import difflib
 import os
 import subprocess
-import time
 
 import pytest
 from rigs.repository import Repository, numbered
+from rigs.tmux import until
 
 from cuecard.diffs import read_hunks, repaired
 from cuecard.sources import Files
@@ -224,8 +224,7 @@ def test_a_watched_comparison_finds_a_new_file(repository):
     files, args = Files(repository.folder), {"watch": True}
     assert files.load("gitDiff", args).value == []
     repository.write({"b.txt": "b\n"})
-    while (loaded := files.poll("gitDiff", args)) is None:
-        time.sleep(0.01)
+    loaded = until(lambda: files.poll("gitDiff", args))
     assert list(texts(loaded)) == ["b.txt:1-1"]
 
 

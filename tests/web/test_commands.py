@@ -7,12 +7,12 @@ import signal
 import socket
 import subprocess
 import sys
-import time
 from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect
 from rigs.browser import Visit, serious_findings
+from rigs.tmux import until
 from websockets.sync.client import connect
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
@@ -45,9 +45,7 @@ def address(process):
 
 
 def noted(file):
-    while not (file.exists() and file.read_text()):
-        time.sleep(0.01)
-    return file.read_text().strip()
+    return until(lambda: file.exists() and file.read_text()).strip()
 
 
 def ended(process):
