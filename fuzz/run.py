@@ -30,6 +30,12 @@ TARGETS = {
     "trees": "scripts",
     "sanitisers": "scripts",
     "files": "files",
+    "patches": "reports",
+    "junit": "reports",
+    "markdown": "reports",
+    "numbers": "people",
+    "pages": "people",
+    "merges": "people",
 }
 BATCH = 100
 BATCH_SECONDS = 20
