@@ -39,11 +39,20 @@ def _run(*command, **options):
 
 @functools.cache
 def node():
-    """A Node that pi runs on: the one on PATH if it is new enough, else the one that Playwright brings."""
+    """A Node that pi runs on: the one on PATH if it is new enough, else conda-forge's.
+
+    A machine with neither has only the one that Playwright brings.
+    """
     found = shutil.which("node")
     if found and tuple(map(int, _run(found, "-p", "process.versions.node").split(".")[:2])) >= OLDEST_NODE:
         return Path(found)
-    return Path(importlib.util.find_spec("playwright").origin).with_name("driver") / "node"
+    if not shutil.which("micromamba"):
+        return Path(importlib.util.find_spec("playwright").origin).with_name("driver") / "node"
+
+    def fill(folder):
+        _run("micromamba", "create", "-y", "-q", "-p", folder, "-c", "conda-forge", "nodejs=24")
+
+    return _once(CACHE / "node-24", fill) / "bin" / "node"
 
 
 @functools.cache
