@@ -257,3 +257,16 @@ def test_edits_at_different_places_of_a_long_text_are_each_made_once(length):
         )
         states = (json.dumps({"card": {"values": values}}) for values in sides)
         assert json.loads(merged(*states, typed=["note"]))["card"]["values"] == both
+
+
+@pytest.mark.parametrize(
+    ("texts", "result"),
+    [
+        (("", "/tmp", " a"), " a/tmp"),
+        (("ba", "backup", "a ba"), "a backup"),
+        (("a//b", "a//b.", "/a//b"), "/a//b."),
+    ],
+)
+def test_edits_within_a_word_or_a_path_are_joined(texts, result):
+    states = (json.dumps({"card": {"draft": text}}) for text in texts)
+    assert json.loads(merged(*states))["card"]["draft"] == result

@@ -15,8 +15,8 @@ from __future__ import annotations
 import json
 import re
 from collections.abc import Collection, Iterator
-from itertools import accumulate
-from os.path import commonpath
+from itertools import accumulate, takewhile
+from operator import eq
 from typing import Any
 
 _ABSENT: Any = object()
@@ -90,14 +90,19 @@ def _edits(base: str, side: str) -> Iterator[tuple[int, int, str]]:
     """
     from difflib import SequenceMatcher
 
-    head = len(commonpath([base, side]))
-    tail = len(commonpath([base[head:][::-1], side[head:][::-1]]))
+    head = _shared(base, side)
+    tail = _shared(base[head:][::-1], side[head:][::-1])
     old, new = (re.findall(_WORD, text[head : len(text) - tail]) for text in (base, side))
     places = list(accumulate(map(len, old), initial=head))
     matcher = SequenceMatcher(None, old, new, autojunk=len(old) * len(new) > _MOST_PAIRS)
     for kind, start, end, first, last in matcher.get_opcodes():
         if kind != "equal":
             yield places[start], places[end], "".join(new[first:last])
+
+
+def _shared(one: str, other: str) -> int:
+    """How many letters both open with."""
+    return sum(takewhile(bool, map(eq, one, other)))
 
 
 def _present(parts: dict[str, Any]) -> dict[str, Any]:
