@@ -1,10 +1,14 @@
 """A spreadsheet to read."""
 
 import zipfile
+from xml.sax.saxutils import quoteattr
 
 
-def workbook(path, **sheets):
-    """The least that is an xlsx. Each sheet is rows of texts and numbers; bytes are a cell's XML."""
+def workbook(path, formats=(), **sheets):
+    """The least that is an xlsx. Each sheet is rows of texts and numbers; bytes are a cell's XML.
+
+    `formats` are those of styles 1 and on: each a code, or the number of a built-in one.
+    """
     office = "http://schemas.openxmlformats.org/officeDocument/2006/relationships"
     with zipfile.ZipFile(path, "w") as book:
         listed = "".join(f'<sheet name="{name}" sheetId="1" r:id="{name}"/>' for name in sheets)
@@ -16,6 +20,13 @@ def workbook(path, **sheets):
         book.writestr("xl/_rels/workbook.xml.rels", f"<Relationships>{''.join(parts)}</Relationships>")
         main = f'<Relationship Id="a" Type="{office}/officeDocument" Target="xl/workbook.xml"/>'
         book.writestr("_rels/.rels", f"<Relationships>{main}</Relationships>")
+        ids = {code: code if type(code) is int else 164 + at for at, code in enumerate([0, *formats])}
+        codes = (f'<numFmt numFmtId="{id}" formatCode={quoteattr(c)}/>' for c, id in ids.items() if c != id)
+        styles = "".join(f'<xf numFmtId="{id}"/>' for id in ids.values())
+        book.writestr(
+            "xl/styles.xml",
+            f"<styleSheet><numFmts>{''.join(codes)}</numFmts><cellXfs>{styles}</cellXfs></styleSheet>",
+        )
         for name, rows in sheets.items():
             cell = {
                 str: '<c t="inlineStr"><is><t>{}</t></is></c>',

@@ -149,3 +149,34 @@ def test_a_sheets_truth_values_are_no_text(tmp_path):
         False,
         None,
     ]
+
+
+@pytest.mark.parametrize(
+    ("format", "value", "text", "is_told"),
+    [
+        ("00000", 501, "00501", False),
+        ("00.0", -5.5, "-05.5", False),
+        (2, 434.5, "434.50", False),
+        (2, 0.1 + 0.2, "0.30", False),
+        ("0.000000", 1e-5, "0.000010", False),
+        ("0.0#", 3, "3.0", False),
+        (r"#,##0.00_);[Red]\(#,##0.0\)", -1234, "-1234.0", False),
+        ("General", 1.5, "1.5", False),
+        ("#,##0.00 [$€-407]", 2.5, "2.50", True),
+        ('0.0 "ms"', 2, "2.0", True),
+        (2, 1.239, "1.239", True),
+        ("0.0%", 0.1234, "0.1234", True),
+        ("#,##0,", 12000, "12000", True),
+        ("000-0000", 5550100, "5550100", True),
+        ("[>9]0.0;0.00", -2, "-2", True),
+        (11, 1200, "1200", True),
+    ],
+)
+def test_a_number_format_gives_a_spelling_or_a_remark(tmp_path, format, value, text, is_told):
+    rows = [[], ["id", "x"], [1, f'<c s="1"><v>{value}</v></c>'.encode()], [2, 7]]
+    workbook(tmp_path / "a.xlsx", [format], One=rows)
+    loaded = Files(tmp_path).load("read", {"path": "a.xlsx"})
+    cell, plain = (row["x"] for row in loaded.value)
+    assert (str(cell), cell, str(plain)) == (text, pytest.approx(value), "7")
+    told = "a.xlsx: the sheet shows x rounded, scaled or with a unit; these are the true values."
+    assert loaded.remarks == [told] * is_told

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -12,9 +13,11 @@ from cuecard.sources.engine.worker import literal
 from cuecard.sources.errors import LIMIT, PrivateError, SourceError, TooLarge
 from cuecard.sources.reading import Reading
 from cuecard.sources.tables import read_table
+from cuecard.spelled import number
 from cuecard.table import Table
 
 _TRUTHS = {"true": True, "false": False, None: None}
+_PADDED = re.compile(r"-?0*\d{1,15}(?:\.\d+)?", re.ASCII)
 
 
 def read_parquet(data: bytes, reading: Reading) -> Table:
@@ -53,9 +56,26 @@ def read_workbook(data: bytes, reading: Reading) -> Table:
         # As text, `false` would count as true in a formula.
         if all(map(_TRUTHS.__contains__, cells)) and any(cells):
             table.stored[name] = [*map(_TRUTHS.get, cells)]
+    if found["formatted"]:
+        _honour_formats(table, reading, **found["formatted"])
+    elif any(getattr(cells, "mark", None) for cells in table.stored.values()):
+        remarks.append("number formats are read only from xlsx, so the sheet may show its numbers otherwise")
     if others and wanted:
         remarks[:] = [f"in {found['sheet']}, {remark}" for remark in remarks]
     return table
+
+
+def _honour_formats(table: Table, reading: Reading, padded: list[int], altered: list[int]) -> None:
+    """The columns are counted as in the sheet."""
+    names, remarks = dict(zip(reading.layout["kept"], table.names, strict=True)), reading.remarks
+    for name in filter(None, map(names.get, padded)):
+        cells = table.stored[name]
+        # By its text alone `00501` is a code, but the sheet knows it for a number.
+        if getattr(cells, "mark", ".") is None and all(map(_PADDED.fullmatch, filter(None, cells))):
+            table.stored[name] = [cell and number(cell) for cell in cells]
+            remarks[:] = [remark for remark in remarks if not remark.startswith(f"{name} is text")]
+    if listed := ", ".join(filter(None, map(names.get, altered))):
+        remarks.append(f"the sheet shows {listed} rounded, scaled or with a unit; these are the true values")
 
 
 def sheet_names(path: str) -> list[str]:

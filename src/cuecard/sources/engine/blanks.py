@@ -22,8 +22,8 @@ def blanks(path: str, sheet: str) -> dict[str, int]:
     """How many cells of the sheet hold each such thing. Nothing for the other formats of workbook."""
     counts: Counter[str] = Counter()
     try:
-        with zipfile.ZipFile(path) as book, book.open(_part(book, sheet)) as part:
-            for cells in _whole_cells(part):
+        with zipfile.ZipFile(path) as book, book.open(sheet_part(book, sheet)) as part:
+            for cells in whole_cells(part):
                 if b't="e"' in cells or b"<f" in cells:
                     counts.update({kind: len(pattern.findall(cells)) for kind, pattern in _KINDS.items()})
     except (zipfile.BadZipFile, KeyError):
@@ -31,7 +31,7 @@ def blanks(path: str, sheet: str) -> dict[str, int]:
     return dict(+counts)
 
 
-def _part(book: zipfile.ZipFile, sheet: str) -> str:
+def sheet_part(book: zipfile.ZipFile, sheet: str) -> str:
     sheets = fromstring(book.read("xl/workbook.xml")).iterfind(".//{*}sheet")
     ids = {one.get("name"): id for one in sheets for key, id in one.items() if key.endswith("}id")}
     parts = {one.get("Id"): one.attrib for one in fromstring(book.read("xl/_rels/workbook.xml.rels"))}
@@ -39,9 +39,11 @@ def _part(book: zipfile.ZipFile, sheet: str) -> str:
     return target[1:] if target.startswith("/") else f"xl/{target}"
 
 
-def _whole_cells(part: IO[bytes]) -> Iterator[bytes]:
+def whole_cells(part: IO[bytes]) -> Iterator[bytes]:
     rest = b""
     while more := part.read(4 << 20):
-        cells, end, rest = (rest + more).rpartition(b"</c>")
+        text = rest + more
+        # The tag may have a prefix, as in `</x:c>`.
+        cells, end, rest = text.rpartition(b"</c>" if b"</c>" in text else b":c>")
         yield cells + end
         rest = rest[-100_000:]

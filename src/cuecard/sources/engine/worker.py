@@ -150,6 +150,7 @@ class Engine:
         from python_calamine import CalamineWorkbook, SheetVisibleEnum
 
         from cuecard.sources.engine.blanks import blanks
+        from cuecard.sources.engine.number_formats import spell
 
         with open(path, "rb") as file:
             book = CalamineWorkbook.from_filelike(file)
@@ -158,17 +159,20 @@ class Engine:
         wanted = [one for one in names if name is None or one.casefold().strip() == name.casefold().strip()]
         text = io.StringIO()
         for found in wanted:
-            csv.writer(text).writerows(
-                map(_as_text, row) for row in book.get_sheet_by_name(found).to_python()
-            )
+            sheet = book.get_sheet_by_name(found)
+            rows, start = sheet.to_python(), sheet.start or (0, 0)
+            del sheet
+            formatted = spell(path, found, rows, start)
+            csv.writer(text).writerows(map(_as_text, row) for row in rows)
             if text.tell() or name is not None:
                 return {
                     "sheets": names,
                     "sheet": found,
                     "blanks": blanks(path, found),
+                    "formatted": formatted and formatted._asdict(),
                     "csv": text.getvalue() if text.tell() <= LIMIT else None,
                 }
-        return {"sheets": names, "sheet": None, "blanks": {}, "csv": ""}
+        return {"sheets": names, "sheet": None, "blanks": {}, "formatted": None, "csv": ""}
 
 
 def literal(text: str) -> str:
