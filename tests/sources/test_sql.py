@@ -186,3 +186,22 @@ def test_past_the_limit_json_lines_keep_their_spelling(tmp_path, monkeypatch):
     (tmp_path / "a.jsonl").write_text('{"python": 3.10, "n": 1}\n{"python": 3.9, "n": 2}\n' * 9)
     card = asking("select python, sum(n) n from rows group by 1", tmp_path, path="a.jsonl")
     assert sent(card) == '[{"python":3.10,"n":9},{"python":3.9,"n":18}]'
+
+
+def test_past_the_limit_a_json_list_keeps_its_spelling(tmp_path, monkeypatch):
+    monkeypatch.setattr(files, "LIMIT", 100)
+    monkeypatch.setattr(large, "_FIRST_BYTES", 70)
+    (tmp_path / "a.json").write_text(" [\n" + ",\n".join(['{"python": 3.10}, {"python": 3.9}'] * 9) + "]")
+    card = asking("select python, count(*) n from rows group by 1", tmp_path, path="a.json")
+    assert "may lose its spelling" in plain_text(card.tree(), 200)
+    assert sent(card) == '[{"python":3.10,"n":9},{"python":3.9,"n":9}]'
+
+
+@pytest.mark.parametrize("good", [1, 30_000])
+def test_past_the_limit_a_query_passes_over_a_bad_line_and_says_so(tmp_path, monkeypatch, good):
+    monkeypatch.setattr(files, "LIMIT", 10)
+    lines = '{"n": 1, "a": "x"}\n' * good + '{oops\n{"n": 0.5}\n{"n": 7, "a": "cu'
+    (tmp_path / "a.jsonl").write_text(lines)
+    card = asking("select count(*) lines, sum(n) total from rows", tmp_path, path="a.jsonl")
+    assert "In rows, lines that are not valid JSON" in plain_text(card.tree(), 200)
+    assert sent(card) == f'[{{"lines":{good + 1},"total":{good}.5}}]'

@@ -6,6 +6,7 @@ import json
 import math
 import re
 from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
 from itertools import count
 from typing import Any
@@ -22,6 +23,7 @@ _AT_ONCE = 1 << 20
 # These find at least every number that keeps its spelling.
 _LONG_FRACTION = re.compile(r"\.(?:\d*0|\d{7,}|0000\d+|(?<=\d{10}\.)\d+)(?![^\s,\]}])")
 _EXPONENT = re.compile(rb"0e[-+]?0+(?![^\s,\]}])")
+_BEFORE_ITEM = re.compile(r"\s*[\[,]\s*")
 _DIGITS_AS_ZERO = bytes.maketrans(b"123456789", b"0" * 9)
 # Half a character, as JavaScript writes where it has cut a text. The rest is matched to be passed over.
 _HALF_CHARACTER = re.compile(r"(\\\\|\\ud[89ab]..\\ud[c-f]..)|\\ud[89a-f][0-9a-f]{2}", re.IGNORECASE)
@@ -42,6 +44,16 @@ def read_json(text: str, reading: Reading) -> Any:
 def exact_json(text: str) -> Any:
     """Where a number has no spelling to keep, as in what the engine writes."""
     return _carefully(text, _UNSPELLED) if _has_long_numbers(text) else _quickly(text, _UNSPELLED)
+
+
+def first_items(start: str, most: int) -> list[Any]:
+    """Those of a list's items that are whole in the start of its text."""
+    text, items, at = _whole_characters(start), list[Any](), 0
+    with suppress(json.JSONDecodeError, RecursionError):
+        while len(items) < most and (before := _BEFORE_ITEM.match(text, at)):
+            item, at = _DECODER.raw_decode(text, before.end())
+            items.append(item)
+    return within_depth(items)  # type: ignore[no-any-return]
 
 
 class JsonLines:
@@ -117,12 +129,16 @@ def _quickly(text: str, decoder: json.JSONDecoder) -> Any:
 
 def _carefully(text: str, decoder: json.JSONDecoder) -> Any:
     """Also takes NaN and Infinity, which Python writes. They become null."""
-    if "\\ud" in text or "\\uD" in text:
-        text = _HALF_CHARACTER.sub(lambda found: found[1] or "\\ufffd", text)
     try:
-        return decoder.decode(text)
+        return decoder.decode(_whole_characters(text))
     except RecursionError:
         raise SourceError(TOO_DEEP) from None
+
+
+def _whole_characters(text: str) -> str:
+    if "\\ud" in text or "\\uD" in text:
+        return _HALF_CHARACTER.sub(lambda found: found[1] or "\\ufffd", text)
+    return text
 
 
 def _finite(text: str) -> float | None:

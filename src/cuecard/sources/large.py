@@ -9,6 +9,7 @@ from collections.abc import Callable, Collection, Iterator, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from cuecard.sources.documents import first_items
 from cuecard.sources.engine.worker import STRAY, identifier, literal
 from cuecard.sources.errors import SourceError, TooLarge
 from cuecard.sources.formats import parse_start
@@ -34,6 +35,8 @@ class OnDisk(NamedTuple):
     size: int
     select: Select | None = None
     contents: Callable[[Callable[[float], None]], Contents] | None = None
+    good_lines: str | None = None
+    """For JSON Lines, a slower SELECT that passes over bad lines."""
 
 
 def first_rows(target: Path, format: str, reading: Reading) -> Any:
@@ -53,7 +56,8 @@ def first_rows(target: Path, format: str, reading: Reading) -> Any:
         select = _separated(target, start, table, reading)
     else:
         table, select = _typed(path, start, format, reading)
-    table.partial, table.rest = True, OnDisk(path, target.stat().st_size, select)
+    good_lines = _good_lines(path) if format == "jsonl" else None
+    table.partial, table.rest = True, OnDisk(path, target.stat().st_size, select, good_lines=good_lines)
     return table
 
 
@@ -70,14 +74,17 @@ def _typed(path: str, start: bytes, format: str, reading: Reading) -> tuple[Tabl
     if format == "json" and not decoded(start[:1000]).lstrip().startswith("["):
         raise TooLarge
     form = "array" if format == "json" else "newline_delimited"
-    # No cell is taken for a date, which would change its spelling.
-    as_json = (
-        f"select * from read_json({literal(path)}, format = '{form}', hive_partitioning = false, "
-        "dateformat = 'never', timestampformat = 'never')"
-    )
-    select = parquet_select(path) if format == "parquet" else as_json
-    # DuckDB would lose the numbers' spelling.
-    table = _records(parse_start(start, format, reading)) if format == "jsonl" else None
+    select = parquet_select(path) if format == "parquet" else _json_select(path, f"format = '{form}'")
+    table = None
+    if format != "parquet":
+        # DuckDB would lose the numbers' spelling.
+        is_list = format == "json"
+        table = _records(
+            first_items(decoded(start), FIRST_ROWS) if is_list else parse_start(start, format, reading)
+        )
+        reading.remarks.append(
+            "in sql(), a later or nested number may lose its spelling, as 1.50 becomes 1.5"
+        )
     if not table:
         with borrowed(paths=[path]) as client:
             client.open([path])
@@ -87,6 +94,21 @@ def _typed(path: str, start: bytes, format: str, reading: Reading) -> tuple[Tabl
         column.count(None) * 2 < len(table) for column in map(table.column, table.names)
     )
     return table, lambda texts: select
+
+
+def _json_select(path: str, options: str) -> str:
+    """No cell is taken for a date, which would change its spelling."""
+    return (
+        f"select * from read_json({literal(path)}, {options}, hive_partitioning = false, "
+        "dateformat = 'never', timestampformat = 'never')"
+    )
+
+
+def _good_lines(path: str) -> str:
+    """DuckDB makes nulls of a bad line, and would of a cell of another type, had it not seen every line."""
+    rows = _json_select(path, "format = 'newline_delimited', ignore_errors = true, sample_size = -1")
+    # As a patch, a row loses its nulls.
+    return f"{rows} cuecard_row where json_merge_patch('{{}}', to_json(cuecard_row))::varchar <> '{{}}'"
 
 
 def _records(values: Sequence[Any]) -> Table | None:

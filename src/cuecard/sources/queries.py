@@ -12,7 +12,7 @@ from itertools import islice
 from typing import Any
 
 from cuecard.sources.engine.client import SECONDS, Client, borrowed
-from cuecard.sources.engine.worker import STRAY
+from cuecard.sources.engine.worker import BAD_JSON, STRAY
 from cuecard.sources.errors import LIMIT, PrivateError, SourceError, TooLarge
 from cuecard.sources.large import OnDisk, stray_mark
 from cuecard.sources.reading import Reading
@@ -45,6 +45,8 @@ class Input:
         self.value = value
         self.texts: list[str] = []
         """Past the size limit, the columns in which a query has met a late cell that is no number."""
+        self.skips_lines = False
+        """Past the size limit, whether a query has met a line that is not JSON."""
         self._spellings: dict[str, dict[float, Any]] = {}
         self._table: Table | None = None
 
@@ -66,6 +68,8 @@ class Input:
         return self.table.rest if isinstance(self.table.rest, OnDisk) else None
 
     def select(self, client: Client, progress: Progress) -> str:
+        if self.on_disk and self.on_disk.good_lines and self.skips_lines:
+            return self.on_disk.good_lines
         if self.on_disk and self.on_disk.select:
             return self.on_disk.select(self.texts)
         if not self.table.names:
@@ -73,7 +77,10 @@ class Input:
         return client.held(self) or client.load(self, *self._contents(progress))
 
     def learn(self, error: str) -> bool:
-        """Whether the error shows another of its columns to be text."""
+        """Whether the error shows another of its columns to be text, or that it may have bad lines."""
+        if error == BAD_JSON and self.on_disk and self.on_disk.good_lines and not self.skips_lines:
+            self.skips_lines = True
+            return True
         path = self.on_disk.path if self.on_disk else ""
         found = [name for name in self.table.names if stray_mark(path, name) == error]
         self.texts += (new := [name for name in found if name not in self.texts])
@@ -116,17 +123,27 @@ def run(
         try:
             return _run(query, tables, values, progress)
         except SourceError as error:
-            if str(error).startswith(STRAY):
-                if any([one.learn(str(error)) for one in tables.values()]):  # noqa: C419
-                    continue
+            is_stray = str(error).startswith(STRAY)
+            learners = tables.values() if is_stray or str(error) == BAD_JSON else ()
+            if any([one.learn(str(error)) for one in learners]):  # noqa: C419
+                continue
+            if is_stray:
                 raise PrivateError("a cell cannot be converted to the type asked for") from None
-            if said := remarks(tables):
+            if said := _texts(tables):
                 cause = f"{error}. {said[0]}; try_cast(… as double) gives null for such a cell"
                 raise PrivateError(cause) from None
             raise
 
 
 def remarks(tables: Mapping[tuple[str, ...], Input]) -> list[str]:
+    return _texts(tables) + [
+        f"In {'.'.join(parts)}, lines that are not valid JSON or hold no value are left out"
+        for parts, one in tables.items()
+        if one.skips_lines
+    ]
+
+
+def _texts(tables: Mapping[tuple[str, ...], Input]) -> list[str]:
     return [
         f"In {'.'.join(parts)}, {name} is text, as a later row holds no number"
         for parts, one in tables.items()

@@ -21,6 +21,8 @@ from cuecard.sources.errors import LIMIT
 STRAY = "cuecard_stray_"
 """With a number, what a SELECT of Cuecard's own fails on. Of a running query's error, only it is told."""
 
+BAD_JSON = "a file is not valid JSON throughout"
+
 _MEMORY_MB = 640
 # What DuckDB does not count, such as one enormous string, meets the system's limit.
 _MOST_MEMORY = 950 << 20
@@ -230,6 +232,8 @@ def main() -> None:
             kind = type(error).__name__
             stray = re.search(rf"{STRAY}\d+", str(error).partition("\n")[0])
             cause = stray[0] if stray else _FAILURES.get(kind, f"it failed ({kind})")
+            if str(error).startswith("Invalid Input Error: Malformed JSON in file"):
+                cause = BAD_JSON
             return orjson.dumps({"error": cause, "private": True})
 
     serve(answer, 0)
