@@ -4,6 +4,7 @@ import json
 import random
 import sqlite3
 from contextlib import closing
+from itertools import product
 
 import pytest
 from rigs.cards import Mirror
@@ -245,11 +246,9 @@ def test_verdicts_and_comments_from_two_processes_are_all_kept(chat, lock, tmp_p
 
 @pytest.mark.parametrize("length", [10, 100, 1000])
 def test_edits_at_different_places_of_a_long_text_are_each_made_once(length):
-    pick = random.Random(length)
+    pick, vocabulary = random.Random(length), [*map("".join, product("tnsr", "aeio", "tnsrl", "eas"))]
     for _ in range(10):
-        words = pick.choices(
-            ["we", "should", "not", "drop", "this", "table", "before", "it", "has", "a", "backup"], k=length
-        )
+        words = pick.choices(vocabulary, k=length)
         mine, theirs = {0: "first", length // 4: "never"}, {length // 2: "soon,", length - 2: "last"}
         *sides, both = (
             {"note": " ".join(edits.get(at, word) for at, word in enumerate(words))}

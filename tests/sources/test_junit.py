@@ -200,3 +200,12 @@ def test_each_test_has_an_id_of_its_own(read):
 def test_a_report_in_another_encoding(read, declared, written):
     report = f'<?xml version="1.0" encoding="{declared}"?><testsuite><testcase name="Zürich"/></testsuite>'
     assert read("junit.xml", report.encode(written)).value[0]["name"] == "Zürich"
+
+
+def test_very_many_attempts_of_a_test_with_many_parts_are_one_record(tmp_path):
+    first = f'<testcase name="a">{"<properties/>" * 50_000}<failure/></testcase>'
+    again = '<testcase name="a"/>' * 50_000
+    (tmp_path / "junit.xml").write_text(f'<testsuite name="pytest">{first}{again}</testsuite>')
+    assert [test["status"] for test in Files(tmp_path).load("read", {"path": "junit.xml"}).value] == [
+        "failed"
+    ]

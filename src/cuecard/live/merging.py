@@ -22,7 +22,7 @@ from typing import Any
 _ABSENT: Any = object()
 _PROSE = ("text", "draft")
 _WORD = r"\w+ ?|\W"
-_MOST_PAIRS = 4_000_000
+_MOST_PAIRS = 50_000
 """Of words, past which the commonest are not matched on, to keep it quick."""
 
 

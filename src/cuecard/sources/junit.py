@@ -127,16 +127,20 @@ def _join_attempts(root: Element) -> None:
     """
     for suite in [suite for suite in root.iter("testsuite") if suite.get("name") == "pytest"]:
         kept: list[Element] = []
+        tags: set[str] = set()  # Of the children of the last one kept.
         for case in suite:
             if case.tag == "testcase" and "name" not in case.attrib:
                 case.set("name", "(interrupted)")
                 SubElement(case, "error", message="The run was interrupted here")
             if case.tag == "testcase" and kept and _id(kept[-1]) == _id(case):
-                if not any(child.tag in (*_FAILURES, *_FLAKES, "skipped") for child in kept[-1]):
+                if tags.isdisjoint((*_FAILURES, *_FLAKES, "skipped")):
                     SubElement(kept[-1], "flakyFailure", message="Passed only when it was run again")
+                    tags.add("flakyFailure")
                 kept[-1].extend(case)
             else:
                 kept.append(case)
+                tags.clear()
+            tags.update(child.tag for child in case)
         suite[:] = kept
 
 
