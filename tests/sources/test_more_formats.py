@@ -1,6 +1,7 @@
 """YAML, TOML, SQLite, Parquet and xlsx."""
 
 import sqlite3
+import zipfile
 from contextlib import closing
 
 import duckdb
@@ -180,3 +181,48 @@ def test_a_number_format_gives_a_spelling_or_a_remark(tmp_path, format, value, t
     assert (str(cell), cell, str(plain)) == (text, pytest.approx(value), "7")
     told = "a.xlsx: the sheet shows x rounded, scaled or with a unit; these are the true values."
     assert loaded.remarks == [told] * is_told
+
+
+def test_parquet_keeps_the_zeros_of_nested_decimals(tmp_path):
+    row = """[d, null] xs, {'DECIMAL(9,2)': d, 'code': '1.50', 'in': [{'d': d}]} o, map {'k': d} m"""
+    duckdb.execute(f"copy (select {row} from (select 1.50::decimal(9,2) d)) to '{tmp_path}/a.parquet'")
+    assert to_json(Files(tmp_path).load("read", {"path": "a.parquet"}).value).replace(" ", "") == (
+        '[{"xs":[1.50,null],"o":{"DECIMAL(9,2)":1.50,"code":"1.50","in":[{"d":1.50}]},"m":{"k":1.50}}]'
+    )
+
+
+# As pyarrow writes it for d in milliseconds, a whole number n, and e in nanoseconds.
+ARROW_SCHEMA = (
+    "/////9gAAAAQAAAAAAAKAAwABgAFAAgACgAAAAABBAAMAAAACAAIAAAABAAIAAAABAAAAAMAAAB8AAAANAAAAAQAAACg////AAAB"
+    "EhAAAAAYAAAABAAAAAAAAAABAAAAZQAGAAgABgAGAAAAAAADAMz///8AAAECEAAAABwAAAAEAAAAAAAAAAEAAABuAAAACAAMAAgA"
+    "BwAIAAAAAAAAAUAAAAAQABQACAAGAAcADAAAABAAEAAAAAAAARIQAAAAGAAAAAQAAAAAAAAAAQAAAGQAAAAEAAQABAAAAAAAAAA="
+)
+
+
+def test_parquet_durations_count_as_seconds(tmp_path, monkeypatch):
+    row = "select 90500::bigint d, 7::bigint n, -1500::bigint e"
+    duckdb.execute(
+        f"copy ({row}) to '{tmp_path}/a.parquet' (kv_metadata {{'ARROW:schema': '{ARROW_SCHEMA}'}})"
+    )
+    whole = Files(tmp_path).load("read", {"path": "a.parquet"})
+    assert [*map(str, whole.value[0].values())] == ["0:01:30.5", "7", "-0:00:00.0000015"]
+    monkeypatch.setattr("cuecard.sources.files.LIMIT", 10)
+    for loaded in whole, Files(tmp_path).load("read", {"path": "a.parquet"}):
+        assert loaded.value == [{"d": 90.5, "n": 7, "e": -1.5e-6}]
+        assert loaded.remarks[-1] == "a.parquet: the durations in d, e count as seconds."
+    assert not loaded.whole
+
+
+def test_an_ods_says_how_many_errors_its_sheet_has(tmp_path):
+    text = '<table:table-cell office:value-type="string"><text:p>{}</text:p></table:table-cell>'.format
+    errors = '<table:table-cell table:number-columns-repeated="2" office:value-type="string" '
+    errors += 'office:string-value="" calcext:value-type="error"><text:p>#N/A</text:p></table:table-cell>'
+    rows = f"<table:table-row>{text('id')}{text('a')}{text('b')}</table:table-row>"
+    rows += f"<table:table-row>{text('x')}{errors}</table:table-row>"
+    sheets = "".join(f'<table:table table:name="{name}">{rows}</table:table>' for name in ("A &amp; B", "C"))
+    with zipfile.ZipFile(tmp_path / "a.ods", "w") as book:
+        book.writestr("mimetype", "application/vnd.oasis.opendocument.spreadsheet")
+        book.writestr("META-INF/manifest.xml", "<manifest:manifest/>")
+        book.writestr("content.xml", f"<office:spreadsheet>{sheets}</office:spreadsheet>")
+    remarks = Files(tmp_path).load("read", {"path": "a.ods"}).remarks
+    assert "a.ods: an error such as #N/A counts as empty (2×)." in remarks

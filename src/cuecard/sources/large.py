@@ -69,12 +69,14 @@ def stray_mark(path: str, name: str) -> str:
 def _typed(path: str, start: bytes, format: str, reading: Reading) -> tuple[Table, Select]:
     """Parquet and JSON, whose cells have types of their own."""
     from cuecard.sources.engine.client import SECONDS, borrowed
-    from cuecard.sources.packed import parquet_select
+    from cuecard.sources.packed import parquet_in_seconds
 
     if format == "json" and not decoded(start[:1000]).lstrip().startswith("["):
         raise TooLarge
     form = "array" if format == "json" else "newline_delimited"
-    select = parquet_select(path) if format == "parquet" else _json_select(path, f"format = '{form}'")
+    select = (
+        parquet_in_seconds(path, reading) if format == "parquet" else _json_select(path, f"format = '{form}'")
+    )
     table = None
     if format != "parquet":
         # DuckDB would lose the numbers' spelling.

@@ -8,8 +8,9 @@ import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from cuecard.sources.engine.client import SECONDS, borrowed
-from cuecard.sources.engine.worker import literal
+from cuecard.sources.durations import duration, units
+from cuecard.sources.engine.client import SECONDS, Client, borrowed
+from cuecard.sources.engine.worker import identifier, literal
 from cuecard.sources.errors import LIMIT, PrivateError, SourceError, TooLarge
 from cuecard.sources.reading import Reading
 from cuecard.sources.tables import read_table
@@ -30,7 +31,37 @@ def read_parquet(data: bytes, reading: Reading) -> Table:
         started = client.call("scan", select)
         if len(started["page"]) * count > 1.5 * LIMIT * started["full"]:
             raise TooLarge
-        return client.rows(started, SECONDS, reading, count)
+        table = client.rows(started, SECONDS, reading, count)
+        for name, decimals in _durations(client, path, reading).items():
+            table.stored[name] = [
+                None if cell is None else duration(cell, decimals) for cell in table.stored[name]
+            ]
+        return table
+
+
+def parquet_in_seconds(path: str, reading: Reading) -> str:
+    """The SELECT for a file that stays on disk, where no cell can be given a spelling."""
+    with borrowed(paths=[path]) as client:
+        client.open([path])
+        found = _durations(client, path, reading)
+    cells = ", ".join(
+        f"{identifier(name)} / 1e{decimals} as {identifier(name)}" for name, decimals in found.items()
+    )
+    return f"select * replace ({cells}) from ({parquet_select(path)})" if found else parquet_select(path)
+
+
+def _durations(client: Client, path: str, reading: Reading) -> dict[str, int]:
+    select = f"select decode(value) v from parquet_kv_metadata({literal(path)}) where key = 'ARROW:schema'"
+    schemas = client.rows(client.call("scan", select), SECONDS)
+    found = units(schemas[0]["v"]) if len(schemas) else {}
+    if found:
+        # A tool that rewrites a file may copy the schema of the old one.
+        columns = client.call("scan", f"{parquet_select(path)} limit 0")
+        types = dict(zip(columns["names"], columns["types"], strict=True))
+        found = {name: decimals for name, decimals in found.items() if types.get(name) == "BIGINT"}
+    if found:
+        reading.remarks.append(f"the durations in {', '.join(found)} count as seconds")
+    return found
 
 
 def parquet_select(path: str) -> str:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 import threading
 import time
 import weakref
@@ -100,8 +99,8 @@ class Client:
         while rows := exact_json(page):
             if (size := size + len(page)) > LIMIT:
                 raise TooLarge
-            for column, cells, type in zip(columns, zip(*rows, strict=True), started["types"], strict=True):
-                column += _cells(cells, type)
+            for at, cells in enumerate(zip(*rows, strict=True)):
+                columns[at] += _cells(cells, started["types"][at], started["decimals"][at])
             if len(rows) < started["full"]:
                 break
             if reading:
@@ -115,11 +114,23 @@ class Client:
         self.paths, self.tables = None, {}
 
 
-def _cells(cells: Sequence[Any], type: str) -> Sequence[Any]:
-    if re.fullmatch(r"DECIMAL\([\d,]+\)", type):
-        return [cell and (number(cell) if abs(float(cell)) < 2**53 else cell) for cell in cells]
+def _cells(cells: Sequence[Any], type: str, decimals: list[list[str | None]]) -> Sequence[Any]:
+    for way in decimals:
+        cells = [_with_decimals(cell, way) for cell in cells]
     # Equal texts are held once.
     return list(map({}.setdefault, cells, cells)) if type == "VARCHAR" else cells
+
+
+def _with_decimals(value: Any, way: list[str | None]) -> Any:
+    """Decimals come as text, at the end of the `way`. A step of `None` leads to every item."""
+    if value is None:
+        return None
+    if not way:
+        return number(value) if abs(float(value)) < 2**53 else value
+    step, *rest = way
+    if isinstance(value, list):
+        return [_with_decimals(item, rest) for item in value]
+    return {key: _with_decimals(item, rest) if step in (None, key) else item for key, item in value.items()}
 
 
 @contextmanager

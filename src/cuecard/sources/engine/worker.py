@@ -10,6 +10,8 @@ import csv
 import io
 import re
 import sys
+from collections.abc import Iterator
+from itertools import chain
 from typing import Any
 
 import orjson
@@ -139,13 +141,31 @@ class Engine:
         self, select: str, names: list[str], types: list[str], values: dict[str, Any], ordered: bool
     ) -> dict[str, Any]:
         columns = [f"c{at}" for at in range(len(names))]
-        cells = ", ".join(map(_as_json, columns, types))
+        decimals = [*map(self._decimals, types)]
+        cells = ", ".join(map(_as_json, columns, types, decimals))
         order = f"order by {', '.join(columns)}" if ordered else ""
         self._db.execute(
             f"select json_array({cells}) from (\n{select}\n) t({', '.join(columns)}) {order}", values
         )
         self._page_rows = _PAGE_CELLS // len(names) + 1
-        return {"names": names, "types": types, "page": self.page(), "full": self._page_rows}
+        return {
+            "names": names,
+            "types": types,
+            "page": self.page(),
+            "full": self._page_rows,
+            "decimals": decimals,
+        }
+
+    def _decimals(self, type: str) -> list[list[str | None]]:
+        """The way to each decimal in a value of this type."""
+        if "DECIMAL(" not in type or "UNION(" in type or "TUPLE(" in type:
+            return []
+        import duckdb
+
+        try:
+            return list(_ways_to_decimals(self._db.sqltype(type)))
+        except duckdb.Error:
+            return []
 
     def sheet(self, path: str, name: str | None) -> dict[str, Any]:
         """The names of a workbook's sheets, and one of them as CSV: by default the first with cells."""
@@ -162,15 +182,16 @@ class Engine:
         text = io.StringIO()
         for found in wanted:
             sheet = book.get_sheet_by_name(found)
-            rows, start = sheet.to_python(), sheet.start or (0, 0)
+            rows, start = sheet.to_python(preserve_errors=True), sheet.start or (0, 0)
             del sheet
+            errors = _empty_errors(rows)
             formatted = spell(path, found, rows, start)
             csv.writer(text).writerows(map(_as_text, row) for row in rows)
             if text.tell() or name is not None:
                 return {
                     "sheets": names,
                     "sheet": found,
-                    "blanks": blanks(path, found),
+                    "blanks": blanks(path, found, errors),
                     "formatted": formatted and formatted._asdict(),
                     "csv": text.getvalue() if text.tell() <= LIMIT else None,
                 }
@@ -185,11 +206,34 @@ def identifier(name: str) -> str:
     return '"' + name.replace('"', '""') + '"'
 
 
-def _as_json(column: str, type: str) -> str:
+def _ways_to_decimals(type: Any) -> Iterator[list[str | None]]:
+    """A step is a struct's field, or `None` for every item of a list or a map."""
+    if type.id == "decimal":
+        yield []
+    elif type.id == "struct":
+        yield from ([name, *way] for name, inner in type.children for way in _ways_to_decimals(inner))
+    elif type.id in ("list", "array", "map"):
+        yield from ([None, *way] for way in _ways_to_decimals(type.children[type.id == "map"][1]))
+
+
+def _as_json(column: str, type: str, decimals: list[Any]) -> str:
     """A decimal goes as text, for its spelling. A short float by its own digits, not by a long one's."""
     if type == "FLOAT":
         return f"{column}::varchar::double"
-    return f"{column}::varchar" if re.fullmatch(r"DECIMAL\([\d,]+\)", type) else column
+    as_text = re.sub(r"""("[^"]*"|'[^']*')|DECIMAL\([\d, ]+\)""", lambda found: found[1] or "VARCHAR", type)
+    return f"{column}::{as_text}" if decimals else column
+
+
+def _empty_errors(rows: list[list[Any]]) -> int:
+    """Empties the cells that hold an error, and counts them."""
+    from python_calamine import CellError
+
+    count = 0
+    if CellError in map(type, chain.from_iterable(rows)):
+        for row in rows:
+            count += sum(type(cell) is CellError for cell in row)
+            row[:] = ["" if type(cell) is CellError else cell for cell in row]
+    return count
 
 
 def _as_text(cell: object) -> str:
