@@ -11,7 +11,6 @@ import io
 import re
 import sys
 from collections.abc import Iterator
-from itertools import chain
 from typing import Any
 
 import orjson
@@ -184,14 +183,14 @@ class Engine:
             sheet = book.get_sheet_by_name(found)
             rows, start = sheet.to_python(preserve_errors=True), sheet.start or (0, 0)
             del sheet
-            errors = _empty_errors(rows)
             formatted = spell(path, found, rows, start)
-            csv.writer(text).writerows(map(_as_text, row) for row in rows)
+            errors: list[object] = []
+            csv.writer(text).writerows([_as_text(cell, errors) for cell in row] for row in rows)
             if text.tell() or name is not None:
                 return {
                     "sheets": names,
                     "sheet": found,
-                    "blanks": blanks(path, found, errors),
+                    "blanks": blanks(path, found, len(errors)),
                     "formatted": formatted and formatted._asdict(),
                     "csv": text.getvalue() if text.tell() <= LIMIT else None,
                 }
@@ -224,23 +223,17 @@ def _as_json(column: str, type: str, decimals: list[Any]) -> str:
     return f"{column}::{as_text}" if decimals else column
 
 
-def _empty_errors(rows: list[list[Any]]) -> int:
-    """Empties the cells that hold an error, and counts them."""
-    from python_calamine import CellError
-
-    count = 0
-    if CellError in map(type, chain.from_iterable(rows)):
-        for row in rows:
-            count += sum(type(cell) is CellError for cell in row)
-            row[:] = ["" if type(cell) is CellError else cell for cell in row]
-    return count
-
-
-def _as_text(cell: object) -> str:
+def _as_text(cell: object, errors: list[object]) -> str:
+    """An error is empty, and is added to `errors`."""
     if isinstance(cell, float):
         # A spreadsheet holds fifteen digits.
         return str(int(cell)) if cell.is_integer() and abs(cell) < 1e21 else f"{cell:.15g}"
-    return str(cell).lower() if isinstance(cell, bool) else str(cell).replace("\0", "")
+    if isinstance(cell, str):
+        return cell.replace("\0", "")
+    if type(cell).__name__ == "CellError":
+        errors.append(cell)
+        return ""
+    return str(cell).lower() if isinstance(cell, bool) else str(cell)
 
 
 def _in_words_of(query: str, message: str) -> str:
