@@ -146,6 +146,7 @@ class Tui {
   async #command(line) {
     const { client, ui } = this.#ctx;
     let sessionID = this.#routed();
+    if (!sessionID && !line.trim()) return this.#warn(COMMAND.summary);
     if (!sessionID) {
       const { providerID, modelID: id, variant } = ui.model.current() ?? {};
       ({ id: sessionID } = await client.session.create({ location: this.#home(), model: id && { providerID, id, variant } }));
