@@ -269,3 +269,30 @@ def test_a_missing_python_side_is_one_line_and_the_agent_works(opencode):
     terminal.see("Cuecard is off")
     opencode.ask("Hello")
     terminal.see("Noted 1.")
+
+
+def test_on_the_home_screen_only_an_answer_starts_a_session(opencode):
+    def sessions():
+        return opencode.run(opencode.program, "session", "list", "--standalone").stdout
+
+    (opencode.work / "plan.md").write_text("Drop the table.\n")
+    terminal = opencode.start()
+    opencode.ask("/card annotate plan.md")
+    terminal.see("Drop the table.")
+    terminal.keys("c")
+    terminal.see("Comment on")
+    terminal.type("Keep a backup\r")
+    terminal.see("1 comment")
+    terminal.keys("Escape")
+    terminal.lose("Drop the table.")
+    assert "ses_" not in sessions()
+
+    opencode.ask("/card annotate plan.md")
+    terminal.see("Keep a backup")
+    terminal.keys("Tab")
+    terminal.see("Sends")
+    terminal.keys("Enter")
+    terminal.see("Noted 1.")
+    assert "Keep a backup" in opencode.model.said("user")[-1]
+    assert "genui_render" in opencode.model.tools()
+    assert sessions().count("ses_") == 1

@@ -35,6 +35,8 @@ class Plugin {
   #opened = new Map();
   #busy = new Set();
   #deleted = new Set();
+  /** How to start each session that is so far only a card on a home screen. */
+  #unstarted = new Map();
   /** The session of each tool call that has no result yet. */
   #running = new Map();
 
@@ -66,6 +68,7 @@ class Plugin {
         this.#audience.present({ viewer });
         // A viewer says goodbye after its session is deleted, which must not open that again.
         if (this.#deleted.has(session)) return { attached: true };
+        for (const { kind, given } of messages) if (kind === "unstarted") this.#unstarted.set(session, given);
         return { attached: await this.#ask("view", session, { viewer, messages }) };
       },
       locate: async ({ session, mark, text, code, closed }) => {
@@ -190,9 +193,16 @@ class Plugin {
   async #reply({ conversation: session, letter, text }) {
     // Queued in an idle session, it would reach the model a step later than the notes that go with it.
     const delivery = this.#busy.has(session) ? "queue" : "steer";
-    const prompt = this.#ctx.session.prompt({ sessionID: session, text, delivery });
+    const prompt = this.#start(session).then(() => this.#ctx.session.prompt({ sessionID: session, text, delivery }));
     const sent = await prompt.then(() => true, () => false);
     await this.#ask("settle", session, { letter, sent }).catch(() => {});
+  }
+
+  async #start(session) {
+    if (!this.#unstarted.has(session)) return;
+    await this.#ctx.session.create({ id: session, location: this.#ctx.location, ...this.#unstarted.get(session) });
+    this.#unstarted.delete(session);
+    await this.#tell({ method: "started", session });
   }
 
   /** OpenCode ends the subscription when it unloads the plugin. */

@@ -16,6 +16,8 @@ const MARGIN = 7;
 const FOOT_ROWS = 8;
 const MOUSE = { down: "press", drag: "drag", move: "move", over: "move", out: "move" };
 
+const newSessionID = () => `ses_${crypto.randomUUID().replaceAll("-", "").slice(0, 26)}`;
+
 export function setup(ctx, core, python = findCommand()[0]) {
   const tui = new Tui(ctx, core, python);
   return () => tui.close();
@@ -34,6 +36,8 @@ class Tui {
   #place;
   #composer;
   #full;
+  /** A card belongs to a session. On the home screen that is only an id, until an answer starts it. */
+  #unstarted = newSessionID();
   /** Keys that Python has yet to take. Those typed right after Esc come back, and belong to the composer. */
   #keys = [];
 
@@ -80,7 +84,7 @@ class Tui {
   }
 
   #routed() {
-    return this.#ctx.ui.router.current().sessionID;
+    return this.#ctx.ui.router.current().sessionID ?? this.#unstarted;
   }
 
   #hasOpen(session) {
@@ -106,7 +110,19 @@ class Tui {
     this.#inputs = 0;
     this.#fences.retry();
     this.#arrange({});
-    return [["terminal", this.#screen()], ...this.#sizes()];
+    return [["terminal", this.#screen()], ...this.#sizes(), ...this.#beginning()];
+  }
+
+  /** What the server half needs to start the home screen's session. */
+  #beginning() {
+    const { providerID, modelID: id, variant } = this.#ctx.ui.model.current() ?? {};
+    return this.#link.session === this.#unstarted ? [["unstarted", { model: id && { providerID, id, variant } }]] : [];
+  }
+
+  #started() {
+    const sessionID = this.#unstarted;
+    if (this.#routed() === sessionID) this.#ctx.ui.router.navigate({ type: "session", sessionID });
+    this.#unstarted = newSessionID();
   }
 
   #describe() {
@@ -142,21 +158,15 @@ class Tui {
     return null;
   }
 
-  /** A card belongs to a session, so the home screen starts one. */
   async #command(line) {
-    const { client, ui } = this.#ctx;
-    let sessionID = this.#routed();
-    if (!sessionID && !line.trim()) return this.#warn(COMMAND.summary);
-    if (!sessionID) {
-      const { providerID, modelID: id, variant } = ui.model.current() ?? {};
-      ({ id: sessionID } = await client.session.create({ location: this.#home(), model: id && { providerID, id, variant } }));
-      ui.router.navigate({ type: "session", sessionID });
-    }
-    const messages = line.trim() === "annotate" ? await client.session.context({ sessionID }) : [];
+    const sessionID = this.#routed();
+    const asks = line.trim() === "annotate" && sessionID !== this.#unstarted;
+    const messages = asks ? await this.#ctx.client.session.context({ sessionID }) : [];
     const texts = messages
       .filter(({ type }) => type === "assistant")
       .map(({ content }) => content.flatMap((part) => (part.type === "text" ? part.text : [])).join("\n\n"));
     this.#follow(sessionID);
+    for (const message of this.#beginning()) this.#link.send(...message);
     this.#input("command", { line, answer: texts.findLast((text) => text.trim()) });
     this.#focused = true;
   }
@@ -173,7 +183,8 @@ class Tui {
 
   /** A dialog or a question that the host has opened meanwhile takes the keyboard back. */
   #holdsKeyboard() {
-    if (this.#focused && (this.#ctx.keymap.mode.current() !== "base" || !this.#painter.at(DOCK))) this.#leave();
+    const stands = this.#link.session === this.#unstarted ? this.#routed() === this.#unstarted : this.#painter.at(DOCK);
+    if (this.#focused && (this.#ctx.keymap.mode.current() !== "base" || !stands)) this.#leave();
     return this.#focused;
   }
 
@@ -225,6 +236,7 @@ class Tui {
     if (method === "frames") this.#painter.take(params.frames);
     else if (method === "layout" && params.number === this.#inputs) this.#arrange(params);
     else if (method === "lost") this.#arrange({});
+    else if (method === "started") this.#started();
     else if (method === "write") writeSync(1, params.sequence);
     else if (method === "warn") this.#warn(params.text);
     else if (method === "bounce") {

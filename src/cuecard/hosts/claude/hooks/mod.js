@@ -50,6 +50,8 @@ async function start($, e) {
   const version = (await $.session.version()).version.split(".").map((part) => parseInt(part));
   if (facts.oldest.map((least, place) => version[place] - least).find(Boolean) < 0) return;
   session = new Session(hostOf($));
+  // A resumed transcript may have been drawn by now, without its cards.
+  $.ui.invalidate("ui.render");
   const argumentHint = `[${Object.keys(facts.forms).join(" | ")}]`;
   await $.command.register({ name: facts.name, description: facts.summary, argumentHint, immediate: true });
 }
