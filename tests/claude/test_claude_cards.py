@@ -20,6 +20,9 @@ send = Button("Send", reply($a + "/" + $b))"""
 MODE = "plan mode on"
 BY_MCP = ["mcp__cuecard__genui_render"]
 SHIFT_TAB = "\x1b[Z"
+SLOW_MOD = """export function register(on) {
+  on("session.version", async ($, e, next) => (await $.clock.sleep(1500), next(e)));
+}"""
 
 
 @pytest.fixture
@@ -39,6 +42,15 @@ def offered(claude):
     claude.ask(f"Hello {number}")
     claude.terminal.see(f"Noted {number}.")
     return [tool["name"] for tool in claude.model.request(number)["tools"] if "_render" in tool["name"]]
+
+
+def leave(claude):
+    claude.ask("/exit")
+    claude.terminal.until(lambda: claude.terminal.ended)
+
+
+def transcript(claude):
+    return "".join(path.read_text() for path in claude.home.glob(".claude/projects/*/*.jsonl"))
 
 
 def mode(claude):
@@ -144,6 +156,10 @@ def test_a_card_outlasts_clear_resume_a_branch_and_its_python(claude):
     terminal.resize(60, 30)
     terminal.see("╭─ Form " + "─" * 51 + "╮")
 
+    # The transcript is drawn before the mod is ready.
+    claude.write(".claude/skills/slow/.claude-plugin/plugin.json", '{"name": "slow", "version": "1.0.0"}')
+    claude.write(".claude/skills/slow/hooks/hooks.json", '{"modules": ["./mod.js"]}')
+    claude.write(".claude/skills/slow/hooks/mod.js", SLOW_MOD)
     terminal = claude.start("--resume", first, "--fork-session")
     terminal.see("kept")
     claude.ask("/card")
@@ -153,6 +169,31 @@ def test_a_card_outlasts_clear_resume_a_branch_and_its_python(claude):
     terminal.keys("Enter")
     terminal.see("Noted 6.")
     assert claude.model.said("user")[-1] == "kept/"
+
+
+def test_a_card_outlasts_compactions(claude):
+    claude.model.script(Call("genui_render", {"title": "Form", "code": FORM}), Say("Over to you."))
+    terminal = claude.start("Ask me")
+    terminal.see("Over to you.")
+    terminal.click("First")
+    terminal.see("esc leave")
+    terminal.type("kept")
+    terminal.see("kept")
+    terminal.until(lambda: "Over to you." in transcript(claude))
+    os.kill(terminal.pid, signal.SIGTERM)
+    terminal.until(lambda: terminal.ended)
+
+    for rows in (1, 2):
+        terminal = claude.start("--continue")
+        offered(claude)
+        claude.ask("/compact")
+        terminal.until(lambda rows=rows: transcript(claude).count('"cuecard.calls"') >= rows)
+        leave(claude)
+
+    terminal = claude.start("--continue")
+    offered(claude)
+    claude.ask("/card")
+    assert "kept" in terminal.see("esc leave")
 
 
 def test_off_the_fullscreen_layout_the_command_gives_the_keyboard(claude):
@@ -219,8 +260,7 @@ def test_an_upgrade_renews_the_mod_and_uninstall_leaves_nothing(claude):
     show(claude, YES)
     terminal.see("/card to operate")
     terminal.see("Over to you.")
-    claude.ask("/exit")
-    terminal.until(lambda: terminal.ended)
+    leave(claude)
 
     assert "by the mod" in claude.run("cuecard", "doctor").stdout
     assert "Removed" in claude.run("cuecard", "uninstall", "claude").stdout

@@ -7,11 +7,21 @@ import { edition, python } from "./setup.js";
 
 const SERVER = "cuecard";
 const CARD_TOOLS = /^(genui_render|genui_guide|ui)$/;
+// As many as a row's data can hold.
+const MOST_CALLS = 2000;
 
 let session;
 let started = Promise.resolve();
 let folder;
+const hasCard = (tool) => DRAWN.test(tool) || tool.startsWith("vmark_");
 const serving = () => session && !session.off;
+
+/** The calls that may have cards. A compaction takes messages away, so a row of ours lists what they had. */
+async function cardCalls($) {
+  const earlier = (await $.session.messages({ name: "cuecard.calls" })).at(-1)?.data ?? [];
+  const uses = (await $.session.messages()).flatMap(({ toolUses }) => toolUses);
+  return [...new Set([...earlier, ...uses.filter((use) => !use.isError && hasCard(use.tool)).map((use) => use.tool_use_id)])];
+}
 
 function hostOf($) {
   const quietly = (outcome) => void outcome.catch(() => {});
@@ -24,7 +34,7 @@ function hostOf($) {
     facts: async () => ({
       id: await $.session.id(),
       folder: (folder = await $.session.root()),
-      messages: await $.session.messages(),
+      calls: await cardCalls($),
       theme: (await $.config.list()).find(({ key }) => key === "theme")?.value,
     }),
     submit: (text) => $.prompt.submit({ text, asUser: true }),
@@ -83,6 +93,14 @@ export function register(on) {
   on("session.end", ($, e, next) => {
     if (session && !["clear", "resume"].includes(e.reason)) session.off = true;
     return next(e);
+  });
+  on("session.compact", async ($, e, next) => {
+    const calls = serving() && !e.agentId && e.trigger !== "precompute" ? await cardCalls($) : [];
+    const compacted = await next(e);
+    const note = (data) => $.session.append({ message: { type: "system", name: "cuecard.calls", content: [], data } });
+    // A row added before this hook ends would be left behind with the rest.
+    if (calls.length) $.clock.after(0, () => note(calls.slice(-MOST_CALLS)));
+    return compacted;
   });
   on("config.set", { key: "theme" }, async ($, e, next) => {
     const set = await next(e);
@@ -158,7 +176,7 @@ export function register(on) {
   on("ui.render", { component: "ToolUse", surface: "terminal" }, async ($, e, next) => {
     const { tool, tool_use_id: call, isErrored, isInterrupted } = e.props;
     const isPlan = session?.plan?.call === call;
-    if (!serving() || isErrored || isInterrupted || !(isPlan || DRAWN.test(tool) || tool.startsWith("vmark_"))) return next(e);
+    if (!serving() || isErrored || isInterrupted || !(isPlan || hasCard(tool))) return next(e);
     return session.screen.block($.ui.resolve(e), isPlan ? session.plan.card : call, e.viewport) ?? next(e);
   });
   // These results are for the model.

@@ -8,9 +8,13 @@ export const PANE = "card";
 const FULL = "full";
 // An ear's keys come a frame late. Tab and pastes go past it, and wait this many milliseconds for those before them.
 const EAR_LAG = 50;
+const ONE_READ = 2;
 // Keys that were meant for a card may still come for this long after it has let go.
 const AFTERMATH = 1000;
 
+const NAMED = /^(up|down|left|right|home|end|insert|delete|pageup|pagedown|return|enter|tab|backspace|f\d+)$/;
+
+const isText = (event) => Boolean(event?.key) && !event.ctrl && !event.meta && !NAMED.test(event.key);
 const pasted = (text) => `\x1b[200~${text}\x1b[201~`;
 
 export class Screen {
@@ -96,8 +100,14 @@ export class Screen {
 
   /** An ear's post. Gives its next props. */
   hear(place, { id, events }) {
+    let last;
     for (const event of events.filter(({ count }) => count > (this.#heard.get(id) ?? 0))) {
+      const waiting = this.#early.length;
       this.#flush(event.at);
+      // Text that is read at once comes in one piece, unless a Tab stood in it.
+      const isCut = isText(last) && isText(event) && event.at - last.at <= ONE_READ;
+      if (isCut && waiting === this.#early.length) this.#early.shift()?.job();
+      last = event;
       this.#heard.set(id, event.count);
       const { action, x, y } = event;
       if (action === "press" && place !== FULL) this.#clicked = true;

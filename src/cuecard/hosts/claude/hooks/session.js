@@ -52,10 +52,8 @@ export class Session {
   }
 
   async #begin() {
-    const [offer, { id, folder, messages, theme }] = await Promise.all([this.offer(), this.#host.facts()]);
+    const [offer, { id, folder, calls, theme }] = await Promise.all([this.offer(), this.#host.facts()]);
     if (!offer.tools) return false;
-    const uses = messages.flatMap((message) => message.toolUses).filter((use) => !use.isError);
-    const calls = uses.filter(({ tool }) => DRAWN.test(tool) || tool.startsWith("vmark_")).map((use) => use.tool_use_id);
     const held = id === this.#conversation ? [...this.#held] : null;
     this.#conversation = id;
     this.screen.background = /^(light|dark)/.exec(theme)?.[0] ?? null;
