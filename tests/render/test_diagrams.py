@@ -5,16 +5,18 @@ import re
 import subprocess
 import sys
 import time
+from collections import Counter
 from xml.etree import ElementTree
 
 import pytest
 from rigs.cards import card_of, codes
-from rigs.diagrams import DIAGRAMS, UNREADABLE, graph_source, wide_source
+from rigs.diagrams import DIAGRAMS, EVERYDAY, UNREADABLE, graph_source, wide_source
 from rigs.gallery import card, texts
 from rigs.pace import unhurried
 
 from cuecard import diagrams
 from cuecard.card import ProgrammedCard
+from cuecard.diagrams.cells import draw_cells
 from cuecard.nodes import node
 from cuecard.render.html import HtmlViewer, export_html
 from cuecard.render.svg.palette import DARK, in_colors
@@ -88,12 +90,94 @@ def test_a_graph_that_is_too_wide_across_runs_down():
     assert "".join(texts(chain, width=40)).count("▼") == 8
 
 
+def drawing(source, width, height):
+    cells = diagrams.as_cells(source, width, height, wait=True)
+    return ["".join(text for text, _ in line) for line in cells.lines]
+
+
+@pytest.mark.parametrize("source", EVERYDAY, ids=lambda source: source[:30])
+def test_an_everyday_diagram_fits_a_small_terminal_with_all_its_words(source):
+    roomy, thin = drawing(source, 200, None), drawing(source, 76, 10)
+    assert len(thin) <= 20 and max(map(cell_width, thin)) <= 76
+    words = [Counter(re.findall(r"\w\w+|[0-9*]", " ".join(lines))) for lines in (roomy, thin)]
+    assert words[0] == words[1]
+    assert drawing(source, 200, 100) == roomy
+
+
+STEPS = {"u": (-1, 0), "d": (1, 0), "l": (0, -1), "r": (0, 1)}
+BACK = dict(zip("udlr", "durl", strict=True))
+WAYS = {"│": "ud", "─": "lr", "╭": "dr", "╮": "dl", "╰": "ur", "╯": "ul", "├": "udr", "┤": "udl", "┬": "dlr"}
+WAYS |= {"┴": "ulr", "┼": "udlr"}
+HEADS = {"▼": "d", "▲": "u", "►": "r", "◄": "l"}
+
+
+def traced(cells):
+    """The arrows that someone can follow with a finger, between boxes that are called `Step N`."""
+    grid, boxes = {}, {}
+    for y, line in enumerate(cells.lines):
+        glyphs = [(glyph, role) for text, role in line for glyph in text]
+        grid |= {(y, x): glyph for x, (glyph, role) in enumerate(glyphs) if role in ("edge", "arrow")}
+        text = "".join(glyph if role in ("node", "label") else " " for glyph, role in glyphs)
+        for box in re.finditer(r"([\[┌└│├┤]) *(Step \d+|n0)? *[\]┐┘│├┤]", text):
+            above = boxes.get((y - 1, box.start())) if box[1] not in "[┌" else None
+            names = [] if above is None else above
+            names += filter(None, [box[2]])
+            boxes |= {(y, x): names for x in range(*box.span())}
+
+    def step(place, way):
+        return place[0] + STEPS[way][0], place[1] + STEPS[way][1]
+
+    for head, glyph in grid.items():
+        if glyph in HEADS:
+            (end,) = boxes[step(head, HEADS[glyph])]
+            todo, seen = [(head, way) for way in "udlr" if way != HEADS[glyph]], set()
+            while todo:
+                place, way = todo.pop()
+                to = step(place, way)
+                if to in boxes and (place != head or way == BACK[HEADS[glyph]]):
+                    yield boxes[to][0], end
+                elif (to, way) not in seen and BACK[way] in (ways := WAYS.get(grid.get(to), "")):
+                    seen.add((to, way))
+                    todo += [(to, on) for on in ways if on != BACK[way]]
+
+
+@pytest.mark.parametrize("direction", ["TD", "LR", "BT", "RL"])
+def test_every_arrow_of_a_thin_diagram_still_joins_its_boxes(direction):
+    for seed in range(25):
+        source = graph_source(4 + seed % 10, seed % 5, 4, seed).replace("TD", direction)
+        name = {"0": "n0"}.get
+        edges = {(name(a, f"Step {a}"), f"Step {b}") for a, b in re.findall(r"n(\d+) --> n(\d+)", source)}
+        cells = diagrams.Cells(*draw_cells(source, {"gap": 3, "padding_x": 2, "thin": True}))
+        assert edges <= set(traced(cells)), source
+
+
+def test_a_card_opens_at_the_top_of_a_tall_diagram_and_says_how_to_go_on():
+    chain = "flowchart TD\n" + " --> ".join(f"stage{at}" for at in range(20))
+    diagrams.as_cells(chain, 76, 10, wait=True)
+    shown = card_of(
+        f'root = Surface([Mermaid({json.dumps(chain)}), Choice("way", "Which?", ["One", "Two"])])'
+    )
+    viewer = Viewer(shown, clock=unhurried())
+
+    def frame():
+        return "\n".join(line.text for line in viewer.draw(80, 18).lines)
+
+    viewer.enter()
+    assert "[ stage0 ]" in frame() and "↑↓ scroll" in frame() and "tab to operate" in frame()
+    viewer.key("down")
+    assert "stage0" not in frame() and "stage1 " in frame()
+    viewer.key("tab")
+    assert "Which?" in frame() and "shift+↑↓ scroll" in frame()
+    for _ in range(3):
+        viewer.key("shift+pageup")
+    assert "stage0" in frame()
+
+
 @pytest.mark.parametrize("name", ["", ', "notes"'])
 def test_a_wide_diagram_scrolls_sideways(name):
-    assert diagrams.as_cells(wide_source(12), 56, wait=True).width > 56
-    viewer = Viewer(
-        card_of(program(wide_source(12), fenced=True).replace(")])", f"{name})])")), clock=unhurried()
-    )
+    source = "sequenceDiagram\n" + "\n".join(f"participant leaf{at}" for at in range(12))
+    assert diagrams.as_cells(source, 56, 120, wait=True).width > 56
+    viewer = Viewer(card_of(program(source, fenced=True).replace(")])", f"{name})])")), clock=unhurried())
     assert "alt+g to" in screen(viewer)
     viewer.enter()
     seen = set()
@@ -127,7 +211,7 @@ def test_a_slow_diagram_holds_up_neither_its_card_nor_another(monkeypatch):
         assert "Drawing the diagram" in str(native.tree()) and native.interval
         assert "quick" in screen(Viewer(card_of(program("flowchart LR\n quick --> one"))))
     assert "Step 59" in plain_text(slow.tree(), 56)
-    assert diagrams.as_cells(source, 56, wait=True).lines
+    assert all(diagrams.as_cells(source, 56, height, wait=True).lines for height in (None, 120))
     assert "Step" in screen(viewer) and not viewer.draw(60).interval
     assert document(slow)["blobs"]
     assert "image" in str(native.tree()) and not native.interval

@@ -1,6 +1,10 @@
 """Mermaid sources: one of each kind with words that its drawing must hold, and awkward ones."""
 
 import random
+from pathlib import Path
+
+EVERYDAY = (Path(__file__).parent / "everyday.mmd").read_text().strip().split("\n\n")
+"""Twelve of the size that models write."""
 
 DIAGRAMS = {
     "flowchart": (

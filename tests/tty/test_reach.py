@@ -82,7 +82,7 @@ def test_focus_starts_at_the_question_below_a_short_table():
 def test_a_control_that_is_out_of_view_is_shown_before_it_acts():
     person = Operator(committed(f'root = Surface([{LONG}, Toggle("t", "Switch")])'))
     person.viewer.retire()
-    person.viewer.enter(reveal=False)
+    person.viewer.enter()
     assert "space" not in person.look()
     assert "line 0" not in person.keys("down", "down")
     assert "Switch" in person.keys("space") and person.card.state == {"t": False}

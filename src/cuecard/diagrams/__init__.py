@@ -18,15 +18,13 @@ from typing import Any, NamedTuple
 from cuecard.child import MOST_MEMORY, Child, ChildError, OverdueError
 
 SOURCE_LIMIT = 50_000
-_QUICK_SECONDS, _SLOW_SECONDS, _FITTING_SECONDS = 0.25, 3.0, 0.05
+_QUICK_SECONDS, _SLOW_SECONDS, _FITTING_SECONDS = 0.25, 3.0, 0.25
 _REMEMBERED = 256
 _ACROSS = re.compile(r"^(\s*(?:flowchart|graph|direction)\s+)(?:LR|RL)\b", re.MULTILINE)
-_SPACINGS = (
-    {"gap": 3, "padding_x": 2},
-    {"gap": 1, "padding_x": 2},
-    {"gap": 1, "padding_x": 2, "max_label_width": 18},
-    {"gap": 1, "padding_x": 0, "max_label_width": 10},
-)
+_DOWN = re.compile(r"^(\s*(?:flowchart|graph|direction))(?:[ \t]+(?:TB|TD|BT)\b|(?=[ \t]*$))", re.MULTILINE)
+_UNDIRECTED = re.compile(r"^\s*(?:state|class|er)Diagram\S*", re.MULTILINE)
+_ROOMY, _CLOSE = {"gap": 3, "padding_x": 2}, {"gap": 1, "padding_x": 2}
+_WRAPPED, _CRUSHED = _CLOSE | {"max_label_width": 18}, {"gap": 1, "padding_x": 0, "max_label_width": 10}
 
 _Request = tuple[str, tuple[tuple[str, int], ...] | None]
 """A source, and the options for its cells, or none for its picture."""
@@ -65,33 +63,54 @@ def as_picture(source: str, *, wait: bool = False) -> Picture | Refusal | None:
     return Picture(*found) if isinstance(found, list) else found
 
 
-def as_cells(source: str, width: int, *, wait: bool = False, ascii: bool = False) -> Cells | Refusal | None:
-    """The diagram within `width`, if smaller gaps, running down the page or wrapped labels bring it there.
+def as_cells(
+    source: str, width: int, height: int | None = None, *, wait: bool = False, ascii: bool = False
+) -> Cells | Refusal | None:
+    """The first form of the diagram that fits, or else the shortest that is within `width`.
 
-    No drawing depends on the width, so a terminal that is resized finds them made.
+    No drawing depends on the room, so a terminal that is resized finds them made.
     """
     # The library for cells draws something for any text, so the other one judges the source.
     if isinstance(verdict := as_picture(source), Refusal) and verdict.unreadable:
         return verdict
-    downwards = _ACROSS.sub(r"\1TB", source)
     tried: list[Cells] = []
     began = 0.0
-    for text, spacing in (
-        (source, _SPACINGS[0]),
-        (source, _SPACINGS[1]),
-        *((downwards, one) for one in _SPACINGS),
-    ):
+    *forms, crushed = _forms(source, thin=height is not None)
+    for text, spacing in (*forms, crushed):
+        if len(tried) == len(forms) and any(cells.width <= width for cells in tried):
+            break
         found = _ask((text, (*spacing.items(), ("use_ascii", ascii))), wait)
         if not isinstance(found, list):
             return found
         began = began or time.monotonic()
-        tried.append(Cells(*found))
-        if tried[-1].width <= width:
-            return tried[-1]
+        tried.append(cells := Cells(*found))
+        if cells.width <= width and (height is None or len(cells.lines) <= height):
+            return cells
         if not wait and time.monotonic() - began > _FITTING_SECONDS:
             return None  # The next call finds these made, and goes on.
+    if within := [cells for cells in tried if cells.width <= width]:
+        return min(within, key=lambda cells: len(cells.lines))
     # It will have to scroll, so it need not be crushed as well.
     return min(tried[:-1], key=lambda cells: cells.width)
+
+
+def _forms(source: str, thin: bool) -> list[tuple[str, dict[str, int]]]:
+    """From the roomiest to the most cramped, and as it is written before it is turned."""
+    down = _ACROSS.sub(r"\1TB", source)
+    if not thin:
+        return [
+            (source, _ROOMY),
+            (source, _CLOSE),
+            *((down, one) for one in (_ROOMY, _CLOSE, _WRAPPED, _CRUSHED)),
+        ]
+    turned = down if down != source else _run_across(source)
+    thins = [(text, one | {"thin": True}) for one in (_ROOMY, _CLOSE, _WRAPPED) for text in (source, turned)]
+    return [(source, _ROOMY), (source, _CLOSE), *thins, (down, _CRUSHED | {"thin": True})]
+
+
+def _run_across(source: str) -> str:
+    across = _DOWN.sub(r"\1 LR", source, count=1)
+    return across if across != source else _UNDIRECTED.sub(r"\g<0>\ndirection LR", source, count=1)
 
 
 def problems_in(sources: Iterable[str]) -> Iterator[str]:

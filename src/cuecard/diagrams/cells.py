@@ -8,15 +8,24 @@ from typing import Any
 import termaid
 from termaid.utils import max_line_width
 
+from cuecard.diagrams.thin import thinned
+
 _GRAPH = re.compile(r"^\s*(?:flowchart|graph|stateDiagram)", re.MULTILINE)
+_BOXED = re.compile(r"^\s*(?:flowchart|graph|(?:state|class|er|(sequence))Diagram)", re.MULTILINE)
+_ACTOR = re.compile(r"^(\s*(?:create\s+)?)actor\b", re.MULTILINE)
 
 
 def draw_cells(source: str, options: dict[str, Any]) -> list[Any]:
     """The fields of a `Cells`."""
     if termaid.type_problem(source):
         raise NotImplementedError("a terminal cannot draw this kind; a browser can")
+    boxed = _BOXED.search(source) if options.pop("thin", False) else None
+    if boxed and boxed[1]:
+        source = _ACTOR.sub(r"\1participant", source)  # A stick figure takes five rows.
     styled = termaid.render_styled(source, **options)
     lines = [[(chunk["text"], chunk["style"]) for chunk in line] for line in styled["lines"]]
+    if boxed and lines:
+        lines = thinned(lines, timed=bool(boxed[1]))
     texts = ["".join(text for text, _ in line).rstrip() for line in lines]
     used = [at for at, text in enumerate(texts) if text]
     if not used:

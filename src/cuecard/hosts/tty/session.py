@@ -108,7 +108,7 @@ class Session:
     ) -> Outcome:
         self._deadline, self._greeting = Deadline(timeout, time.monotonic()), greeting
         self._feed = None if chunks is None else Feed(chunks, self._console.wake)
-        self._viewer.enter(reveal=False)
+        self._viewer.enter()
         keep = False
         with ExitStack() as cleanup:
             cleanup.callback(self._attachment.close)

@@ -27,7 +27,7 @@ def draw_mermaid(job: Job) -> Block:
 
 
 def diagram_block(job: Job, source: str, width: int) -> Block:
-    drawn = as_cells(source, width, wait=not job.painter.operated)
+    drawn = as_cells(source, width, job.painter.diagram_rows, wait=not job.painter.operated)
     if drawn is None:
         job.now()  # Has it drawn again.
         return Lines(wrap(WAITING, width, "muted"))

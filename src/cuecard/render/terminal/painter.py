@@ -138,7 +138,7 @@ class Painter:
         """The most rows that the whole card is given, if there is a limit."""
         self.full = False
         """Whether those rows are the whole screen."""
-        self.pictured = False
+        self.pictured = self.has_diagram = False
         self.state = ViewState()
         self.phase = Phase.LIVE
         self.moving: set[str] = set()
@@ -171,6 +171,12 @@ class Painter:
         most = self.rows if self.full else max(_PICTURE_ROWS, self.rows * 3 // 5)
         return max(_ROUND_A_FIGURE, min(most, self.rows - _ROUND_A_FIGURE))
 
+    @property
+    def diagram_rows(self) -> int | None:
+        """The rows past which a diagram is drawn thin, so that a question below it is in view too."""
+        self.has_diagram = True
+        return self.rows and self.rows * 3 // 5
+
     def draw(self, branch: Branch, width: int, state: ViewState | None = None) -> Block:
         """The drawing of a branch, good until the tree next changes. The root's is the card's body."""
         self._prepare(state or ViewState())
@@ -185,9 +191,8 @@ class Painter:
 
     def _prepare(self, state: ViewState) -> None:
         self.phase = phase_of(self.tree.root.props)
-        if self._setting != (
-            setting := (self.theme, self.phase, self.tallest, self.pictured and self.picture_rows)
-        ):
+        rows = (self.tallest, self.pictured and self.picture_rows, self.has_diagram and self.diagram_rows)
+        if self._setting != (setting := (self.theme, self.phase, rows)):
             self._setting, self.era = setting, object()
         self._adopt(state)
 

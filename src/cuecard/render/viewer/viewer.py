@@ -104,10 +104,10 @@ class Viewer(BaseViewer):
 
     # Input
 
-    def enter(self, reveal: bool = True) -> None:
-        """Focus the first control. Without `reveal`, the card stays scrolled as it is until a key comes."""
+    def enter(self) -> None:
+        """Focus the first control. The card stays scrolled as it is, so that it is read from its top."""
         super().enter()
-        self._follows, self._clicked, self._unseen = reveal, False, False
+        self._follows = self._clicked = self._unseen = False
 
     def retire(self) -> None:
         super().retire()
@@ -178,7 +178,7 @@ class Viewer(BaseViewer):
         controller = self._operated()
         if hit is None or hit.type == "hint":
             if not self.focused:
-                self.enter(reveal=False)
+                self.enter()
             elif hit:
                 with suppress(ValueError):
                     return self._click_key(key_name(hit.value), pointer)
@@ -415,8 +415,10 @@ class Viewer(BaseViewer):
         more = styled(f"↓ {below:,} more", "muted") if below and not controller.asking else BLANK
         if self.focused:
             own = [] if self._unseen or controller.lists_keys else control_hints(controller)
-            hints = [*own, *self._viewing_hints()]
-            return border.keys(hints, card_hints(controller, self.leaving), more, min(len(own), _FIRST_HINTS))
+            hints, kept = [*own, *self._viewing_hints()], card_hints(controller, self.leaving)
+            if self._unseen and not controller.lists_keys:
+                kept = [("tab", "to operate"), *kept[-1:]]
+            return border.keys(hints, kept, more, min(len(own), _FIRST_HINTS))
         operable = not self._is_preview and controller.ring.controls
         if self.invite and (operable or window.hidden or self._pans()):
             return border.keys([], [(self.invite, "to operate" if operable else "to scroll")], more)
