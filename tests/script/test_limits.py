@@ -37,7 +37,7 @@ BAD = {
     "many small objects": ("const a = []; for (;;) a.push({a: new Array(30).fill(0)})", "limit of"),
     "recursion": ("(function f() { f() })()", "call stack"),
     "tree that holds itself": ("const c = []; c.push(extra = col(c))", "holds itself"),
-    "state that holds itself": ("state.self = state", "holds itself"),
+    "state that is too deep": ("for (let i = 0; i < 70; i++) state.chain = [state.chain]", "nested past"),
     "deep tree": ("for (let i = 0; i < 100; i++) extra = col([extra])", "limit of 64"),
     "tree too deep to encode": ("for (let i = 0; i < 5000; i++) extra = col([extra])", "limit of 64"),
     "deep data": (

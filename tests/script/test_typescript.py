@@ -6,7 +6,7 @@ import pytest
 from rigs import toolchain
 
 from cuecard.script import Kernel
-from cuecard.script.typescript import strip_types
+from cuecard.script.typescript import translate
 
 
 def value_of(program):
@@ -108,11 +108,11 @@ PROGRAMS = {
 def test_typescript_runs_with_its_lines_in_place(name):
     program, expected = PROGRAMS[name]
     assert value_of(program) == expected
-    assert strip_types(program).count("\n") == program.count("\n")
+    assert translate(program)[0].count("\n") == program.count("\n")
 
 
 def test_blanking_keeps_columns():
-    stripped = strip_types("const é: Map<'ü', 1> = f<1>(x!)")
+    stripped = translate("const é: Map<'ü', 1> = f<1>(x!)")[0]
     assert stripped == "const é              = f   (x )"
     assert _quickjs.Context().eval(f"const f = a => a, x = 4; {stripped}; é") == 4
 

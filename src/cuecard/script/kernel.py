@@ -12,6 +12,7 @@ import orjson
 
 from cuecard.child import ChildError, OverdueError
 from cuecard.language.limits import NESTING, PROGRAM_CHARS
+from cuecard.language.problems import WARNING
 from cuecard.nodes import Props
 from cuecard.script import components
 from cuecard.script.builders import BUILDERS
@@ -90,7 +91,7 @@ class Kernel(Script):
             "builders": global_names(),
             "seed": self._seed,
             "revised": saved.pop("revised", False),
-            "saved": {"kept": [], **saved} if saved else None,
+            "saved": saved or None,
         }
         return self._answer(self._worker.load(self._card, _encode(request)))
 
@@ -106,7 +107,9 @@ class Kernel(Script):
                 "posts": list(posts),
             } as answer:
                 saved.update(seed=self._seed, css=str(saved.get("css", self.memory.get("css", ""))))
-                keys = answer.get("keys")
+                keys, losses = answer.get("keys"), answer.get("losses")
+                for loss in losses if type(losses) is list else ():
+                    self.report("unsaved", str(loss)[:400], WARNING)
                 return Answer(
                     answer.get("tree"), [*map(str, posts)], saved, keys if keys is None else bool(keys)
                 )

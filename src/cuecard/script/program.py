@@ -85,8 +85,8 @@ class Script:
     def problems(self) -> list[Problem]:
         return self._composer.problems
 
-    def report(self, code: str, message: str) -> None:
-        self._composer.report(code, message)
+    def report(self, code: str, message: str, severity: str = ERROR) -> None:
+        self._composer.report(code, message, severity)
 
     def start(self, source: str, saved: Props | None = None) -> Description:
         """Run a program from its top: a new version of this one, or with `saved` one that ran before."""
@@ -94,7 +94,10 @@ class Script:
         if saved is not None:
             self.memory = saved["memory"]
         elif self.memory:
-            self.memory = {"state": self.state, "seed": self.memory.get("seed"), "revised": True}
+            self.memory = {name: self.memory.get(name) for name in ("notes", "seed")} | {
+                "state": self.state,
+                "revised": True,
+            }
         self.source, self._tree = source, None
         self._composer = Composer()
         self._composer.restyle(self.memory.get("css", ""))

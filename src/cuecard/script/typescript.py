@@ -11,6 +11,8 @@ from collections.abc import Callable
 import tree_sitter_typescript
 from tree_sitter import Language, Node, Parser
 
+from cuecard.script.members import class_hooks, top_names
+
 _PARSER = Parser(Language(tree_sitter_typescript.language_typescript()))
 
 _TYPES = frozenset(
@@ -53,8 +55,8 @@ class UnsupportedError(Exception):
         self.line = node.start_point[0] + 1
 
 
-def strip_types(source: str) -> str:
-    """The program as JavaScript. Faults of syntax are left in, for the engine to report."""
+def translate(source: str) -> tuple[str, list[str]]:
+    """The program as JavaScript, and the names at its top. The engine reports any faults of syntax."""
     return _Stripper(source.encode(errors="replace")).run()
 
 
@@ -99,9 +101,10 @@ class _Stripper:
             "lexical_declaration": self._variables,
             "variable_declaration": self._variables,
             "public_field_definition": self._field,
+            "class_body": self._class,
         }
 
-    def run(self) -> str:
+    def run(self) -> tuple[str, list[str]]:
         tree = _PARSER.parse(_MEMBER_IN.sub(b"_n", self.source))
         stack = [tree.root_node]
         while stack:
@@ -117,7 +120,7 @@ class _Stripper:
                     if child.type in _MARKS[kind]:
                         self._blank(child)
                 stack.extend(children)
-        return self._edited()
+        return self._edited(), top_names(tree.root_node)
 
     def _edited(self) -> str:
         """Of two insertions at one place, the later was made for the inner node, and so goes first."""
@@ -179,6 +182,11 @@ class _Stripper:
                 gone = range(part.start_byte, following.start_byte)
                 children = [child for child in children if child.start_byte not in gone]
         return children
+
+    def _class(self, node: Node) -> list[Node]:
+        for at, text in class_hooks(node):
+            self._insert(at, text)
+        return node.children
 
     def _field(self, node: Node) -> list[Node]:
         if any(child.type in ("declare", "abstract") for child in node.children):

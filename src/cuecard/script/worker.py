@@ -16,13 +16,15 @@ import _quickjs  # type: ignore[import-not-found]
 
 from cuecard.child import end_after, serve
 from cuecard.script.limits import ANSWER_LIMIT, MEMORY_LIMIT, TIME_LIMIT, TOO_SLOW
-from cuecard.script.typescript import UnsupportedError, strip_types
+from cuecard.script.typescript import UnsupportedError, translate
 
 _PRELUDE = "\n".join(
     (Path(__file__).parent / "js" / name).read_text(encoding="utf-8")
-    for name in ("library.js", "state.js", "prelude.js")
+    for name in ("library.js", "objects.js", "state.js", "prelude.js")
 )
 _PLACE = re.compile(r"<input>:(\d+):(\d+)")
+# Looking for getters in every object is dear, so it is done only if the program may have one.
+_ACCESSOR = re.compile(r"\b[gs]et\s+[^\s(]+\s*\(|definePropert")
 # The engine's own 1 MB ends a recursion at 1,400 calls, which a flood fill reaches. This matches Node.
 _STACK = 8 << 20
 # Some native loops ignore the engine's time limit, so the process has one too.
@@ -43,19 +45,23 @@ class _Sandbox:
 
     def load(self, request: dict[str, Any]) -> str:
         end_after(2 * _BACKSTOP)
-        program = strip_types(request.pop("source")).replace("\0", "\\x00")
+        program, request["variables"] = translate(request.pop("source"))
+        program, request["accessors"] = program.replace("\0", "\\x00"), bool(_ACCESSOR.search(program))
         self.context.set_time_limit(TIME_LIMIT)
         # As a function's body it may await, and may name its own `row` or `list`. It hands back a way to
-        # find its classes, for the objects in a saved state. Its lines are one lower for the wrapping.
-        main = self.context.eval(f"(async function () {{\n{program}\n;return name => eval(name)}})")
+        # reach its variables, which are saved with its state. Its lines are one lower for the wrapping.
+        main = self.context.eval(f"(async function () {{\n{program}\n;return __code => eval(__code)}})")
         end_after(_BACKSTOP)
         return self.run(json.dumps(request), main)
 
     def run(self, request: str, main: object = None) -> str:
         context, deadline = self.context, time.process_time() + TIME_LIMIT
         context.set_time_limit(TIME_LIMIT)
-        answer = self.step(request, main)
+        answer, renewals = self.step(request, main), 1 if main is None else 2
         while (waiting := context.execute_pending_job()) or not isinstance(answer, str):
+            if answer is True and renewals:
+                answer, renewals, deadline = None, renewals - 1, time.process_time() + TIME_LIMIT
+                end_after(_BACKSTOP)
             left = deadline - time.process_time()
             if left <= 0:
                 raise _LostError(TOO_SLOW)

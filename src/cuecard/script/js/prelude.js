@@ -1,11 +1,13 @@
 // What a script sees, and one step of its life. Builders only record their arguments: Python checks them.
 (() => {
   const { parse, stringify } = JSON;
-  const { encode, decode, refill, rollBack, isObject } = __state;
+  const { begin, save, rollBack, restore } = __state;
   const state = {}, stalled = {};
+  // Yielded before the state is walked, which is not the script's work and so gets time of its own.
+  const RENEW = true;
   // Everything but `state` that a failed event takes back and a restart puts back.
   let held = { random: 0, every: 0, css: "" };
-  let mounted, posts, running, traces, sentCss, made, good;
+  let mounted, posts, running, traces, sentCss, good;
 
   // These would vanish from the tree without a word.
   for (const type of [Function, Promise]) {
@@ -22,7 +24,13 @@
 
   Object.defineProperty(globalThis, "state", {
     get: () => state,
-    set(value) { refill(state, { ...value }); },
+    set(value) {
+      const fields = Object.getOwnPropertyDescriptors(Object(value));
+      for (const name of Object.keys(state)) delete state[name];
+      for (const name in fields) {
+        Object.defineProperty(state, name, { ...fields[name], configurable: true, ..."value" in fields[name] && { writable: true } });
+      }
+    },
   });
 
   function expect(sound, message) {
@@ -73,20 +81,23 @@
     return { $, a, at: place(new Error().stack).line };
   }
 
-  async function load(request, main) {
+  function* load(request, main) {
     for (const $ of request.builders) globalThis[$] = (...a) => traces ? traced($, a) : { $, a };
     [held.random, traces] = [request.seed, 2000];
-    const findClass = await main() ?? (name => globalThis[name]);
+    const evaluate = yield* settled(main()), variables = {};
     expect(mounted, "the program never called ui.mount({describe})");
-    made = Object.entries(state).filter(([, value]) => isObject(value));
+    for (const name of request.variables) {
+      try {
+        const access = evaluate(`[() => ${name}, (__box, __value) => ${name} = __value]`);
+        access[0]();
+        variables[name] = access;
+      } catch { /* The program returned before it got there. */ }
+    }
+    yield RENEW;
+    begin(state, variables, request.accessors);
     if (!request.saved) return;
-    const { state: data, kept, ...rest } = request.saved;
-    const saved = decode(data, findClass);
-    // The program may hold an object that it put in `state`, so one that was never replaced is refilled.
-    for (const [name, value] of made) if (kept.includes(name)) saved[name] = refill(value, saved[name]);
-    for (const name in state) if (request.revised || typeof state[name] === "function") saved[name] ??= state[name];
-    refill(state, saved);
-    if (!request.revised) held = { ...held, ...rest };
+    restore(state, request.saved, request.revised);
+    if (!request.revised) for (const name in held) held[name] = request.saved[name] ?? held[name];
   }
 
   function* settled(value) {
@@ -101,18 +112,18 @@
   function* step(request, main) {
     posts = [];
     try {
-      if (main) yield* settled(load(request, main));
+      if (main) yield* load(request, main);
       Object.assign(state, request.set);
       const handled = request.event && mounted.onEvent?.(request.event);
       if (handled instanceof Promise) yield* settled(handled);
       else yield;
       const described = mounted.describe();
       const tree = described instanceof Promise ? yield* settled(described) : described;
-      const undo = [];
-      const kept = made.filter(([name, value]) => state[name] === value).map(([name]) => name);
-      const saved = { state: encode(state, undo), kept, random: held.random, every: held.every };
+      yield RENEW;
+      const { saved, undo, losses } = save(state);
+      [saved.random, saved.every] = [held.random, held.every];
       if (held.css !== sentCss) saved.css = held.css;
-      const answer = stringify({ tree, saved, posts, keys: mounted.keys });
+      const answer = stringify({ tree, saved, posts, losses, keys: mounted.keys });
       good = { undo, held: { ...held } };
       sentCss = held.css;
       return String(answer);
