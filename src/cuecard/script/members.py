@@ -41,7 +41,9 @@ def class_hooks(body: Node) -> Iterator[tuple[int, str]]:
     """Text to insert, by place, so that `js/objects.js` can read an instance and make an empty one."""
     if body.has_error or body.parent is None:
         return
-    hidden, statics, methods = [], [], []
+    hidden: list[str] = []
+    statics: list[str] = []
+    methods: list[str] = []
     for member in body.named_children:
         name, value = _text(member.child_by_field_name("name")), member.child_by_field_name("value")
         marks = {child.type for child in member.children}
