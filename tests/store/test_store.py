@@ -15,7 +15,7 @@ import pytest
 from cuecard.cli import main
 from cuecard.sources.built_in import kept
 from cuecard.sources.scratch import scratch_folder
-from cuecard.store import Contents, Message, Outdated, Record, Store, Unwritable, new_id
+from cuecard.store import Contents, Message, Outdated, Record, Store, Unwritable, connection, new_id
 from cuecard.store.snapshots import Snapshots
 
 
@@ -196,22 +196,50 @@ print(json.dumps([store.load(store.record(sys.argv[2]))[1].state, store.trouble]
     assert "Cards are not being saved" in trouble and found == "kept"
 
 
-def test_past_the_limit_the_snapshot_of_a_card_in_use_is_the_last_to_go(store):
-    store.snapshots.limit = 350
+def test_past_the_limit_only_the_snapshots_of_replaced_versions_go(store, capsys, monkeypatch):
+    store.snapshots.limit = 450
 
     def card(call, age, **more):
         digest = store.snapshots.put(call.encode().ljust(100))
         os.utime(store.snapshots.folder / digest, (age, age))
-        return store.save(record(call, **more), Contents("", "", frozenset([digest]))), digest
+        store.save(record(call, **more), Contents("", "", frozenset([digest])))
+        return digest
 
-    review, worked_on = card("review", 1)
-    store.save(review, Contents("", "a comment", frozenset([worked_on])))
-    _, untouched = card("untouched", 2)
-    _, replaced = card("first", 3, surface="ui_a")
-    _, newest = card("second", 4, surface="ui_a")
-    assert set(store.snapshots.names()) == {worked_on, untouched, newest} and replaced
-    _, last = card("last", 10**9)
-    assert set(store.snapshots.names()) == {worked_on, newest, last}
+    oldest = card("review", 1)
+    _, *versions = (card(f"version {at}", at * 10**8, surface="ui_a") for at in range(4))
+    assert set(store.snapshots.names()) == {oldest, *versions}
+    others = [card(f"other {at}", 2) for at in range(9)]
+    assert set(store.snapshots.names()) == {oldest, versions[-1], *others}
+
+    arriving = Snapshots(lambda: store.snapshots.folder).put(b"another process is about to save its card")
+    card("last", 2)
+    assert arriving in store.snapshots.names()
+    monkeypatch.setattr(Snapshots, "size", lambda _: 600 << 20)
+    assert main(["list"]) == 0 and "Copies of files take 600 MB" in capsys.readouterr().out
+
+
+def test_no_other_process_can_write_during_a_checkpoint(store, monkeypatch):
+    saved, file = store.save(record(), Contents("", "")), store.folder / "cards.sqlite"
+    execute, refusals = connection._Connection.execute, []
+
+    def watched(self, query, *values):
+        if "wal_checkpoint" in query:
+            with pytest.raises(sqlite3.OperationalError, match="locked") as refusal:
+                other.execute("BEGIN IMMEDIATE")
+            refusals.append(refusal)
+        return execute(self, query, *values)
+
+    monkeypatch.setattr(connection._Connection, "execute", watched)
+    with closing(sqlite3.connect(file, 0, isolation_level=None)) as other:
+        for at in range(60):
+            before = len(refusals), file.stat().st_mtime_ns
+            saved = store.save(saved, Contents("", f"secret {at:03}" * 30_000))
+            assert len(refusals) > before[0] or file.stat().st_mtime_ns == before[1]
+            assert connection.log_size(file) < connection.LONGEST_LOG + 10**6
+        assert 3 <= len(refusals) <= 12
+        store.forget([saved])
+        assert not any(b"secret" in path.read_bytes() for path in store.folder.iterdir())
+        assert other.execute("PRAGMA integrity_check").fetchall() == [("ok",)]
 
 
 def test_a_changed_snapshot_counts_as_gone_until_it_is_put_again(tmp_path):

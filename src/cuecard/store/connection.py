@@ -12,6 +12,8 @@ from urllib.parse import quote
 
 FORMAT = 1
 _APPLICATION = int.from_bytes(b"CueC")
+LONGEST_LOG = 4 << 20
+"""The bytes of write-ahead log past which it is due for a `checkpoint`."""
 
 # A program has its own table, so that saving a key press does not write it again.
 _SCHEMA = f"""
@@ -60,6 +62,43 @@ def open_file(path: Path, patience: float) -> sqlite3.Connection:
         connection.close()
         raise
     return connection
+
+
+def checkpoint(connection: sqlite3.Connection, path: Path) -> None:
+    """Copy the log into the file, so that the next write begins the log anew.
+
+    Before 3.51.3, SQLite can lose commits if another process begins the log anew during a checkpoint (its
+    "WAL-reset bug"), and none of its modes is sure to keep writers out. So one connection holds the lock for
+    writing while a second does the copying.
+    """
+    with connection:
+        connection.execute("BEGIN IMMEDIATE")
+        # A disk with no room for the copy may still have some in the log.
+        with suppress(sqlite3.OperationalError), closing(_connect(f"{_uri(path)}?mode=rw", 0)) as copier:
+            copier.execute("PRAGMA wal_checkpoint(PASSIVE)").fetchall()
+
+
+def empty_log(connection: sqlite3.Connection, path: Path, patience: float) -> None:
+    """Leave nothing in the log of what has been deleted, unless other processes keep reading it."""
+    deadline = time.monotonic() + patience
+    connection.execute("PRAGMA journal_size_limit = 0").fetchall()
+    try:
+        while True:
+            checkpoint(connection, path)
+            connection.execute(f"PRAGMA application_id = {_APPLICATION}")  # A write of one page.
+            (page,) = connection.execute("PRAGMA page_size").fetchone()
+            if log_size(path) < 2 * page or time.monotonic() > deadline:
+                return
+            time.sleep(0.01)
+    finally:
+        connection.execute(f"PRAGMA journal_size_limit = {LONGEST_LOG}").fetchall()
+
+
+def log_size(path: Path) -> int:
+    try:
+        return os.stat(f"{path}-wal").st_size
+    except FileNotFoundError:
+        return 0
 
 
 def read_frozen(path: Path, query: str, values: tuple[object, ...]) -> list[Any]:
@@ -138,5 +177,8 @@ def _use_log(connection: sqlite3.Connection, patience: float) -> None:
     # Where SQLite can keep no log, only its default is safe from a power cut.
     if mode == "wal":
         connection.execute("PRAGMA synchronous = NORMAL")
+    # SQLite's own checkpoints run beside other processes' writes. That of the last to close does not.
+    connection.execute("PRAGMA wal_autocheckpoint = 0").fetchall()
+    connection.execute(f"PRAGMA journal_size_limit = {LONGEST_LOG}").fetchall()
     # The first read makes the log's file.
     connection.execute("PRAGMA user_version").fetchall()

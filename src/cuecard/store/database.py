@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import threading
 from collections.abc import Callable
+from contextlib import suppress
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, TypeVar
 
@@ -51,8 +52,11 @@ class Database:
 
     def write(self, job: Callable[[sqlite3.Connection], T]) -> T:
         """Run `job` as one transaction, or raise `Unwritable`."""
+        from cuecard.store.connection import LONGEST_LOG, checkpoint, log_size
 
         def transaction(connection: sqlite3.Connection) -> T:
+            if log_size(self.path) > LONGEST_LOG:
+                checkpoint(connection, self.path)
             with connection:
                 connection.execute("BEGIN IMMEDIATE")
                 changes = connection.total_changes
@@ -63,6 +67,12 @@ class Database:
             return result
 
         return self._attempt(transaction)
+
+    def empty_log(self) -> None:
+        from cuecard.store.connection import empty_log
+
+        with suppress(Unwritable):
+            self._attempt(lambda connection: empty_log(connection, self.path, self.patience))
 
     def insist(self, seconds: float) -> None:
         """Have the next writes wait for a lock again, since no later try will follow."""

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 import time
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable
 from contextlib import suppress
 from functools import cached_property
 from typing import TYPE_CHECKING
@@ -73,26 +73,29 @@ class Snapshots:
                 with suppress(OSError):
                     (self.folder / name).unlink()
 
-    def trim(self, worth: Callable[[], Mapping[str, int]]) -> None:
-        """Remove files until the rest fit: those of least `worth` first, and among them the old and large."""
+    def size(self) -> int:
+        return sum(status.st_size for status in self._statuses().values())
+
+    def trim(self, needed: Callable[[], Collection[str] | None]) -> None:
+        """Past the limit, remove files that are not `needed`, the old and large first."""
         if not self._grown:
             return
-        self._grown, now, files = False, time.time(), {}
-        for name in self.names():
-            with suppress(OSError):
-                status = os.stat(self.folder / name)
-                files[name] = status.st_size, max(now - status.st_mtime, 0.001)
-        excess = sum(size for size, _ in files.values()) - self.limit
-        worths = worth() if excess > 0 else {}
-
-        def order(name: str) -> tuple[int, float]:
-            size, age = files[name]
-            return worths.get(name, int(age < _NEW_FOR)), -size * age
-
-        for name in sorted(files, key=order) if excess > 0 else ():
+        self._grown, now, files = False, time.time(), self._statuses()
+        excess = sum(status.st_size for status in files.values()) - self.limit
+        if excess <= 0 or (kept := needed()) is None:
+            return
+        spare = [name for name in files if name not in kept and now - files[name].st_mtime > _NEW_FOR]
+        for name in sorted(spare, key=lambda name: files[name].st_size * (files[name].st_mtime - now)):
             if excess > 0:
                 self.remove([name])
-                excess -= files[name][0]
+                excess -= files[name].st_size
+
+    def _statuses(self) -> dict[str, os.stat_result]:
+        found = {}
+        for name in self.names():
+            with suppress(OSError):
+                found[name] = os.stat(self.folder / name)
+        return found
 
     def _read(self, digest: str) -> bytes | None:
         try:

@@ -46,11 +46,9 @@ class Contents(NamedTuple):
 _FIELDS = ", ".join(Record._fields)
 _CALL = "conversation = ? AND call = ?"
 _LAST_PATIENCE = 5.0
-# A snapshot is worth 0 to a replaced version, 1 to an open card, and 2 to one that has been worked on.
-_WORTH = """
-SELECT digest, max((position IN (SELECT max(position) FROM cards GROUP BY conversation, surface))
-    * (1 + (revision > 1)))
-FROM uses JOIN cards ON id = card GROUP BY digest"""
+_NEEDED = """
+SELECT DISTINCT digest FROM uses JOIN cards ON id = card
+WHERE position IN (SELECT max(position) FROM cards GROUP BY conversation, surface)"""
 
 
 def new_id() -> str:
@@ -166,7 +164,7 @@ class Store:
         saved, unused = self._database.write(write)
         self.outbox.posted(saved.id)
         self._discard(unused)
-        self.snapshots.trim(lambda: dict(self._database.read(_WORTH)))
+        self.snapshots.trim(self._needed)
         return saved
 
     def forget(self, records: Sequence[Record]) -> None:
@@ -186,7 +184,7 @@ class Store:
         self._discard(
             unused if self._database.read("SELECT 1 FROM cards LIMIT 1") else self.snapshots.names()
         )
-        self._database.read("PRAGMA wal_checkpoint(TRUNCATE)")
+        self._database.empty_log()
 
     def close(self) -> None:
         if self.is_behind:
@@ -198,6 +196,11 @@ class Store:
         # A card that waits to be saved may need what looks unused.
         if not self.owed and not self._database.trouble:
             self.snapshots.remove(digests)
+
+    def _needed(self) -> set[str] | None:
+        """The snapshots of each card's newest version, which may hold unsent work; `None` if unsure."""
+        needed = {digest for (digest,) in self._database.read(_NEEDED)}
+        return None if self.owed or self._database.trouble else needed
 
     def _select(self, condition: str, *values: object) -> list[Record]:
         query = f"SELECT {_FIELDS} FROM cards WHERE {condition} ORDER BY position"

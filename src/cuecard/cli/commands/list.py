@@ -36,4 +36,6 @@ def run(args: argparse.Namespace) -> int:
         else:
             about = clean(f"{record.title or 'Untitled'}  ({record.folder})")
             print(f"{record.id:10}{changed:%Y-%m-%d %H:%M}  {reply or '-':13}{about}")
+    if not args.json and (size := store.snapshots.size()) > store.snapshots.limit:
+        print(f"\nCopies of files take {size >> 20:,} MB. `cuecard forget --older-than DAYS` frees them.")
     return 0
