@@ -130,3 +130,21 @@ def test_unticking_the_museum_moves_the_lake_and_the_cost():
     (steps,) = (node for node in person.card.tree().walk() if node.kind == "steps")
     assert [(item["title"], item["detail"]) for item in steps.props["items"]] == [("Lake Ashi", "09:00")]
     assert "¥1,700" in person.screen
+
+
+def test_the_obvious_card_of_a_patch_or_a_text_replies_in_words(tmp_path):
+    (tmp_path / "x.patch").write_text("--- a/a.py\n+++ b/a.py\n@@ -1 +1 @@\n-old\n+new\n")
+    (tmp_path / "a.py").write_text("new\n")
+    replies = []
+    for name, keys, button in (
+        ("x.patch", ["n"], "Send review"),
+        ("a.py", ["c", *"why", "enter"], "Send comments"),
+    ):
+        card = Operator.of(obvious_program(tmp_path / name), reader=Files(tmp_path))
+        card.keys(*keys)
+        card.press(button)
+        replies += card.replies
+    assert replies == [
+        "My review of x.patch:\n\nRejected a.py:1-1\n```diff\n-old\n+new\n```\n\nHunks: 1 rejected.",
+        "My comments on a.py:\n\nLine 1\n```\nnew\n```\nwhy",
+    ]

@@ -17,7 +17,7 @@ _PROGRAMS = {
     "table": 'rows = read({path})\nroot = Surface([Data(rows, name="picked"), ' + _SEND + "])\n",
     "value": "value = read({path})\nroot = Surface([Data(value)])\n",
     "diff": 'hunks = read({path})\nroot = Surface([Diff(hunks, "review"), '
-    'Button("Send review", reply({review}, $review))])\n',
+    'Button("Send review", reply({review} + feedback($review)))])\n',
     "junit": "tests = read({path})\n"
     'worst = sort(tests, t => t.status == "failed" ? 0 : t.status == "flaky" ? 1 : 2)\n'
     "root = Surface([Data(worst, "
@@ -27,7 +27,7 @@ _PROGRAMS = {
     "log": "lines = read({path}, watch=true)\nroot = Surface([Log(lines)])\n",
     "picture": "root = Surface([Figure({path}, {name})])\n",
     "text": 'text = read({path})\nroot = Surface([Code(text, {language}, name="comments"), '
-    'Button("Send comments", reply({comments}, $comments), disabled=!count($comments))])\n',
+    'Button("Send comments", reply({comments} + feedback($comments)), disabled=!count($comments))])\n',
 }
 
 _quoted = partial(json.dumps, ensure_ascii=False)
@@ -41,8 +41,8 @@ def obvious_program(path: str | os.PathLike[str], format: str | None = None, nam
         "path": str(file),
         "name": name,
         "language": suffix[1:] or file.name,
-        "review": f"My review of {name}",
-        "comments": f"My comments on {name}",
+        "review": f"My review of {name}:\n\n",
+        "comments": f"My comments on {name}:\n\n",
         "picked": f"What I ticked in {name}",
     }
     quoted = {key: _quoted(text) for key, text in texts.items()}
