@@ -293,13 +293,14 @@ class McpPane(InTerminal, Mcp):
 
 class McpTab(InBrowser, Mcp):
     def __init__(self, folder):
-        self._desktop, self._servers = Desktop(folder), 0
+        self._desktop, self._servers, self._visited = Desktop(folder), 0, None
         super().__init__(folder, self._desktop.env)
         self.open_browser()
 
     def look(self, story):
         address = self._desktop.opened(self._servers)[-1]
-        if self.page.url != address:
+        if address != self._visited:
+            self._visited = address
             self.page.goto(address)
         self.see(f"{story}, version")
         self.enter()

@@ -56,7 +56,10 @@ def ended(process):
 
 def test_show_opens_a_browser_and_an_editor_and_prints_the_answer(start, context, tmp_path):
     process = start("-m", "cuecard", "show", "findings.genui", "--web")
-    tab = Visit(context, url := address(process))
+    url, argument = address(process), noted(tmp_path / "browser.txt")
+    assert url.split("/")[-2] not in argument
+    tab = Visit(context, argument)
+    assert tab.page.url == url
     tab.keys("Tab", "Home", "ArrowDown", "Space", "o")
     tab.button("Fix").hover()
     tab.settle()
@@ -64,7 +67,6 @@ def test_show_opens_a_browser_and_an_editor_and_prints_the_answer(start, context
     status, outcome = ended(process)
     assert (status, outcome["status"], outcome["reply"]) == (0, "answered", 'Fix\n["SQL injection"]')
     expect(tab.page.get_by_role("status")).to_have_text("Sent. You can close this tab.")
-    assert noted(tmp_path / "browser.txt") == url
     assert noted(tmp_path / "code.txt") == "--goto db.py:42"
 
 
@@ -127,6 +129,19 @@ def test_an_export_is_one_file_that_names_its_sources(start, context, tmp_path):
     expect(page.locator("script")).to_have_count(0)
     assert requests == [file.as_uri()]
     assert serious_findings(page) == []
+
+
+def test_an_export_holds_every_row_of_its_table_and_nothing_that_the_card_leaves_out(tmp_path):
+    rows = "".join(f"person{n}.,{'red' if n % 2 else 'blue'},pay{n}\n" for n in range(300))
+    (tmp_path / "staff.csv").write_text(f"name,team,salary\n{rows}")
+    code = (
+        'r = read("staff.csv")\nroot = Surface([Data(r, ["name", "team"]), Button("Go", reply(r[0].salary))])'
+    )
+    filtering = [word for key in ("/", *"red", "enter") for word in ("--key", key)]
+    command = [sys.executable, "-m", "cuecard", "render", "-", "--to", "html", *filtering]
+    html = subprocess.run(command, input=code, cwd=tmp_path, capture_output=True, text=True).stdout
+    assert set(re.findall(r"person(\d+)", html)) == {str(n) for n in range(1, 300, 2)}
+    assert "staff.csv" in html and not re.search(r"pay\d|salary", html)
 
 
 def test_the_example_app_mounts_cards_and_hears_the_reply(start, context):

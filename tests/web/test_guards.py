@@ -2,6 +2,8 @@
 
 import http.client
 import json
+import os
+from pathlib import Path
 from unittest.mock import ANY
 
 import pytest
@@ -47,6 +49,30 @@ def test_it_listens_on_loopback_and_its_page_may_load_nothing(host, board):
     assert response.status == 200
     assert response.headers["Content-Security-Policy"].startswith("default-src 'none'; script-src 'sha256-")
     assert response.headers["Referrer-Policy"] == "no-referrer"
+
+
+def test_a_ticket_leads_to_its_page_once_and_is_no_token(host, board):
+    ticket = host.app.ticket(board)
+    assert board.token not in ticket
+    assert fetch(host, ticket.removesuffix("once")).status == fetch(host, f"{board.path}once").status == 403
+    assert fetch(host, ticket, Host="site.invalid").status == 403
+    assert fetch(host, ticket).headers["Location"] == f"..{board.path}"
+    assert fetch(host, ticket).status == 403
+
+
+def test_another_user_cannot_spend_a_ticket(host, board, monkeypatch):
+    """The kernel's real table, with its owners changed."""
+
+    class Table:
+        def read_text(self):
+            rows = map(str.split, Path("/proc/net/tcp").read_text().splitlines())
+            return "\n".join(" ".join([*row[:7], str(os.getuid() + 1)]) for row in rows)
+
+    ticket = host.app.ticket(board)
+    with monkeypatch.context() as patch:
+        patch.setattr("cuecard.hosts.pages.peers._TABLES", [Table()])
+        assert fetch(host, ticket).status == 403
+    assert fetch(host, ticket).status == 303
 
 
 def test_a_wrong_token_is_refused(host, board):

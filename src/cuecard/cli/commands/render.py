@@ -120,7 +120,8 @@ def _draw(card: BaseCard, args: argparse.Namespace, effects: list[Effect]) -> st
     if args.to == "html":
         from cuecard.render.html import export_html
 
-        return export_html(root, card.shapes)
+        # The rest of a shape names columns, which the card may leave out.
+        return export_html(root, [f"{shape.partition('): ')[0]})" for shape in card.shapes])
     if args.to == "ansi":
         from cuecard.render.terminal import Theme, ansi_text
 

@@ -61,7 +61,6 @@ class Tab:
         """Whether the person has been told how to reach the cards."""
         self._browser, self._answered = browser, answered
         self._page: Page | None = None
-        self._address = ""
         self._taken = False
         self._dismissed: set[str] = set()
         self._opened_for: str | None = None
@@ -74,8 +73,7 @@ class Tab:
         if self._page is None:
             self._page = app.page(title="Cuecard", on_update=self._updated, on_dismiss=self._dismissed.add)
             self._browser.end_with(self._page)
-            self._address = origin + self._page.path
-            print(f"Cards are at {self._address}", file=sys.stderr, flush=True)
+            print(f"Cards are at {origin}{self._page.path}", file=sys.stderr, flush=True)
         page, surface = self._page, live.surface
         starting = self._opened_for is not None and not page.was_seen(self._opened_for)
         self._dismissed.discard(surface)
@@ -84,16 +82,17 @@ class Tab:
             self._opened_for = None
         elif not starting:
             self._opened_for = surface
-            if not open_browser(self._address):
+            if not open_browser(origin + app.ticket(page)):
                 self._opened_for = None
                 return False
         return True
 
     async def offer(self, offer: Callable[[str], Awaitable[bool]] | None) -> bool:
         """Have the client show the person the address. They are asked once."""
-        if offer and not self.directed:
+        if offer and self._page and not self.directed:
             self.directed = True
-            self._taken = await offer(self._address)
+            app, origin = await self._browser.serving()
+            self._taken = await offer(origin + app.ticket(self._page))
         return self._taken
 
     def directions(self, live: SavedCard) -> str:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import asyncio
 import json
+import secrets
 import time
 from base64 import b64encode
 from collections.abc import Callable, Iterable
@@ -12,13 +13,14 @@ from hashlib import sha256
 
 from starlette.applications import Starlette
 from starlette.requests import HTTPConnection, Request
-from starlette.responses import HTMLResponse, PlainTextResponse, Response
+from starlette.responses import HTMLResponse, PlainTextResponse, RedirectResponse, Response
 from starlette.routing import Route, WebSocketRoute
 from starlette.types import Receive, Scope, Send
 from starlette.websockets import WebSocket, WebSocketDisconnect
 
 from cuecard.hosts.pages.assets import page_script, script
 from cuecard.hosts.pages.page import OnUpdate, Page, Tab
+from cuecard.hosts.pages.peers import is_another_users
 from cuecard.render.html.document import document
 from cuecard.render.html.markup import escape
 
@@ -28,6 +30,10 @@ _POLICY_VIOLATION = 1008
 _LATE_SECONDS = 2.0
 """By then the page has said that its link has stalled, and that nothing is sent."""
 _MOST_ENDED = 100
+_SPENT = (
+    "This link works once, and only for the user who runs Cuecard. Open the address that the command "
+    "printed, or find the card with `cuecard list`."
+)
 
 
 class CardApp:
@@ -41,7 +47,12 @@ class CardApp:
         self._hosts = frozenset(host.lower() for host in hosts)
         self._pages: dict[bytes, Page] = {}
         self._ended: dict[bytes, str] = {}  # The last words of closed pages, for a tab that was cut off.
-        routes = [Route("/{token}/", self._document), WebSocketRoute("/{token}/socket", self._socket)]
+        self._tickets: dict[bytes, Page] = {}
+        routes = [
+            Route("/{token}/", self._document),
+            Route("/{token}/once", self._redeem),
+            WebSocketRoute("/{token}/socket", self._socket),
+        ]
         self._app = Starlette(routes=routes)
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
@@ -58,9 +69,16 @@ class CardApp:
         self._pages[_digest(page.token)] = page
         return page
 
+    def ticket(self, page: Page) -> str:
+        """A path that leads to the page once. It is for a browser's arguments, which anyone can list."""
+        ticket = secrets.token_urlsafe(24)
+        self._tickets[_digest(ticket)] = page
+        return f"/{ticket}/once"
+
     def close(self, page: Page, words: str = "This page has been closed.") -> None:
         """Forget a page. Its address stops working, and its tabs are told and disconnected."""
         self._pages.pop(_digest(page.token), None)
+        self._tickets = {ticket: other for ticket, other in self._tickets.items() if other is not page}
         page.finish(words)
         self._ended[_digest(page.token)] = words
         if len(self._ended) > _MOST_ENDED:
@@ -76,6 +94,12 @@ class CardApp:
         if origin is not None and origin.lower() not in (f"http://{host}", f"https://{host}"):
             return b""
         return _digest(connection.path_params["token"])
+
+    async def _redeem(self, request: Request) -> Response:
+        digest, ends = self._admit(request), (request.client, request.scope.get("server"))
+        if digest not in self._tickets or is_another_users(*ends):
+            return PlainTextResponse(_SPENT, 403)
+        return RedirectResponse(f"..{self._tickets.pop(digest).path}", 303, {"Cache-Control": "no-store"})
 
     async def _document(self, request: Request) -> Response:
         page = self._pages.get(self._admit(request))

@@ -124,7 +124,7 @@ async def _served(app: CardApp, page: Page) -> AsyncIterator[None]:
     async with serve(app) as origin:
         port = origin.rpartition(":")[2]
         print(f"Open {origin}{page.path}", file=sys.stderr, flush=True)
-        if not open_browser(origin + page.path):
+        if not open_browser(origin + app.ticket(page)):
             print(f"From another machine, first run: ssh -L {port}:127.0.0.1:{port} HOST", file=sys.stderr)
         try:
             yield
