@@ -145,6 +145,7 @@ def test_every_change_returns_a_revision_for_the_next(either, text):
         revision = vmark.call("document", "transform", kind="cjk-spacing", expected_revision=revision)[
             "revision"
         ]
+        assert vmark.call("selection", "get")["revision"] == revision
         revision = vmark.call("selection", "set", content=">", expected_revision=revision)["revision"]
     assert tab.editor == ">" + text.replace("cat", "fat cat") + "语 a2"
 
@@ -160,11 +161,113 @@ def test_a_workflow_patch_chains_and_is_stale_like_the_rest(either):
     assert (tab.editor, tab.disk) == ("name: B\n", "name: A\n")
 
 
-def test_a_patch_that_vmark_passes_over_says_that_nothing_changed(either):
-    tab = either.app.add("name: A\n", "/r/.github/workflows/ci.yml")
-    patch = {"kind": "needs.add", "jobId": "misspelt", "ref": "build"}
-    result = either.client().call("workflow", "apply_patch", patches=[patch], expected_revision=tab.revision)
-    assert result == {"revision": tab.revision, "changed": False, "dirty": False}
+FLOW = """name: A
+on: [push, pull_request]
+jobs:
+  build: &build
+    steps:
+      - uses: checkout
+  again: *build
+"""
+RENAME = {"kind": "workflow.set", "path": "name", "value": "B"}
+STEP = {"kind": "with.set", "jobId": "build", "stepIndex": 0, "key": "ref", "value": "main"}
+JOB_ENV = {"kind": "job.set", "jobId": "build", "path": "env.CI", "value": "1"}
+
+
+@pytest.mark.parametrize(
+    ("patch", "words"),
+    [
+        ({"kind": "needs.add", "jobId": "misspelt", "ref": "build"}, "jobs.misspelt is not there"),
+        ({**STEP, "stepIndex": 1}, "jobs.build.steps.1 is not there"),
+        ({**STEP, "jobId": "again"}, "jobs.again is not a mapping"),
+        (JOB_ENV, "jobs.build.env is not there"),
+        ({"kind": "trigger.setFilters", "event": "push", "filter": "tags", "value": []}, "on is not a map"),
+        ({**RENAME, "path": "on.push.branches"}, "on is not a mapping"),
+    ],
+)
+def test_a_patch_that_vmark_would_skip_or_misplace_stops_them_all(double, patch, words):
+    tab = double.app.add(FLOW, "/r/.github/workflows/ci.yml")
+    given = {"patches": [RENAME, patch], "expected_revision": tab.revision}
+    error = failure(double.client().call, "workflow", "apply_patch", **given)
+    assert (error["error"], error["patch"], tab.editor) == ("NO_PLACE", 2, FLOW) and words in error["message"]
+
+
+def test_a_patch_may_build_on_an_earlier_one(double):
+    double.app.add(FLOW, "/r/.github/workflows/ci.yml")
+    patches = [STEP, {**RENAME, "path": "jobs.build.env.DEBUG"}, JOB_ENV]
+    assert double.client().call("workflow", "apply_patch", patches=patches, force=True)["changed"] is False
+    assert double.sent("workflow.apply_patch")[0]["patches"] == patches
+
+
+def select(tab, word):
+    tab.selection = (tab.editor.index(word), tab.editor.index(word) + len(word))
+
+
+def test_set_replaces_only_the_selection_that_was_read(either, tmp_path):
+    tab = either.app.add(TEXT)
+
+    def call(action, **given):
+        return either.client(memory=tmp_path / "reads").call("selection", action, **given)
+
+    select(tab, "cat")
+    change = {"content": "fox", "expected_revision": tab.revision}
+    assert failure(call, "set", **change)["error"] == "PARTIAL_READ"
+    assert call("get")["text"] == "cat"
+    select(tab, "dog")
+    assert failure(call, "set", **change)["error"] == "SELECTION_MOVED" and tab.editor == TEXT
+    select(tab, "cat")
+    assert "replaced" not in call("set", **change)
+    assert tab.editor == TEXT.replace("cat", "fox")
+
+
+def test_a_selection_that_was_read_in_part_is_not_replaced(double):
+    tab, vmark = double.app.add(LARGE), double.client(read_limit=1000)
+    select(tab, LARGE)
+    read = vmark.call("selection", "get")
+    error = failure(vmark.call, "selection", "set", content="", expected_revision=read["revision"])
+    assert (read["partial"], error["error"], tab.editor) == (True, "PARTIAL_READ", LARGE)
+
+
+def test_a_selection_that_moves_between_the_check_and_the_change_is_reported(either):
+    tab, vmark = either.app.add(TEXT), either.client()
+    revision = vmark.call("selection", "get")["revision"]
+    before_each(either, "selection.set", lambda: select(tab, "dog"))
+    result = vmark.call("selection", "set", content="fox", expected_revision=revision)
+    assert result["replaced"] == "-5: The dog ran.\n+5: The fox ran."
+
+
+@pytest.mark.parametrize("stored", [TEXT.replace("\n", "\r\n"), f"\ufeff{TEXT}"], ids=["CRLF", "BOM"])
+def test_a_vmark_that_would_drop_line_ends_or_a_mark_is_not_asked_to_save(either, tmp_path, stored):
+    (file := tmp_path / "a.md").write_bytes(stored.encode())
+    tab, vmark = either.app.add(TEXT, str(file)), either.client()
+    result = vmark.call("document", "edit", edits=CAT, save=True)
+    assert "fat cat" in tab.editor
+    if either.app.later:
+        assert result["saved"] and vmark.call("workspace", "save")
+    else:
+        assert result["save_skipped"] == "line_ends" and "CRLF" in result["note"]
+        assert failure(vmark.call, "workspace", "save")["error"] == "LINE_ENDS" and tab.disk == TEXT
+
+
+def test_save_as_replaces_no_other_file(either, tmp_path):
+    for name in ("a.md", "b.md"):
+        (tmp_path / name).write_text(TEXT)
+    tab, vmark = either.app.add(TEXT, str(tmp_path / "a.md")), either.client()
+    either.app.auto_approve = True
+    error = failure(vmark.call, "workspace", "save_as", filePath=str(tmp_path / "b.md"))
+    assert error["error"] == "FILE_EXISTS"
+    for name in ("a.md", "c.md"):
+        vmark.call("workspace", "save_as", filePath=str(tmp_path / name))
+    assert tab.path == str(tmp_path / "c.md")
+
+
+def test_a_keystroke_that_vmark_has_not_yet_shown_keeps_its_tab_open_and_is_saved(either):
+    tab, vmark = either.app.add(LARGE), either.client()
+    either.app.type("!")
+    assert failure(vmark.call, "workspace", "close", tabId=tab.id)["error"] == "CLOSE_REFUSED"
+    either.app.type("?")
+    vmark.call("workspace", "save")
+    assert tab.disk == LARGE + "!?"
 
 
 def test_windows_line_ends_are_no_difference(either):

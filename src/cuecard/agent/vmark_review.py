@@ -98,5 +98,7 @@ def message(outcome: Json) -> str:
         said.append("Those under void were not written, because their lines had changed.")
     if outcome.get("save_skipped") == "unsaved_changes":
         said.append("The file was not saved, because it had unsaved changes.")
+    if outcome.get("save_skipped") == "line_ends":
+        said.append("The file was not saved, because its line ends are kept only when I save it in VMark.")
     hidden = {"differs", "note", "changed", *["revision"] * ("differs" in outcome)}
     return " ".join(said) + "\n" + _literal({name: outcome[name] for name in outcome if name not in hidden})

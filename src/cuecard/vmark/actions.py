@@ -141,7 +141,7 @@ _DOCUMENT = Tool(
     "Read or change a document open in VMark. read: all, or part by section (a heading), lines (10-40) or "
     "search. edit(edits): preferred; each old must match once; needs no revision; safe while the user types. "
     "propose(edits): the user accepts each on a card. write(content) replaces all, after a whole read; it "
-    "and transform(kind) need expected_revision.",
+    "and transform(kind) need expected_revision. Any change may restyle the active tab's other Markdown.",
     {
         **_GUARDED,
         "section": ID,
@@ -202,7 +202,7 @@ _SELECTION = Tool(
     Action("get tabId?", "The selected text in the active tab, with its revision.", harmless=True),
     Action(
         "set content tabId? expected_revision? force? addresses?",
-        'Replaces whatever is selected now; "" deletes it. Does not save.',
+        'Replaces the selection that get gave; "" deletes it. Does not save.',
         guards.revision_or_force,
     ),
 )

@@ -49,6 +49,12 @@ class VMark:
         twin._documents = self._documents.unread()
         return twin
 
+    def limited(self, read_limit: int) -> Self:
+        """The same reader, with another limit."""
+        same = copy.copy(self)
+        same._documents = self._documents.limited(read_limit)
+        return same
+
     def call(self, tool: str, action: str, /, **arguments: Any) -> Any:
         """Run one action and return its result. Every refusal and failure is a `VMarkError`."""
         call = check(tool, action, arguments)
@@ -92,6 +98,10 @@ class VMark:
             return self._documents.edit(call.arguments)
         if call.type == "vmark.comments.list":
             return self._documents.comments(call)
+        if call.type == "vmark.selection.get":
+            return self._documents.selection(call)
+        if call.type in ("vmark.workspace.save", "vmark.workspace.save_as", "vmark.workspace.close"):
+            self._documents.prepare(call)
         if "expected_revision" in call.action.takes:
             return self._documents.mutate(call)
         result = self._bridge.request(call.payload, harmless=call.action.harmless)

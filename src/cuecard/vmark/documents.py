@@ -11,10 +11,11 @@ return the replacement, but only if the text is what we wrote: otherwise it migh
 
 from __future__ import annotations
 
+import hashlib
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
 
-from cuecard.vmark import comments, edits
+from cuecard.vmark import comments, edits, files, patches
 from cuecard.vmark.calls import Call, check
 from cuecard.vmark.errors import BUSY, Json, VMarkError, stale
 from cuecard.vmark.excerpts import Text, fitting
@@ -30,6 +31,11 @@ _ATTEMPTS = 3
 _BUSY_SECONDS = 0.25
 _GET_STATE = check("session", "get_state", {}).payload
 _GET_SELECTION = check("selection", "get", {}).payload
+_LIST_COMMENTS = check("comments", "list", {}).payload
+_LINE_ENDS = (
+    "this version of VMark would drop the file's CRLF line ends or byte order mark. The user can save it in "
+    "VMark, which keeps them."
+)
 
 
 class Clock(Protocol):
@@ -69,7 +75,7 @@ def flush_seconds(content: str) -> float:
 
     VMark sizes the editor's tree, which for lists and tables is somewhat larger than their Markdown.
     """
-    size = len(content.encode("utf-16-le", "replace")) // 2 + 4 * content.count("\n") + 4 * content.count("|")
+    size = _utf16_length(content) + 4 * content.count("\n") + 4 * content.count("|")
     return next((delay for least, delay in _FLUSH_DELAYS if size > least), 0.1) * 1.1 + 0.05
 
 
@@ -87,6 +93,9 @@ class Documents:
 
     def unread(self) -> Documents:
         return Documents(self._bridge, Revisions(None), self._clock, self._room)
+
+    def limited(self, room: int) -> Documents:
+        return Documents(self._bridge, self._revisions, self._clock, room)
 
     def tabs(self) -> list[Json]:
         """Every tab, first those of the window that VMark sends a request to."""
@@ -144,6 +153,33 @@ class Documents:
         cursor = payload.pop("cursor", None)
         return comments.page(_record(self._bridge.request(payload, harmless=True)), cursor, self._room)
 
+    def selection(self, call: Call) -> Json:
+        found = _record(self._bridge.request(call.payload, harmless=True))
+        text = found.get("text", "")
+        fits = fitting(text, self._room)
+        digest = _digest(found) if fits == len(text) else ""
+        self._revisions.note(found.get("revision", ""), self._clock.time(), selection=digest)
+        if digest:
+            return found
+        note = "This is only the start of the selection, so set is refused. Use the document's read and edit."
+        return {**found, "text": text[:fits], "partial": True, "note": note}
+
+    def prepare(self, call: Call) -> None:
+        """Before a save or a close: let typing arrive, and refuse what would spoil a file."""
+        if call.arguments.get("force"):
+            return
+        tab = Tab(call.arguments.get("tabId"))
+        try:
+            own = self._wait_for_typing(tab, self.fetch(tab), None).facts.get("filePath")
+        except VMarkError as error:
+            if error.code != "INVALID_TAB":
+                raise
+            return  # VMark will refuse too, or it is a browser's tab.
+        if (path := call.arguments.get("filePath")) and files.is_another_file(path, own):
+            raise VMarkError("FILE_EXISTS", f"Not saved: that would replace {path}. Choose another name.")
+        if call.type != "vmark.workspace.close" and self._saving_spoils(own):
+            raise VMarkError("LINE_ENDS", f"Not saved: {_LINE_ENDS}")
+
     def mutate(self, call: Call) -> Json:
         """One of VMark's own four mutations, sent once."""
         given = call.arguments
@@ -167,11 +203,12 @@ class Documents:
             before = self._wait_for_typing(tab, before, expected)
         if replaces:
             return self._write(tab, before, payload, given.get("save"), known=True)
-        result = _record(self._bridge.request(payload))
-        if result.get("revision") == before.revision:
-            # VMark passes over a patch to a job, step or trigger that is not there, and calls it a success.
-            return {**result, "changed": False, "dirty": before.dirty}
-        return self._confirm(tab, before, result, None, self._is_known(before))
+        is_current = expected in (None, before.revision)
+        if "patches" in given and is_current and before.facts.get("kind") == "yaml-workflow":
+            patches.check_places(before.content, given["patches"])
+        if call.type == "vmark.selection.set" and is_current and not given.get("force"):
+            return self._set_selection(tab, before, payload)
+        return self._change(tab, before, payload)
 
     def edit(self, given: Json) -> Json:
         def revised(text: str) -> str:
@@ -217,6 +254,43 @@ class Documents:
                 return {**named, **written}
         raise _busy()
 
+    def _change(self, tab: Tab, before: Snapshot, payload: Json) -> Json:
+        """A mutation whose text VMark works out."""
+        result = _record(self._bridge.request(payload))
+        if result.get("revision") == before.revision:
+            return {**result, "changed": False, "dirty": before.dirty}
+        return self._confirm(tab, before, result, None, self._is_known(before))
+
+    def _set_selection(self, tab: Tab, before: Snapshot, payload: Json) -> Json:
+        """VMark replaces whatever is selected by then, and a move of the cursor changes no revision."""
+        now = _record(self._bridge.request({**_GET_SELECTION, **tab.target}, harmless=True))
+        if now.get("revision") != before.revision:
+            raise stale(now.get("revision", ""))
+        read = self._revisions.selection(before.revision)
+        if not read:
+            raise VMarkError("PARTIAL_READ", "set needs the revision of a get that gave the whole selection.")
+        if read != _digest(now):
+            message = (
+                "The user has moved the selection since get. Nothing was changed. Use the document's edit."
+            )
+            raise VMarkError("SELECTION_MOVED", message)
+        result = self._change(tab, before, payload)
+        if result.get("replaced_chars", length := _utf16_length(now.get("text", ""))) != length:
+            result["replaced"] = edits.difference(before.content, self.fetch(tab).content)
+            _remark(result, "The selection moved at the last moment (see replaced). Tell the user to undo.")
+        return result
+
+    def _saving_spoils(self, path: str | None) -> bool:
+        """Older versions write a client's text to disk as it is. They are those that have no comments."""
+        try:
+            if files.has_crlf_or_bom(path):
+                self._bridge.request(_LIST_COMMENTS, harmless=True)
+        except VMarkError as error:
+            if error.code == "NO_ANSWER":
+                raise
+            return error.code == "UNSUPPORTED"
+        return False
+
     def _is_in_editor(self, tab: Tab) -> bool:
         return next((each.get("active", True) for each in self.tabs() if each.get("id") == tab.id), True)
 
@@ -246,7 +320,8 @@ class Documents:
 
     def _write(self, tab: Tab, before: Snapshot, payload: Json, save: bool | None, known: bool) -> Json:
         withheld = save is None and self._holds_users_changes(before) and before.facts.get("filePath")
-        if withheld or save is False:
+        spoils = not withheld and save is not False and self._saving_spoils(before.facts.get("filePath"))
+        if withheld or spoils or save is False:
             payload["save"] = False
         try:
             result = _record(self._bridge.request(payload))
@@ -258,6 +333,9 @@ class Documents:
         if withheld:
             result["save_skipped"] = "unsaved_changes"
             _remark(result, "Not saved: the tab had unsaved changes. Save only if the user wants them saved.")
+        if spoils:
+            result["save_skipped"] = "line_ends"
+            _remark(result, f"Not saved: {_LINE_ENDS}")
         if "save_error" in result:
             message = f"The text was changed in VMark, but not saved: {result['save_error']}. Do not redo it."
             raise VMarkError("SAVE_FAILED", message, **result)
@@ -317,6 +395,17 @@ class Documents:
 
 def _record(data: Any) -> Json:
     return data if isinstance(data, dict) else {}
+
+
+def _utf16_length(text: str) -> int:
+    return len(text.encode("utf-16-le", "replace")) // 2
+
+
+def _digest(selection: Json) -> str:
+    """Of a selection's place. At one revision, that settles its text."""
+    return hashlib.sha256(ascii([selection.get(name) for name in ("mode", "range")]).encode()).hexdigest()[
+        :16
+    ]
 
 
 def _as_held(content: str) -> str:

@@ -40,8 +40,8 @@ To change a little of a large document, find it with `outline` or `read(search)`
   reformatted the text or the user has typed: `-` lines are as you wrote them, `+` lines as they are now.
 - `write` and `edit` save, unless `save` is never or the tab held unsaved changes (`save_skipped`).
   `save: "always"` saves those too; give it only if the user wants that. VMark's auto-save may save anyway.
-- `selection.set` replaces what is selected when it runs, and moving the cursor does not change the revision.
-  If time has passed since `get`, `edit` is safer.
+- VMark rewrites its active tab's Markdown in its own style at any change. Tell the user before your first.
+- `selection.set` needs the revision from `get`, and is refused if the user has moved the selection since.
 - Newer VMarks have comments. Give a change `addresses`, the ids of the comments that it answers."""
 
 _PATCHES = "\n".join(f"- {kind}: {', '.join(fields)}" for kind, fields in PATCH_FIELDS.items())
@@ -54,9 +54,8 @@ A patch is an object with `kind` and these fields:
     {{"kind": "job.set", "jobId": "build", "path": "runs-on", "value": "ubuntu-latest"}}
 
 `path` is dotted, `stepIndex` counts from 0, and a filter's `value` is a list of strings. For a mapping or
-null, give `valueJson`, the value as JSON text. VMark skips a patch
-in silence if its job or step is not there, or if its event or a parent in a job's or step's `path` is not a
-mapping. If it skipped all, the result has `changed: false`; otherwise read the text to be sure."""
+null, give `valueJson`, the value as JSON text. All are refused with
+NO_PLACE if one's job or step is not there, or if its event or a parent in its `path` is not a mapping."""
 
 _BROWSER = """\
 # VMark's browser

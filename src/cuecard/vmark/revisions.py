@@ -24,12 +24,14 @@ class Seen(NamedTuple):
     """What is known of one revision.
 
     It existed at the time `since`, and the reader knows its first `read_to` characters.
-    It is `ours` if all of its unsaved changes are ones that we made.
+    It is `ours` if all of its unsaved changes are ones that we made. `selection` is a digest of the last
+    that was read of it.
     """
 
     since: float
     read_to: int
     ours: bool
+    selection: str = ""
 
 
 class Revisions:
@@ -48,11 +50,27 @@ class Revisions:
     def is_ours(self, revision: str) -> bool:
         return revision in self._seen and self._seen[revision].ours
 
-    def note(self, revision: str, now: float, read_to: int | None = None, *, ours: bool = False) -> Seen:
+    def selection(self, revision: str) -> str:
+        return self._seen[revision].selection if revision in self._seen else ""
+
+    def note(
+        self,
+        revision: str,
+        now: float,
+        read_to: int | None = None,
+        *,
+        ours: bool = False,
+        selection: str | None = None,
+    ) -> Seen:
         """Record a sighting. Without `read_to`, the reader has learnt nothing new of the text."""
         earlier = self._seen.get(revision)
-        since, known_to, was_ours = earlier or (now, 0, False)
-        seen = self._seen[revision] = Seen(since, known_to if read_to is None else read_to, ours or was_ours)
+        since, known_to, was_ours, selected = earlier or Seen(now, 0, False)
+        seen = self._seen[revision] = Seen(
+            since,
+            known_to if read_to is None else read_to,
+            ours or was_ours,
+            selected if selection is None else selection,
+        )
         if len(self._seen) > 2 * _KEPT:
             del self._seen[next(iter(self._seen))]
         if self._journal and seen != earlier:
@@ -65,8 +83,8 @@ class Revisions:
         lines = journal.read_bytes().splitlines()
         for line in lines[-2 * _KEPT :]:
             with suppress(ValueError, TypeError):
-                revision, since, read_to, ours = orjson.loads(line)
-                self._seen[revision] = Seen(float(since), int(read_to), bool(ours))
+                revision, since, read_to, ours, *selection = orjson.loads(line)
+                self._seen[revision] = Seen(float(since), int(read_to), bool(ours), *selection)
         if len(lines) > 2 * _KEPT:
             journal.write_bytes(b"\n".join(lines[-_KEPT:]))
 
