@@ -64,6 +64,23 @@ def test_an_answer_after_a_cancelled_wait_is_kept_for_the_next(client, desktop, 
     expect(page.get_by_text("The agent has your answer")).to_be_visible()
 
 
+def test_without_a_queue_an_answer_too_long_for_codex_comes_in_parts(client, desktop, page):
+    answer = "".join(f"語 {number}\n" for number in range(3000)) + "end"
+    (client.work / "long.txt").write_text(answer)
+    client.meta = {"threadId": "t", "x-codex-turn-metadata": {"turn_id": "1"}}
+    client.render('root = Surface([Button("Go", reply(read("long.txt")))])')
+    page.goto(desktop.opened()[0])
+    page.get_by_role("button", name="Go").hover()
+    page.locator(".cc-message").wait_for()
+    Pace().before(CLICK)
+    page.get_by_role("button", name="Go").click()
+    results = [client.wait() for _ in range(3)]
+    assert [each.partition(":")[0] for each in results] == ["answered", "continued", "continued"]
+    assert max(len(each.encode()) for each in results) <= 10_000
+    assert "".join(each.partition("\n")[2].partition("\n(The message goes")[0] for each in results) == answer
+    expect(page.get_by_text("The agent has your answer")).to_be_visible()
+
+
 def test_dismissed(client, desktop, page):
     client.render(YES)
     page.goto(desktop.opened()[0])

@@ -23,6 +23,8 @@ class Client:
         for made in (self.work, folder / "home"):
             made.mkdir(exist_ok=True)
         self.notices = []
+        self.meta = {}
+        """What the client says of itself with each call."""
         self.reading = threading.Event()
         """Cleared, it has the client stop reading after the next message."""
         self.reading.set()
@@ -72,15 +74,15 @@ class Client:
         return {tool["name"]: tool for tool in self.request("tools/list")["tools"]}
 
     def call(self, tool, **arguments):
-        return self.request("tools/call", name=tool, arguments=arguments)
+        return self.request("tools/call", name=tool, arguments=arguments, _meta=self.meta)
 
     def render(self, code, surface="ui_a", **more):
         return self.call("genui_render", title="Review", surfaceID=surface, code=code, **more)
 
     def waiting(self, surface="ui_a"):
         """Start `genui_wait`, asking for progress."""
-        arguments = {"surfaceID": surface}
-        return self.start("tools/call", name="genui_wait", arguments=arguments, _meta={"progressToken": "p"})
+        arguments, meta = {"surfaceID": surface}, {"progressToken": "p", **self.meta}
+        return self.start("tools/call", name="genui_wait", arguments=arguments, _meta=meta)
 
     def wait(self, surface="ui_a"):
         return text_of(self.waiting(surface).result(PATIENCE))

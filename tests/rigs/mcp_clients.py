@@ -86,6 +86,15 @@ class Codex(Sandbox):
         shutil.rmtree(self.home / ".codex/packages", ignore_errors=True)
 
 
+def install(box, host):
+    done = box.run("cuecard", "install", host)
+    assert done.returncode == 0, done.stderr
+    if host == "codex":
+        # Otherwise a prompt on the command line may go out before the server has started.
+        settings, table = box.home / ".codex/config.toml", "[mcp_servers.cuecard]\n"
+        settings.write_text(settings.read_text().replace(table, f"{table}required = true\n"))
+
+
 class _Translator(BaseHTTPRequestHandler):
     """Plays one turn of the script as another API's events."""
 

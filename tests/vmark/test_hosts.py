@@ -13,6 +13,7 @@ import pytest
 from rigs import mcp
 from rigs.app_host import AppHost
 from rigs.browser import chromium
+from rigs.mcp_clients import Codex, install
 from rigs.model import Call, Say, filled
 from rigs.omp import Omp
 from rigs.opencode import OpenCode
@@ -170,6 +171,52 @@ def test_mcp_lists_the_tools_with_their_hints_and_returns_errors_and_images(tmp_
         shot = client.call("vmark_browser_read", action="screenshot")["content"]
         assert shot[1] == {"type": "image", "data": jpeg(), "mimeType": "image/jpeg"}
         assert "needs.add" in mcp.text_of(client.call("genui_guide", topic="vmark-workflow"))
+
+
+def test_chats_that_share_a_server_cannot_use_each_others_reads(tmp_path):
+    with Double(tmp_path / "home") as double, mcp.Client(tmp_path, env=double.env) as client:
+
+        def call(tool, action, **given):
+            return json.loads(mcp.text_of(client.call(f"vmark_{tool}", action=action, **given)))
+
+        tab = double.app.add(TEXT + "A line.\n" * 6000, active=False)
+        first = call("document", "read", tabId=tab.id)
+        last = call("document", "read", tabId=tab.id, lines=first["note"].split('"')[1])
+        write = {"tabId": tab.id, "content": TEXT}
+        listed = call("session", "get_state")["windows"][0]["tabs"][0]
+        for other in (listed, call("document", "read", tabId=tab.id, search="ferry")):
+            refused = call("document", "write", **write, expected_revision=other["revision"])
+            assert refused["error"] == "PARTIAL_READ"
+        written = call("document", "write", **write, expected_revision=last["revision"])
+        assert call("document", "write", **write, expected_revision=written["revision"])["saved"]
+
+        double.app.activate(tab)
+        ours = call("selection", "get")
+        tab.selection = (2, 6)
+        theirs = call("selection", "get")
+        refused = call("selection", "set", content="Ours", expected_revision=ours["revision"])
+        assert refused["error"] == "SELECTION_MOVED"
+        call("selection", "set", content="Tour", expected_revision=theirs["revision"])
+        assert tab.editor == TEXT.replace("Trip", "Tour")
+
+
+@pytest.mark.parametrize("limited", [True, False], ids=["as installed", "by hand"])
+def test_codex_cuts_nothing_out_of_a_read(tmp_path, limited):
+    with agent_with_vmark(Codex, tmp_path) as (host, double):
+        tab = double.app.add('A "quoted" line.\n' * 5000)
+        double.start()
+        install(host, "codex")
+        if not limited:
+            settings = host.home / ".codex/config.toml"
+            settings.write_text(re.sub("output_token_limit.*", "", settings.read_text()))
+        host.model.script(document("read"))
+        host.run(
+            "codex", "exec", "--skip-git-repo-check", "--dangerously-bypass-approvals-and-sandbox", "Read"
+        )
+        output = host.model.request(2)["input"][-1]["output"]
+        text = output if isinstance(output, str) else output[-1]["text"]
+        content = json.loads(text[text.index("{") :])["content"]
+        assert tab.store.startswith(content) and len(content) > (35_000 if limited else 6_000)
 
 
 def test_an_mcp_app_shows_a_proposal_and_sends_its_outcome(tmp_path):

@@ -17,7 +17,7 @@ from typing import TYPE_CHECKING, Any
 from cuecard.agent import commands, report
 from cuecard.agent.arguments import Arguments, well_formed
 from cuecard.agent.request import Refusal, Request, read_request, title_of
-from cuecard.agent.tools import RENDER, SCRIPT, Result, find_tool
+from cuecard.agent.tools import DIRECT, RENDER, SCRIPT, Channel, Result, find_tool
 from cuecard.card.base import BaseCard
 from cuecard.live.background import Soon, in_background, then
 from cuecard.live.delivery import Delivery
@@ -171,13 +171,15 @@ class Conversation:
         if self._streams.pop(call, None):
             self.cards.pop(call).supersede()
 
-    def call(self, call: str, tool: str, arguments: Mapping[str, Any], seen: bool = True) -> Future[Result]:
+    def call(
+        self, call: str, tool: str, arguments: Mapping[str, Any], seen: bool = True, channel: Channel = DIRECT
+    ) -> Future[Result]:
         """Run any tool but the one that waits. `seen` says whether a person could see a card."""
         if tool in _MODELS_OWN:
             return then(in_background(partial(self._show, call, tool, arguments), None), lambda shown: shown)
         run = find_tool(tool).run
         assert run is not None
-        running = in_background(partial(run, dict(arguments), self.id, seen), self._soon)
+        running = in_background(partial(run, dict(arguments), self.id, seen, channel), self._soon)
         return then(running, partial(self._present, call, tool))
 
     def run(self, call: str, tool: str, arguments: Mapping[str, Any]) -> Result:

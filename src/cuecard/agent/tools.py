@@ -35,10 +35,24 @@ class Result(NamedTuple):
         return {"text": self.text, "isError": self.is_error, "images": images, "shown": shown}
 
 
+class Channel(NamedTuple):
+    """How a result reaches a model.
+
+    `room` is the most bytes that the host passes on whole, if we know. A `shared` one serves many chats that
+    we cannot tell apart.
+    """
+
+    room: int | None = None
+    shared: bool = False
+
+
+DIRECT = Channel()
+
+
 class Tool(NamedTuple):
     """A tool that a model can call. `tier` is what a host's approval policy goes by.
 
-    `run(arguments, conversation, can_show)` is absent from the tools that a conversation runs itself.
+    `run(arguments, conversation, can_show, channel)` is absent from those that a conversation runs itself.
     `answer(memo, card_state, conversation)` gives the message for the tool's own card. Both may block.
     """
 
@@ -48,7 +62,7 @@ class Tool(NamedTuple):
     tier: Literal["read", "write", "exec"] = "read"
     destructive: bool = False
     open_world: bool = False
-    run: Callable[[dict[str, Any], str, bool], Result] | None = None
+    run: Callable[[dict[str, Any], str, bool, Channel], Result] | None = None
     answer: Callable[[Any, dict[str, Any], str], str] | None = None
 
     def to_json(self) -> dict[str, Any]:
@@ -60,7 +74,9 @@ def _takes(*required: str, **types: str) -> dict[str, Any]:
     return {**schema, "required": list(required)} if required else schema
 
 
-def _guide(arguments: dict[str, Any], conversation: str, _can_show: bool) -> Result:
+def _guide(
+    arguments: dict[str, Any], conversation: str, _can_show: bool, _channel: Channel = DIRECT
+) -> Result:
     from cuecard.agent.guide import guide
     from cuecard.sources.scratch import scratch_folder
 

@@ -27,7 +27,7 @@ def open_beside(card: BuiltIn, thread: str, web: bool) -> int:
     from cuecard.hosts.mcp import codex
 
     program = codex.program()
-    if program is None or not codex.can_queue():
+    if program is None or not codex.can_queue(thread):
         raise UsageError("this Codex cannot be sent an answer: it needs `codex queue`, and `codex` on PATH.")
     # The process outlives this one, and so no longer has Codex above it.
     os.environ["PATH"] = os.pathsep.join([os.path.dirname(program), os.environ.get("PATH", "")])
@@ -65,7 +65,7 @@ async def _hold(card: BuiltIn, thread: str, web: bool) -> None:
                 if web or "TMUX" not in os.environ
                 else Panes(chat, chosen.home, codex_pane, takes_focus=True)
             )
-            with closing(Outside(chat, browser, panes, partial(codex.queue, thread, chosen.home))) as outside:
+            with closing(Outside(chat, browser, panes, partial(codex.queue, thread))) as outside:
                 live = chat.open(card)
                 # A pane takes the card from the store.
                 await asyncio.wrap_future(chat.when_read(live))

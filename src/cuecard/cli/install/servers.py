@@ -26,7 +26,7 @@ CODEX_PASSES_ON = (
         "VISUAL",
         "EDITOR",
     ),
-    *("CUECARD_HOME", "XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_CACHE_HOME", "XDG_RUNTIME_DIR"),
+    *("CODEX_HOME", "CUECARD_HOME", "XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_CACHE_HOME", "XDG_RUNTIME_DIR"),
     *("VMARK_APP_IDENTIFIER", "VMARK_MCP_TOKEN"),
 )
 """Codex starts a server with an almost empty environment, in which no pane or tab could be opened."""

@@ -1,38 +1,42 @@
-"""What Codex offers beyond MCP: a queue that starts a turn, and a record of each thread."""
+"""What Codex has beyond MCP: a queue that starts a turn, a record of each thread, and a limit on results."""
 
 from __future__ import annotations
 
 import json
 import os
 import shutil
-import subprocess
+import tomllib
+import uuid
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
 
-_LONGEST = 100_000 if os.name == "posix" else 7_000
-"""Bytes in a queued message, which travels as one argument."""
-
-_PATIENCE = 60
+_USUAL_TOKENS, _TOKEN_BYTES = 2_500, 4
 
 
-def can_queue() -> bool:
-    return _run("queue", "--help")
+def can_queue(thread: str) -> bool:
+    return _request("thread/queue/list", threadId=thread, limit=1)
 
 
-def queue(thread: str, home: Path, text: str) -> bool:
+def queue(thread: str, text: str) -> bool:
     """Have `text` be the user's next message, now or when the running turn ends. True if Codex took it."""
-    if len(data := text.encode(errors="replace")) > _LONGEST:
-        from cuecard.sources.built_in import kept
+    words = [{"type": "text", "text": text.encode(errors="replace").decode()}]
+    return _request("thread/queue/add", threadId=thread, input=words, clientUserMessageId=str(uuid.uuid4()))
 
-        text = f"My answer is too long for a message. Read all of it in {kept(data, home)}"
-    return _run("queue", f"--thread={thread}", f"--message={text}")
+
+def result_bytes(tool: str) -> int:
+    """How long a result of this tool may be. Codex cuts the middle out of a longer one."""
+    tokens = _USUAL_TOKENS
+    with suppress(OSError, ValueError, LookupError, TypeError):
+        settings = tomllib.loads((_home() / "config.toml").read_text("utf-8"))
+        tokens = min(tokens, int(settings.get("tool_output_token_limit", tokens)))
+        tokens = int(settings["mcp_servers"]["cuecard"]["tools"][tool]["output_token_limit"])
+    return tokens * _TOKEN_BYTES
 
 
 def last_answer(thread: str) -> str | None:
-    home = Path(os.environ.get("CODEX_HOME") or Path.home() / ".codex")
     answer = None
-    for file in home.glob("sessions/*/*/*/rollout-*.jsonl"):
+    for file in _home().glob("sessions/*/*/*/rollout-*.jsonl"):
         if not file.stem.endswith(thread):
             continue
         with file.open(encoding="utf-8", errors="replace") as lines:
@@ -44,17 +48,15 @@ def last_answer(thread: str) -> str | None:
     return answer and answer.replace("<proposed_plan>", "").replace("</proposed_plan>", "")
 
 
-def _run(*words: str) -> bool:
-    codex, nowhere = program(), subprocess.DEVNULL
-    if codex is None:
-        return False
-    try:
-        done = subprocess.run(
-            [codex, *words], stdin=nowhere, stdout=nowhere, stderr=nowhere, timeout=_PATIENCE
-        )
-    except (OSError, ValueError, subprocess.TimeoutExpired):
-        return False
-    return done.returncode == 0
+def _home() -> Path:
+    return Path(os.environ.get("CODEX_HOME") or Path.home() / ".codex")
+
+
+def _request(method: str, **params: object) -> bool:
+    from cuecard.hosts.mcp.app_server import request
+
+    codex = program()
+    return codex is not None and request(codex, method, params)
 
 
 @cache
@@ -67,5 +69,5 @@ def program() -> str | None:
                 return path
             pid = int(Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()[1])
     found = shutil.which("codex")
-    # A batch file would hand the message to a shell.
-    return found if found and os.path.isabs(found) and not found.lower().endswith((".cmd", ".bat")) else None
+    # Windows looks in the working folder first, where a repository could put one.
+    return found if found and os.path.isabs(found) else None

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import asyncio
+import sys
 import time
 from collections.abc import Awaitable, Callable
 from concurrent.futures import Future
@@ -28,6 +29,8 @@ Offer = Callable[[str], Awaitable[bool]]
 _LOOK_EVERY = 0.1
 _PROGRESS_EVERY = 5.0
 _BROWSER_STARTS_IN = 15.0
+# Bytes of a result that are kept for what we say around an answer.
+_OWN_WORDS = 500
 
 _KEPT = "Kept for the agent's next genui_wait. If the agent is idle, tell it that you have answered."
 _QUEUED = "queued: the user has answered, and that comes as their next message. End your turn."
@@ -35,21 +38,32 @@ _EARLIER = (
     f"answered_earlier: this answers an earlier version of the card. Call {WAIT.name} again for the "
     "present one. The user's message was"
 )
+_GOES_ON = f"(The message goes on. Call {WAIT.name} again for the rest, before you act on it.)"
 
 
 class Outside:
-    """One conversation's cards outside the client: in `panes` where they fit, and otherwise in a tab."""
+    """One conversation's cards outside the client: in `panes` where they fit, and otherwise in a tab.
+
+    `room` is the most bytes of a result that the client passes on whole.
+    """
 
     def __init__(
-        self, conversation: Conversation, browser: Browser, panes: Panes | None, wake: Wake | None = None
+        self,
+        conversation: Conversation,
+        browser: Browser,
+        panes: Panes | None,
+        wake: Wake | None = None,
+        room: int | None = None,
     ) -> None:
         self.turn: object = None
         """The agent's turn, as its last call named it."""
         self._conversation, self._panes, self._wake = conversation, panes, wake
+        self._room = sys.maxsize if room is None else max(room - _OWN_WORDS, _OWN_WORDS)
         self._tab = Tab(browser, self._answered)
         self._waiting: list[str] = []
         self._composing: dict[str, Future[str] | None] = {}
         self._ready: dict[str, tuple[Posted, str]] = {}
+        self._begun: set[int] = set()
         self._answered_cards: set[str] = set()
         self._queued: dict[str, object] = {}
         self._reopening: asyncio.Future[str] | None = None
@@ -102,7 +116,6 @@ class Outside:
     async def wait(
         self, surface: str, seconds: float, progress: Progress, written: WhenWritten, offer: Offer | None
     ) -> Result:
-        self._conversation.sync()
         live = self._conversation.surface(surface)
         if live is None:
             known = list(dict.fromkeys(each.surface for each in self._conversation.cards.values()))
@@ -171,13 +184,25 @@ class Outside:
         if surface not in self._ready:
             return None
         posted, text = self._ready.pop(surface)
+        head = "answered: the user's message is" if posted.card == live.id else _EARLIER
+        head = "continued: the user's message goes on" if posted.id in self._begun else head
+        part = self._fitting(text)
+        if part != text:
+            self._ready[surface] = posted, text[len(part) :]
+            self._begun.add(posted.id)
+            written(lambda sent: None if sent else self._settle(posted, sent))
+            return f"{head}\n{part}\n{_GOES_ON}"
         self._answered_cards.add(posted.card)
         written(partial(self._settle, posted))
-        return f"answered: the user's message is\n{text}" if posted.card == live.id else f"{_EARLIER}\n{text}"
+        return f"{head}\n{text}"
+
+    def _fitting(self, text: str) -> str:
+        """As much of the text's start as one result can hold."""
+        return text[: len(text[: self._room].encode(errors="replace")[: self._room].decode(errors="ignore"))]
 
     def _keep(self, posted: Posted, text: str) -> None:
-        """An answer goes to the call that waits for it, or else to the client's queue: never to both."""
-        if self._wake is None or posted.surface in self._waiting:
+        """An answer goes to a waiting call that can hold it, or else to the client's queue: never to both."""
+        if self._wake is None or (posted.surface in self._waiting and self._fitting(text) == text):
             self._ready[posted.surface] = posted, text
             return
         self._queued[posted.surface] = self.turn
@@ -188,6 +213,8 @@ class Outside:
         self._conversation.replies.settle(posted.id, sent)
         if sent:
             self._answered_cards.add(posted.card)
+        elif posted.id in self._begun:
+            self._ready.pop(posted.surface, None)
         current = self._conversation.surface(posted.surface)
         if not sent and current:
             # Its pane has closed, and the person must see that they have to press again.

@@ -23,15 +23,18 @@ from mcp.shared.exceptions import MCPError
 
 from cuecard.agent.conversation import Conversation
 from cuecard.agent.report import SEEN
-from cuecard.agent.tools import CARD_TOOLS, WAIT, Result, Tool, note, offered, with_note
+from cuecard.agent.request import Refusal
+from cuecard.agent.tools import CARD_TOOLS, WAIT, Channel, Result, Tool, note, offered, with_note
 from cuecard.hosts.common import settings
 from cuecard.hosts.common.signals import on_ending_signals
 from cuecard.hosts.mcp import codex
 from cuecard.hosts.mcp.changes import ToolChanges
+from cuecard.hosts.mcp.chats import Chats
 from cuecard.hosts.mcp.inline import APP_TOOLS, SHELL_URI, Views, reference
 from cuecard.hosts.mcp.output import Output
 from cuecard.hosts.mcp.outside import Outside
 from cuecard.hosts.mcp.panes import Panes
+from cuecard.hosts.mcp.sharing import Sharing
 from cuecard.hosts.mcp.tab import Browser
 from cuecard.hosts.mcp.tmux import codex_pane, inherited_pane
 
@@ -92,7 +95,7 @@ class Handlers:
         self._cards = chosen.cards and os.environ.get("CLAUDE_CODE_ENTRYPOINT") != "sdk-cli"
         # Claude Code wraps a server's instructions in a paragraph of its own, which costs more than they do.
         self._in_claude = "CLAUDE_CODE_ENTRYPOINT" in os.environ
-        self._own_id = os.environ.get("CLAUDE_CODE_SESSION_ID") or secrets.token_hex(8)
+        self._chats, self._sharing = Chats(), Sharing()
         self._conversations: dict[str, Conversation] = {}
         self._outsides: dict[str, Outside] = {}
         self._browser = Browser(options.port)
@@ -173,14 +176,19 @@ class Handlers:
         if tool is None:
             raise MCPError(types.INVALID_PARAMS, f"There is no tool {params.name}.")
 
-        # Codex names its conversation in each call, and tells `codex exec` from a person's turn.
         meta: dict[str, Any] = dict(ctx.meta or {})
-        id = f"mcp-{meta.get('threadId') or self._own_id}"
+        id, shared = self._chats.of(meta)
+        # Codex tells `codex exec` from a person's turn.
         turn = meta.get("x-codex-turn-metadata")
         seen = self._cards and not (isinstance(turn, dict) and turn.get("turn_trigger") == "exec")
         if tool in CARD_TOOLS and not seen:
             return _outcome(Result(UNSEEN, is_error=True))
         conversation, call = self._conversation(id), secrets.token_hex(20)
+        conversation.sync()
+        try:
+            arguments = self._sharing.arguments(conversation, tool, arguments) if shared else arguments
+        except Refusal as refusal:
+            return _outcome(Result(str(refusal), is_error=True))
         outside = partial(self._outside, id, meta)
         offer = partial(_offer, ctx) if _takes_addresses(ctx) else None
         if tool is WAIT:
@@ -188,8 +196,8 @@ class Handlers:
             written = partial(self._output.when_written, ctx.request_id)
             result = await (await outside()).wait(surface, self._options.wait, progress, written, offer)
         else:
-            conversation.sync()
-            result = await asyncio.wrap_future(conversation.call(call, tool.name, arguments, seen))
+            channel = Channel(None if turn is None else codex.result_bytes(tool.name), shared)
+            result = await asyncio.wrap_future(conversation.call(call, tool.name, arguments, seen, channel))
 
         live = None if result.is_error else conversation.cards.get(call)
         if live and (not inline or self._views_fail()):
@@ -201,7 +209,8 @@ class Handlers:
         if live and inline:
             outcome.content.append(types.TextContent(text=reference(id, live)))
         # MCP has no hidden messages, so what has gone wrong in a card since travels with the next result.
-        if notes := conversation.take_notes():
+        about = arguments.get("surfaceID")
+        if notes := self._sharing.notes(conversation, about) if shared else conversation.take_notes():
             outcome.content.append(types.TextContent(text=_sendable(notes)))
         return outcome
 
@@ -224,13 +233,14 @@ class Handlers:
     async def _outside(self, id: str, meta: dict[str, Any]) -> Outside:
         turn, home = meta.get("x-codex-turn-metadata"), self._settings.home
         thread = meta.get("threadId") if turn is not None else None
-        wakes = id not in self._outsides and thread and await asyncio.to_thread(codex.can_queue)
+        wakes = id not in self._outsides and thread and await asyncio.to_thread(codex.can_queue, str(thread))
         if id not in self._outsides:
             conversation, panes = self._conversation(id), None
             if self._options.show != "web" and "TMUX" in os.environ:
                 panes = Panes(conversation, home, inherited_pane if turn is None else codex_pane)
-            wake = partial(codex.queue, str(thread), home) if wakes else None
-            self._outsides[id] = Outside(conversation, self._browser, panes, wake)
+            wake = partial(codex.queue, str(thread)) if wakes else None
+            room = None if turn is None else codex.result_bytes(WAIT.name)
+            self._outsides[id] = Outside(conversation, self._browser, panes, wake, room)
             self._lifetime.callback(self._outsides[id].close)
         self._outsides[id].turn = turn.get("turn_id") if isinstance(turn, dict) else None
         return self._outsides[id]
