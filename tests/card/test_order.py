@@ -4,7 +4,7 @@ import json
 import random
 
 import pytest
-from rigs.operator import Operator
+from rigs.operator import Operator, committed
 
 from cuecard.catalog.order import Cells
 
@@ -33,6 +33,8 @@ IN_ORDER = [
     "12/31/23 11:00 PM|1/3/24 9:00 AM|1/3/24 1:00 PM|2/1/24",
     "2.12.2023|1.2.2024|1.10.2024",
     "5/6/2023|1/2/2024",
+    "01/03/2026|12/03/2026|02/04/2026",
+    "03/01/2026|03/12/2026|04/02/2026",
     "Dec 31, 2023|5 Jan 2024|February 1st, 2024",
     "Fri Jan 5 10:00:00 2024 +0100|Fri Jan 5 09:30:00 2024 +0000|Thu Feb 1 08:00:00 2024 -0500",
     "31/Jan/2024:23:00:00 +0000|01/Feb/2024:01:00:00 +0000",
@@ -66,7 +68,7 @@ def test_one_cell_in_a_long_column_shows_the_day_or_breaks_the_form():
     assert [names[at] for at in Cells(names).ordered()[:2]] == ["n9", "n10000"]
 
 
-@pytest.mark.parametrize("line", IN_ORDER[:1] + IN_ORDER[12:19])
+@pytest.mark.parametrize("line", IN_ORDER[:1] + IN_ORDER[12:21])
 def test_a_formula_sorts_as_the_table_does(line):
     expected = line.split("|")
     rows = ", ".join(f"{{x: {json.dumps(cell)}}}" for cell in reversed(expected))
@@ -75,3 +77,17 @@ def test_a_formula_sorts_as_the_table_does(line):
     assert [row["cells"][0] for row in person.focused["rows"]] == expected[: len(person.focused["rows"])]
     person.press("Go")
     assert person.answer[1] == expected
+
+
+@pytest.mark.parametrize(("last", "is_guess"), [("02/04/2026", True), ("22/04/2026", False)])
+def test_the_person_sees_when_the_day_of_a_date_is_a_guess(tmp_path, last, is_guess):
+    (tmp_path / "a.csv").write_text(f"due,n\n{last},1\n01/03/2026,2\n12/03/2026,3\n")
+    for keys in (["s"], ["/", *"due>=2026-04", "enter"], ["I"]):
+        person = Operator.of('r = read("a.csv")\nroot = Surface([Data(r)])', tmp_path)
+        assert "taken as" not in person.screen
+        person.keys(*keys)
+        assert ("day/month" in person.screen) == is_guess
+    program = 'r = read("a.csv")\nby = sort(r, "due")\nroot = Surface([Text(join(by.n))])'
+    person = Operator(committed(program, tmp_path))
+    assert "2, 3, 1" in person.screen and not person.card.model_problems
+    assert ("by: Dates are sorted as day/month, which is a guess." in person.screen) == is_guess

@@ -3,6 +3,7 @@
 import sqlite3
 import zipfile
 from contextlib import closing
+from pathlib import Path
 
 import duckdb
 import pytest
@@ -210,6 +211,18 @@ def test_parquet_durations_count_as_seconds(tmp_path, monkeypatch):
     for loaded in whole, Files(tmp_path).load("read", {"path": "a.parquet"}):
         assert loaded.value == [{"d": 90.5, "n": 7, "e": -1.5e-6}]
         assert loaded.remarks[-1] == "a.parquet: the durations in d, e count as seconds."
+    assert not loaded.whole
+
+
+def test_nested_parquet_durations_count_as_seconds(monkeypatch):
+    folder, args = Path(__file__).parent, {"path": "nested-durations.parquet"}  # Written by pyarrow.
+    whole = Files(folder).load("read", args)
+    assert str(whole.value[0]["xs"][0]) == "0:01:30.5"
+    monkeypatch.setattr("cuecard.sources.files.LIMIT", 10)
+    for loaded in whole, Files(folder).load("read", args):
+        first = {"xs": [90.5, None], "o": {"n": 7, "in": [{"t": 2}]}, "m": {"k": 0.0015}}
+        assert loaded.value == [first, dict.fromkeys(first)]
+        assert loaded.remarks[-1].endswith("the durations in xs, m, o.in.t count as seconds.")
     assert not loaded.whole
 
 

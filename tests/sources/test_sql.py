@@ -9,7 +9,7 @@ import pytest
 from rigs.operator import Operator, committed
 
 from cuecard.render.text import plain_text
-from cuecard.sources import files, large, queries
+from cuecard.sources import files, large, queries, spellings
 
 CALLS = "Calls in May\nroute,ms,price,python\n/b,100,434.50,3.9\n"
 CALLS += "/a,300,1.25,3.10\n/hunter2,500,2.00,3.10\nTotal,900,,\n"
@@ -193,8 +193,35 @@ def test_past_the_limit_a_json_list_keeps_its_spelling(tmp_path, monkeypatch):
     monkeypatch.setattr(large, "_FIRST_BYTES", 70)
     (tmp_path / "a.json").write_text(" [\n" + ",\n".join(['{"python": 3.10}, {"python": 3.9}'] * 9) + "]")
     card = asking("select python, count(*) n from rows group by 1", tmp_path, path="a.json")
-    assert "may lose its spelling" in plain_text(card.tree(), 200)
     assert sent(card) == '[{"python":3.10,"n":9},{"python":3.9,"n":9}]'
+
+
+@pytest.mark.parametrize(("limit", "remembered"), [(10**6, 0), (100, 10**6), (100, 2)])
+@pytest.mark.parametrize("path", ["a.json", "a.jsonl"])
+def test_late_and_nested_numbers_keep_their_spelling(tmp_path, monkeypatch, path, limit, remembered):
+    monkeypatch.setattr(files, "LIMIT", limit)
+    monkeypatch.setattr(large, "_FIRST_BYTES", 200)
+    monkeypatch.setattr(spellings, "_CHUNK", 150)
+    monkeypatch.setattr(spellings, "_MOST_REMEMBERED", remembered)
+    last = '{"id":99,"Größe":1.50,"o":{"Cost":2.10,"xs":[1E5,null,0.30]},"v":3.10}'
+    rows = [
+        json.dumps({"id": at, "Größe": at + 0.25, "o": {"Cost": 0.5, "xs": []}, "v": 3.1}) for at in range(20)
+    ]
+    rows.append(last)
+    (tmp_path / path).write_text("\n".join(rows) if path == "a.jsonl" else f"[{','.join(rows)}]")
+    card = asking("select * exclude (v), o.cost c from rows where id = 99", tmp_path, path=path)
+    assert sent(card) == f"[{last}]".replace('"v":3.10', '"c":2.10')
+    assert "one number" not in plain_text(card.tree(), 200)
+    card = asking("select v, count(*) n from rows group by 1", tmp_path, path=path)
+    assert "In v, 3.1 and 3.10 are one number to a query." in plain_text(card.tree(), 200)
+
+
+def test_decimals_in_unions_and_tuples_keep_their_zeros(folder):
+    union = "union(a decimal(4, 2), b varchar)"
+    card = asking(
+        f"select [1.50::{union}, '1.0'::{union}] u, (2.50, '1.0', [3.0]) t from rows limit 1", folder
+    )
+    assert sent(card) == '[{"u":[{"a":1.50},{"b":"1.0"}],"t":[2.50,"1.0",[3.0]]}]'
 
 
 @pytest.mark.parametrize("good", [1, 30_000])

@@ -197,7 +197,10 @@ def sort(
         run.spend(run.size_of(keys))
     from cuecard.catalog.order import Cells
 
-    return run.subset([*map(xs.__getitem__, Cells(keys).ordered(order == "desc"))], xs)
+    cells = Cells(keys)
+    if cells.guess:
+        run.guess(f"Dates are sorted as {cells.guess}, which is a guess. Write them as 2026-04-03.")
+    return run.subset([*map(xs.__getitem__, cells.ordered(order == "desc"))], xs)
 
 
 @function

@@ -72,6 +72,11 @@ def is_quantity(measure: Measure | None) -> bool:
     return isinstance(measure, partial) and measure.func is _quantity
 
 
+def guess_in(measure: Measure | None) -> str | None:
+    """How it reads a column that can be read in two ways."""
+    return measure.guess if isinstance(measure, _ShortDates) else None
+
+
 def _measures(
     sample: Collection[str], column: Callable[[], Iterator[str]]
 ) -> Iterator[tuple[Measure, float]]:
@@ -89,7 +94,7 @@ def _measures(
         yield partial(_quantity, {"": 1.0} | {name + base: size for name, size in _PREFIXES.items()}), 0.9
     yield _clock, 0.5
     if any(_YEAR_LAST.match(text) for text in sample):
-        yield partial(_date, _is_day_first(column())), 0.5
+        yield _ShortDates(column()), 0.5
     elif any(_ZONED.match(text) or not _YEAR_FIRST.match(text) for text in sample):
         # Other dates that start with their year are in order as text, which is quicker.
         yield partial(_date, False), 0.5
@@ -125,14 +130,31 @@ def _clock(text: str) -> float | None:
     return 1000 * (((days * 24 + hours) * 60 + minutes) * 60 + seconds)
 
 
-def _is_day_first(column: Iterator[str]) -> bool:
-    """Where no cell shows it, the month is first: that orders by year, and then as written."""
-    for found in filter(None, map(_YEAR_LAST.match, column)):
-        if found[4] or int(found[1]) > 12:
-            return True
-        if int(found[2]) > 12:
-            break
-    return False
+class _ShortDates:
+    """The measure of dates such as `3/4/2026`.
+
+    If no cell shows which number is the day, it is a `guess`: the reading that puts them closest together.
+    """
+
+    def __init__(self, column: Iterator[str]) -> None:
+        self.guess: str | None = None
+        dates: dict[str, re.Match[str]] = {}
+        for found in filter(None, map(_YEAR_LAST.match, column)):
+            self._day_first = bool(found[4]) or int(found[1]) > 12
+            if self._day_first or int(found[2]) > 12:
+                return
+            dates.setdefault(found[0], found)
+
+        def span(day_first: bool) -> float:
+            days = [day for text in dates if (day := _midnight(text, day_first)) is not None]
+            return max(days, default=0) - min(days, default=0)
+
+        self._day_first = span(True) < span(False)
+        if any(int(found[1]) != int(found[2]) for found in dates.values()):
+            self.guess = "day/month" if self._day_first else "month/day"
+
+    def __call__(self, text: str) -> float | None:
+        return _date(self._day_first, text)
 
 
 def _date(day_first: bool, text: str) -> float | None:

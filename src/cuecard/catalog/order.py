@@ -97,6 +97,15 @@ class Cells:
 
         return measure_of(self._sample, lambda: (text for b in self._batches() for text in self.folded(b)))
 
+    @property
+    def guess(self) -> str | None:
+        """`day/month` or `month/day`, for dates in which no cell shows which it is."""
+        if self.measure is None:
+            return None
+        from cuecard.catalog.measures import guess_in
+
+        return guess_in(self.measure)
+
     @cached_property
     def numbers(self) -> Sequence[float | None]:
         """What each cell counts as."""

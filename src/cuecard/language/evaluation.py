@@ -8,7 +8,7 @@ from typing import Any
 from cuecard.language import habits
 from cuecard.language.graph import Graph
 from cuecard.language.limits import CHARS_PER_STEP, STEPS, OverLimit
-from cuecard.language.problems import ERROR, Note, no_such_field
+from cuecard.language.problems import ERROR, GUESS, WARNING, Note, no_such_field
 from cuecard.language.terms import Element
 from cuecard.language.unknown import UNKNOWN
 from cuecard.language.values import Items, noun
@@ -72,6 +72,9 @@ class Evaluation:
 
     def fault(self, code: str, at: int, message: str) -> None:
         self.notes.setdefault((code, at), Note(ERROR, code, at, message))
+
+    def guess(self, message: str) -> None:
+        self.notes.setdefault((GUESS, self.at), Note(WARNING, GUESS, self.at, message))
 
     def member(self, value: Any, field: str, at: int) -> Any:
         """`value.field`, which on a list collects the field from each item."""

@@ -16,6 +16,8 @@ ERROR = "error"
 """Something was left out."""
 WARNING = "warning"
 """Something was repaired."""
+GUESS = "guess"
+"""The code of a warning that the person is shown, as they are an error."""
 
 _MOST_FIELDS = 30
 

@@ -13,7 +13,7 @@ from cuecard.language.habits import OTHER_LANGUAGE
 from cuecard.language.lists import LiveList
 from cuecard.language.parser import Parser
 from cuecard.language.placeholders import placeholders
-from cuecard.language.problems import ERROR, Note, Problem
+from cuecard.language.problems import ERROR, GUESS, Note, Problem
 from cuecard.language.review import Review
 from cuecard.language.scope import Scope, SourceCell
 from cuecard.language.types import BlocksType, BlockType
@@ -117,7 +117,7 @@ class Program:
         return "".join(self._lexer.chunks)[self.scope.own_text_starts :]
 
     def standing_errors(self) -> list[Problem]:
-        """The errors that the present values give."""
+        """The errors and guesses that the present values give."""
         errors: set[Note] = set()
         for owner, notes in self.graph.notes.items():
             # A press is over, and which loose blocks are drawn depends on earlier versions.
@@ -125,6 +125,7 @@ class Program:
                 owner[1] != "press" and getattr(owner[0], "type", None) is not _TOP
             ):
                 errors.update(note for note in notes if note.severity == ERROR and note.code != "source")
+                errors.update(note for note in notes if note.code == GUESS)
         if errors:  # Some may be echoes of these.
             errors.update(note for note in self.graph.syntax_notes if note.code == OTHER_LANGUAGE)
         return [problem for problem in self._placed(errors) if problem.code != OTHER_LANGUAGE]

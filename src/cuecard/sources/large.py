@@ -37,6 +37,7 @@ class OnDisk(NamedTuple):
     contents: Callable[[Callable[[float], None]], Contents] | None = None
     good_lines: str | None = None
     """For JSON Lines, a slower SELECT that passes over bad lines."""
+    is_json: bool = False
 
 
 def first_rows(target: Path, format: str, reading: Reading) -> Any:
@@ -57,7 +58,8 @@ def first_rows(target: Path, format: str, reading: Reading) -> Any:
     else:
         table, select = _typed(path, start, format, reading)
     good_lines = _good_lines(path) if format == "jsonl" else None
-    table.partial, table.rest = True, OnDisk(path, target.stat().st_size, select, good_lines=good_lines)
+    rest = OnDisk(path, target.stat().st_size, select, None, good_lines, format in ("json", "jsonl"))
+    table.partial, table.rest = True, rest
     return table
 
 
@@ -83,9 +85,6 @@ def _typed(path: str, start: bytes, format: str, reading: Reading) -> tuple[Tabl
         is_list = format == "json"
         table = _records(
             first_items(decoded(start), FIRST_ROWS) if is_list else parse_start(start, format, reading)
-        )
-        reading.remarks.append(
-            "in sql(), a later or nested number may lose its spelling, as 1.50 becomes 1.5"
         )
     if not table:
         with borrowed(paths=[path]) as client:

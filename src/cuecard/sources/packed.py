@@ -5,11 +5,12 @@ from __future__ import annotations
 import os
 import re
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from functools import partial
 
-from cuecard.sources.durations import duration, units
-from cuecard.sources.engine.client import SECONDS, Client, borrowed
+from cuecard.sources.durations import Every, Way, duration, units
+from cuecard.sources.engine.client import SECONDS, Client, borrowed, changed
 from cuecard.sources.engine.worker import identifier, literal
 from cuecard.sources.errors import LIMIT, PrivateError, SourceError, TooLarge
 from cuecard.sources.reading import Reading
@@ -32,10 +33,9 @@ def read_parquet(data: bytes, reading: Reading) -> Table:
         if len(started["page"]) * count > 1.5 * LIMIT * started["full"]:
             raise TooLarge
         table = client.rows(started, SECONDS, reading, count)
-        for name, decimals in _durations(client, path, reading).items():
-            table.stored[name] = [
-                None if cell is None else duration(cell, decimals) for cell in table.stored[name]
-            ]
+        for (column, *way), decimals in _durations(client, path, reading).items():
+            name, spell = str(column), partial(duration, decimals=decimals)
+            table.stored[name] = [changed(cell, way, spell) for cell in table.stored[name]]
         return table
 
 
@@ -44,24 +44,51 @@ def parquet_in_seconds(path: str, reading: Reading) -> str:
     with borrowed(paths=[path]) as client:
         client.open([path])
         found = _durations(client, path, reading)
-    cells = ", ".join(
-        f"{identifier(name)} / 1e{decimals} as {identifier(name)}" for name, decimals in found.items()
-    )
-    return f"select * replace ({cells}) from ({parquet_select(path)})" if found else parquet_select(path)
+    select = parquet_select(path)
+    for (column, *way), decimals in found.items():
+        name = identifier(str(column))
+        select = f"select * replace ({_in_seconds(name, way, decimals)} as {name}) from ({select})"
+    return select
 
 
-def _durations(client: Client, path: str, reading: Reading) -> dict[str, int]:
+def _in_seconds(cell: str, way: Sequence[str | Every], decimals: int) -> str:
+    if not way:
+        return f"{cell} / 1e{decimals}"
+    step, *rest = way
+    if isinstance(step, str):
+        inner = _in_seconds(f"({cell}).{identifier(step)}", rest, decimals)
+        return f"case when {cell} is not null then struct_update({cell}, {identifier(step)} := {inner}) end"
+    item = f"cuecard_item{len(way)}"
+    if step is Every.VALUE:
+        return (
+            f"map_from_entries({_in_seconds(f'map_entries({cell})', [Every.ITEM, 'value', *rest], decimals)})"
+        )
+    return f"list_transform({cell}, lambda {item}: {_in_seconds(item, rest, decimals)})"
+
+
+def _durations(client: Client, path: str, reading: Reading) -> dict[Way, int]:
     select = f"select decode(value) v from parquet_kv_metadata({literal(path)}) where key = 'ARROW:schema'"
     schemas = client.rows(client.call("scan", select), SECONDS)
     found = units(schemas[0]["v"]) if len(schemas) else {}
+    # A tool that rewrites a file may copy the schema of the old one.
+    found = {way: decimals for way, decimals in found.items() if _is_whole(client, path, way)}
     if found:
-        # A tool that rewrites a file may copy the schema of the old one.
-        columns = client.call("scan", f"{parquet_select(path)} limit 0")
-        types = dict(zip(columns["names"], columns["types"], strict=True))
-        found = {name: decimals for name, decimals in found.items() if types.get(name) == "BIGINT"}
-    if found:
-        reading.remarks.append(f"the durations in {', '.join(found)} count as seconds")
+        names = (".".join(step for step in way if isinstance(step, str)) for way in found)
+        reading.remarks.append(f"the durations in {', '.join(names)} count as seconds")
     return found
+
+
+def _is_whole(client: Client, path: str, way: Way) -> bool:
+    cell = identifier(str(way[0]))
+    for step in way[1:]:
+        holder = f"map_values({cell})" if step is Every.VALUE else f"({cell})"
+        cell = f"{holder}.{identifier(step)}" if isinstance(step, str) else f"{holder}[1]"
+    try:
+        return bool(
+            client.call("scan", f"select {cell} from ({parquet_select(path)}) limit 0")["types"] == ["BIGINT"]
+        )
+    except PrivateError:
+        return False
 
 
 def parquet_select(path: str) -> str:

@@ -7,7 +7,8 @@ agree on every cell. A file past the size limit is not copied: the engine reads 
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from functools import cached_property
 from itertools import islice
 from typing import Any
 
@@ -16,26 +17,12 @@ from cuecard.sources.engine.worker import BAD_JSON, STRAY
 from cuecard.sources.errors import LIMIT, PrivateError, SourceError, TooLarge
 from cuecard.sources.large import OnDisk, stray_mark
 from cuecard.sources.reading import Reading
-from cuecard.spelled import Spelled, number
+from cuecard.sources.spellings import Progress, Spellings, respell
+from cuecard.spelled import Spelled
 from cuecard.table import Table, column_of, fields_of
 
-_FIXED = re.compile(r"-?\d+\.\d+")
 _BATCH_CELLS = 100_000
 _SECONDS_PER_GB = 60
-
-Progress = Callable[[float], None]
-
-
-class _Fixed(dict[float, Any]):
-    """Past the size limit only the first rows are known. If all have so many decimals, so have the rest."""
-
-    def __init__(self, known: dict[float, Any], places: int) -> None:
-        super().__init__(known)
-        self._places = places
-
-    def get(self, cell: Any, otherwise: Any = None) -> Any:
-        is_exact = cell is not None and round(cell, self._places) == cell
-        return number(f"{cell:.{self._places}f}") if is_exact else otherwise
 
 
 class Input:
@@ -47,7 +34,6 @@ class Input:
         """Past the size limit, the columns in which a query has met a late cell that is no number."""
         self.skips_lines = False
         """Past the size limit, whether a query has met a line that is not JSON."""
-        self._spellings: dict[str, dict[float, Any]] = {}
         self._table: Table | None = None
 
     @property
@@ -100,28 +86,19 @@ class Input:
 
         return {name or "column": type for name, type in types.items()}, batches()
 
-    def spellings(self, column: str) -> dict[float, Any]:
-        """The cells of a column that have a spelling, by value. A value with two spellings has none."""
-        if column not in self._spellings:
-            cells = next((cells for name, cells in self.table.stored.items() if name.lower() == column), ())
-            found = self._spellings[column] = {}
-            if getattr(cells, "mark", ".") and Spelled in set(map(type, cells)):
-                for cell in cells:
-                    if type(cell) in (Spelled, float, int) and str(found.setdefault(cell, cell)) != str(cell):
-                        found[cell] = float(cell)
-                places = {len(str(cell).partition(".")[2]) for cell in found.values()}
-                if self.on_disk and len(places) == 1 and all(map(_FIXED.fullmatch, map(str, found.values()))):
-                    self._spellings[column] = _Fixed(found, places.pop())
-        return self._spellings[column]
+    @cached_property
+    def spellings(self) -> Spellings:
+        return Spellings(self.table)
 
 
 def run(
     query: str, tables: Mapping[tuple[str, ...], Input], values: Mapping[str, Any], progress: Progress
-) -> Table:
-    """`tables` are by the parts of their names, as `("db", "users")`."""
+) -> tuple[Table, list[str]]:
+    """The rows, and remarks on them. `tables` are by the parts of their names, as `("db", "users")`."""
     while True:
         try:
-            return _run(query, tables, values, progress)
+            rows, lost = _run(query, tables, values, progress)
+            return rows, _remarks(tables) + lost
         except SourceError as error:
             is_stray = str(error).startswith(STRAY)
             learners = tables.values() if is_stray or str(error) == BAD_JSON else ()
@@ -135,7 +112,7 @@ def run(
             raise
 
 
-def remarks(tables: Mapping[tuple[str, ...], Input]) -> list[str]:
+def _remarks(tables: Mapping[tuple[str, ...], Input]) -> list[str]:
     return _texts(tables) + [
         f"In {'.'.join(parts)}, lines that are not valid JSON or hold no value are left out"
         for parts, one in tables.items()
@@ -153,7 +130,7 @@ def _texts(tables: Mapping[tuple[str, ...], Input]) -> list[str]:
 
 def _run(
     query: str, tables: Mapping[tuple[str, ...], Input], values: Mapping[str, Any], progress: Progress
-) -> Table:
+) -> tuple[Table, list[str]]:
     inputs = list(tables.values())
     files = [one.on_disk for one in inputs if one.on_disk]
     seconds = SECONDS + _SECONDS_PER_GB * sum(file.size for file in files) / 2**30
@@ -170,7 +147,7 @@ def _run(
         # A list with no records has no fields either, which is no fault of the query.
         if re.match(r"Referenced column|.* does not have a column", str(error)):
             if not all(one.table.names for one in inputs):
-                return Table({})
+                return Table({}), []
             # It would answer whether a doubtful first row holds a word.
             if not all(one.table.clear_names for one in inputs):
                 raise PrivateError(str(error)) from None
@@ -182,12 +159,14 @@ def _run(
     result.clear_names = words.issuperset(
         re.findall(r"\w+", " ".join(result.names).replace("_star()", "").lower())
     )
+    lost = []
     for name, origin, type in zip(result.names, started["origins"], started["types"], strict=True):
-        for one in inputs if origin and type in ("DOUBLE", "BIGINT") else ():
-            if known := one.spellings(origin):
-                result.stored[name] = [known.get(cell, cell) for cell in result.stored[name]]
-                break
-    return result
+        # JSON has only one way to write a whole number, so its file is not searched for them.
+        owners = [one for one in inputs if "DOUBLE" in type or not (one.on_disk and one.on_disk.is_json)]
+        if re.search(r"\b(?:DOUBLE|BIGINT)\b", type):
+            cells = result.stored[name] = list(result.stored[name])
+            lost += respell(cells, origin, [one.spellings for one in owners], progress)
+    return result, lost
 
 
 def _type_of(cells: Sequence[Any]) -> str:

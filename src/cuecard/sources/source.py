@@ -237,13 +237,13 @@ class QuerySource(Source):
         self._next: Work | None = None
 
     def ask(self, tables: Mapping[tuple[str, ...], Input], values: Mapping[str, Any]) -> None:
-        from cuecard.sources.queries import remarks, run
+        from cuecard.sources.queries import run
 
         query, self.kept = str(self.args.get("query") or ""), tables
 
         def work(job: Job[Outcome], entry: Entry) -> Outcome:
-            rows = run(query, tables, values, job.progress)
-            told = [f"{text}." for text in remarks(tables)]
+            rows, remarks = run(query, tables, values, job.progress)
+            told = [f"{text}." for text in remarks]
             return Outcome(Loaded(rows, rows.size, remarks=told, describe=lambda: shape_of(rows, "query")))
 
         if not self.loaded.pending:

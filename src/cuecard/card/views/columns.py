@@ -191,6 +191,8 @@ class SummaryView(Look):
             return [*facts, ("First", _one_line(texts[order[0]])), ("Last", _one_line(texts[order[-1]]))]
         if others := len(rows) - empty - len(ranked):
             facts.append(("Left out below", counted(others, "cell") + " of another kind"))
+        if column.guess:
+            facts.append(("Dates taken as", column.guess))
         return facts + self._spread(ranked)
 
     def _spread(self, ranked: list[int]) -> list[tuple[str, str]]:

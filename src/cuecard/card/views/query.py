@@ -193,6 +193,13 @@ class Sheet:
         cells = self._folded[index]
         return self.column(index).having(word) if cells is None else _rows_having(cells, word)
 
+    def guesses(self, query: str, sort: tuple[int, bool] | None) -> list[int]:
+        """The columns that this filter or sort has to read by a guess."""
+        used = [term.column for term in parse(query, self.names) if term.sign not in ("~", "==")]
+        return [
+            at for at in dict.fromkeys([sort and sort[0], *used]) if at is not None and self.column(at).guess
+        ]
+
     def arranged(
         self, query: str, sort: tuple[int, bool] | None, hidden: Collection[int] = ()
     ) -> Sequence[int]:

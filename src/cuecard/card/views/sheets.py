@@ -162,6 +162,10 @@ class SheetView(FilteredView):
 
     def notes(self, window: Window) -> list[Span]:
         notes, hidden = self.filter_notes(len(self.order), self.count), self.hidden
+        if self.query or self.sort:
+            sheet = self.sheet()
+            for at in sheet.guesses(self.query, self.sort):
+                notes.append({"t": f"{sheet.names[at]} taken as {sheet.column(at).guess}", "s": "warning"})
         return [*notes, {"t": f"{counted(len(hidden), 'column')} hidden"}] if hidden else notes
 
     # Keys

@@ -5,9 +5,9 @@ from __future__ import annotations
 import threading
 import time
 import weakref
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import contextmanager
-from itertools import count
+from itertools import count, starmap
 from typing import Any
 
 import orjson
@@ -114,23 +114,29 @@ class Client:
         self.paths, self.tables = None, {}
 
 
-def _cells(cells: Sequence[Any], type: str, decimals: list[list[str | None]]) -> Sequence[Any]:
+def _cells(cells: Sequence[Any], type: str, decimals: list[list[object]]) -> Sequence[Any]:
     for way in decimals:
-        cells = [_with_decimals(cell, way) for cell in cells]
+        cells = [changed(cell, way, _decimal) for cell in cells]
     # Equal texts are held once.
     return list(map({}.setdefault, cells, cells)) if type == "VARCHAR" else cells
 
 
-def _with_decimals(value: Any, way: list[str | None]) -> Any:
-    """Decimals come as text, at the end of the `way`. A step of `None` leads to every item."""
-    if value is None:
-        return None
-    if not way:
-        return number(value) if abs(float(value)) < 2**53 else value
+def _decimal(text: str) -> Any:
+    return number(text) if abs(float(text)) < 2**53 else text
+
+
+def changed(value: Any, way: Sequence[object], change: Callable[[Any], Any]) -> Any:
+    """With what lies at the end of the `way` changed. A step that is no key or index leads to every item."""
+    if value is None or not way:
+        return None if value is None else change(value)
     step, *rest = way
+
+    def item(key: object, inner: Any) -> Any:
+        return changed(inner, rest, change) if step == key or not isinstance(step, str | int) else inner
+
     if isinstance(value, list):
-        return [_with_decimals(item, rest) for item in value]
-    return {key: _with_decimals(item, rest) if step in (None, key) else item for key, item in value.items()}
+        return [*starmap(item, enumerate(value))]
+    return {key: item(key, inner) for key, inner in value.items()}
 
 
 @contextmanager

@@ -155,9 +155,9 @@ class Engine:
             "decimals": decimals,
         }
 
-    def _decimals(self, type: str) -> list[list[str | None]]:
+    def _decimals(self, type: str) -> list[list[str | int | None]]:
         """The way to each decimal in a value of this type."""
-        if "DECIMAL(" not in type or "UNION(" in type or "TUPLE(" in type:
+        if "DECIMAL(" not in type:
             return []
         import duckdb
 
@@ -205,12 +205,13 @@ def identifier(name: str) -> str:
     return '"' + name.replace('"', '""') + '"'
 
 
-def _ways_to_decimals(type: Any) -> Iterator[list[str | None]]:
-    """A step is a struct's field, or `None` for every item of a list or a map."""
+def _ways_to_decimals(type: Any) -> Iterator[list[str | int | None]]:
+    """A step is a field of a struct or a union, a place in a tuple, or `None` for all of a list or a map."""
     if type.id == "decimal":
         yield []
-    elif type.id == "struct":
-        yield from ([name, *way] for name, inner in type.children for way in _ways_to_decimals(inner))
+    elif type.id in ("struct", "union", "tuple"):
+        for at, (name, inner) in enumerate(type.children):
+            yield from ([at if type.id == "tuple" else name, *way] for way in _ways_to_decimals(inner))
     elif type.id in ("list", "array", "map"):
         yield from ([None, *way] for way in _ways_to_decimals(type.children[type.id == "map"][1]))
 
