@@ -217,6 +217,20 @@ def test_a_slow_diagram_holds_up_neither_its_card_nor_another(monkeypatch):
     assert "image" in str(native.tree()) and not native.interval
 
 
+def test_a_large_diagram_is_laid_out_once_or_twice_and_outlasts_a_form_that_fails(monkeypatch):
+    ask, asked = diagrams._ask, []
+
+    def refusing_thin(key, wait):
+        asked.extend(filter(None, key[1:]))
+        return diagrams.Refusal("too slow", False) if "thin" in dict(key[1] or ()) else ask(key, wait)
+
+    monkeypatch.setattr(diagrams, "_ask", refusing_thin)
+    for messages, layouts in ((150, 2), (600, 1)):
+        asked.clear()
+        source = "sequenceDiagram\n" + f"One->>Two: {'word ' * 9}\n" * messages
+        assert "".join(drawing(source, 76, 10)).count("►") == messages and len(asked) == layouts
+
+
 def test_a_diagram_past_the_limit_of_time_is_refused(monkeypatch):
     monkeypatch.setattr(diagrams, "_QUICK_SECONDS", 1e-4)
     monkeypatch.setattr(diagrams, "_SLOW_SECONDS", 1e-4)

@@ -311,7 +311,7 @@ def test_a_bitmap_is_half_blocks_and_a_broken_one_is_its_alt():
     image = node("image", data=base64.b64encode(file.getvalue()).decode(), mime="image/png")
     assert ansi_text(card(image), 40) == "\x1b[38;2;255;0;0;48;2;255;0;0m▀▀▀▀\x1b[0m"
     assert texts(node("image", data="bm8=", alt="A cat"), node("image", svg="no", alt="A dog")) == [
-        "▨ A cat",
+        "▨ A cat (not drawn: the picture is damaged)",
         "",
         "▨ A dog",
     ]

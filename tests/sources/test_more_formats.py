@@ -184,6 +184,25 @@ def test_a_number_format_gives_a_spelling_or_a_remark(tmp_path, format, value, t
     assert loaded.remarks == [told] * is_told
 
 
+def test_formats_are_found_where_every_cell_gives_its_place(tmp_path):
+    rows = [
+        [f'<c r="A{at}"><v>{at}.5</v></c>'.encode(), f'<c r="B{at}" s="{at % 2}"><v>{at}.5</v></c>'.encode()]
+        for at in range(1, 6)
+    ]
+    workbook(tmp_path / "a.xlsx", ["0.00"], One=rows)
+    loaded = Files(tmp_path).load("read", {"path": "a.xlsx", "header": False})
+    cells = " ".join(str(cell) for row in loaded.value for cell in row.values())
+    assert cells == "1.5 1.50 2.5 2.5 3.5 3.50 4.5 4.5 5.5 5.50"
+
+
+def test_a_sheet_that_is_too_large_is_not_called_damaged(tmp_path):
+    workbook(tmp_path / "far.xlsx", One=[["a"], [1, b'<c r="XFD1048576"><v>1</v></c>']])
+    (tmp_path / "cut.xlsx").write_bytes((tmp_path / "far.xlsx").read_bytes()[:300])
+    far, cut = (Files(tmp_path).load("read", {"path": path}).error for path in ("far.xlsx", "cut.xlsx"))
+    assert "too large" in far and "stray cell" in far and "damaged" not in far
+    assert "damaged" in cut and "too large" not in cut
+
+
 def test_parquet_keeps_the_zeros_of_nested_decimals(tmp_path):
     row = """[d, null] xs, {'DECIMAL(9,2)': d, 'code': '1.50', 'in': [{'d': d}]} o, map {'k': d} m"""
     duckdb.execute(f"copy (select {row} from (select 1.50::decimal(9,2) d)) to '{tmp_path}/a.parquet'")

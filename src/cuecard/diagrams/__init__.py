@@ -24,7 +24,9 @@ _ACROSS = re.compile(r"^(\s*(?:flowchart|graph|direction)\s+)(?:LR|RL)\b", re.MU
 _DOWN = re.compile(r"^(\s*(?:flowchart|graph|direction))(?:[ \t]+(?:TB|TD|BT)\b|(?=[ \t]*$))", re.MULTILINE)
 _UNDIRECTED = re.compile(r"^\s*(?:state|class|er)Diagram\S*", re.MULTILINE)
 _ROOMY, _CLOSE = {"gap": 3, "padding_x": 2}, {"gap": 1, "padding_x": 2}
-_WRAPPED, _CRUSHED = _CLOSE | {"max_label_width": 18}, {"gap": 1, "padding_x": 0, "max_label_width": 10}
+_LABELS, _CRUSHED = {"max_label_width": 18}, {"gap": 1, "padding_x": 0, "max_label_width": 10}
+# In cells, as first drawn. Past the first, thinning takes seconds. Past the second, no form would fit.
+_LARGEST_THIN, _LARGEST_FITTED = 40_000, 10_000
 
 _Request = tuple[str, tuple[tuple[str, int], ...] | None]
 """A source, and the options for its cells, or none for its picture."""
@@ -75,37 +77,48 @@ def as_cells(
         return verdict
     tried: list[Cells] = []
     began = 0.0
-    *forms, crushed = _forms(source, thin=height is not None)
-    for text, spacing in (*forms, crushed):
-        if len(tried) == len(forms) and any(cells.width <= width for cells in tried):
-            break
+    for text, spacing in _forms(source, width, height, tried):
         found = _ask((text, (*spacing.items(), ("use_ascii", ascii))), wait)
+        if isinstance(found, Refusal) and tried:
+            break
         if not isinstance(found, list):
             return found
         began = began or time.monotonic()
-        tried.append(cells := Cells(*found))
-        if cells.width <= width and (height is None or len(cells.lines) <= height):
+        cells = Cells(*found)
+        if cells.width <= width and (height is None or len(cells.lines) <= height or _is_crushed(spacing)):
             return cells
+        # If it will have to scroll, it need not be crushed as well.
+        tried += [] if _is_crushed(spacing) else [cells]
         if not wait and time.monotonic() - began > _FITTING_SECONDS:
             return None  # The next call finds these made, and goes on.
     if within := [cells for cells in tried if cells.width <= width]:
         return min(within, key=lambda cells: len(cells.lines))
-    # It will have to scroll, so it need not be crushed as well.
-    return min(tried[:-1], key=lambda cells: cells.width)
+    return min(tried, key=lambda cells: cells.width)
 
 
-def _forms(source: str, thin: bool) -> list[tuple[str, dict[str, int]]]:
-    """From the roomiest to the most cramped, and as it is written before it is turned."""
-    down = _ACROSS.sub(r"\1TB", source)
+def _forms(
+    source: str, width: int, height: int | None, tried: list[Cells]
+) -> Iterator[tuple[str, dict[str, int]]]:
+    """From the roomiest to the most cramped, and as written before turned. The caller adds to `tried`."""
+    yield source, _ROOMY
+    area, down = tried[0].width * len(tried[0].lines), _ACROSS.sub(r"\1TB", source)
+    thin = {"thin": 1} if height is not None and area <= _LARGEST_THIN else {}
     if not thin:
-        return [
-            (source, _ROOMY),
-            (source, _CLOSE),
-            *((down, one) for one in (_ROOMY, _CLOSE, _WRAPPED, _CRUSHED)),
-        ]
-    turned = down if down != source else _run_across(source)
-    thins = [(text, one | {"thin": True}) for one in (_ROOMY, _CLOSE, _WRAPPED) for text in (source, turned)]
-    return [(source, _ROOMY), (source, _CLOSE), *thins, (down, _CRUSHED | {"thin": True})]
+        if tried[0].width > width:
+            yield from ((source, _CLOSE), (down, _ROOMY), (down, _CLOSE), (down, _CLOSE | _LABELS))
+    elif area > _LARGEST_FITTED:
+        yield down, _ROOMY | thin
+        return
+    else:
+        turned = down if down != source else _run_across(source)
+        # Small gaps make edges hard to follow, and thinning takes out what is not needed of large ones.
+        yield from ((text, _ROOMY | labels | thin) for labels in ({}, _LABELS) for text in (source, turned))
+    if all(cells.width > width for cells in tried):
+        yield down, _CRUSHED | thin
+
+
+def _is_crushed(spacing: dict[str, int]) -> bool:
+    return not spacing["padding_x"]
 
 
 def _run_across(source: str) -> str:

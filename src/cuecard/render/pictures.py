@@ -35,6 +35,10 @@ _UNDRAWABLE: set[int] = set()
 """The hashes of the SVGs that have ended the rasteriser, so that each costs its wait only once."""
 
 
+class UndrawnError(ValueError):
+    """Why a picture has no pixels, in words for the person."""
+
+
 class Label(NamedTuple):
     """Words in a drawing. `x` and `y` are parts of its size, and `anchor` is the part of the words at `x`."""
 
@@ -87,7 +91,8 @@ def png_of(svg: str, width: int, height: int, with_text: bool = True) -> bytes:
             except ChildError:
                 _UNDRAWABLE.add(hash(svg))
     if not png:
-        raise ValueError("the SVG cannot be drawn")
+        why = "takes too much time or memory to draw" if hash(svg) in _UNDRAWABLE else "cannot be drawn"
+        raise UndrawnError(f"the SVG {why}")
     return png
 
 
@@ -105,8 +110,8 @@ def read_bitmap(data: str, longest: int) -> Image:
         except Image.DecompressionBombError:
             pass
         except Exception as error:  # Damaged chunks raise SyntaxError, struct.error and others.
-            raise ValueError("the picture is damaged") from error
-    raise ValueError("the picture is too large")
+            raise UndrawnError("the picture is damaged") from error
+    raise UndrawnError(f"the picture has over {_MOST_PIXELS // 10**6} million pixels")
 
 
 def _shrunk(image: Image, longest: int) -> Image:

@@ -10,7 +10,7 @@ from contextlib import contextmanager
 from functools import partial
 
 from cuecard.sources.durations import Every, Way, duration, units
-from cuecard.sources.engine.client import SECONDS, Client, borrowed, changed
+from cuecard.sources.engine.client import SECONDS, Client, Exhausted, borrowed, changed
 from cuecard.sources.engine.worker import identifier, literal
 from cuecard.sources.errors import LIMIT, PrivateError, SourceError, TooLarge
 from cuecard.sources.reading import Reading
@@ -18,6 +18,7 @@ from cuecard.sources.tables import read_table
 from cuecard.spelled import number
 from cuecard.table import Table
 
+_SMALLER_SHEET = "; delete any stray cell far from the rest, or save the sheet as CSV"
 _TRUTHS = {"true": True, "false": False, None: None}
 _PADDED = re.compile(r"-?0*\d{1,15}(?:\.\d+)?", re.ASCII)
 
@@ -97,7 +98,7 @@ def parquet_select(path: str) -> str:
 
 def read_workbook(data: bytes, reading: Reading) -> Table:
     wanted = reading.args.get("sheet")
-    with _as_file(data) as path, borrowed() as client, _blaming("a workbook"):
+    with _as_file(data) as path, borrowed() as client, _blaming("a workbook", _SMALLER_SHEET):
         found = client.call("sheet", path, wanted, seconds=3 * SECONDS)
     if wanted and found["sheet"] is None:
         raise SourceError(f"it has no such sheet; its sheets are {', '.join(found['sheets'][:40])}")
@@ -142,13 +143,13 @@ def sheet_names(path: str) -> list[str]:
 
 
 @contextmanager
-def _blaming(format: str) -> Iterator[None]:
+def _blaming(format: str, advice: str = "") -> Iterator[None]:
     try:
         yield
+    except Exhausted:
+        raise SourceError(f"unpacked, it is too large for the limits of time and memory{advice}") from None
     except PrivateError:
-        raise SourceError(
-            f"it cannot be read as {format}: it is damaged, encrypted or far too large"
-        ) from None
+        raise SourceError(f"it cannot be read as {format}: it is damaged or encrypted") from None
 
 
 @contextmanager

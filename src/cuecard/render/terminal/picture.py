@@ -11,7 +11,7 @@ from typing import Any
 
 from PIL import Image, ImageChops, ImageFilter, ImageStat
 
-from cuecard.render.pictures import Label, rasterise, read_bitmap, read_drawing
+from cuecard.render.pictures import Label, UndrawnError, rasterise, read_bitmap, read_drawing
 from cuecard.render.terminal.canvas import Canvas
 from cuecard.render.terminal.encoding import KITTY_UPLOAD
 from cuecard.render.terminal.lines import Line, Span, hang, ink, styled, wrap
@@ -39,15 +39,16 @@ _KITTY_CHUNK = 4096
 def draw_image(job: Job) -> Drawing:
     props = job.props
     lines: list[Line] = []
+    reason = ""
     if (props.get("svg") or props.get("data")) and not job.preview:
         room = min(job.width, _MOST_COLUMNS), min(job.painter.picture_rows, len(_PLACE_MARKS))
         try:
             lines += _picture(props.get("svg"), props.get("data"), room, job.theme)
             job.painter.pictured = True
-        except ValueError:
-            lines = []
+        except ValueError as error:
+            reason = f" (not drawn: {error})" if isinstance(error, UndrawnError) else ""
     if not lines:
-        lines = hang(ink("▨ ", "muted"), props.get("alt") or "Picture", job.width, "muted")
+        lines = hang(ink("▨ ", "muted"), (props.get("alt") or "Picture") + reason, job.width, "muted")
     return lines + wrap(props["caption"], job.width, "muted em") if props.get("caption") else lines
 
 

@@ -14,6 +14,7 @@ import orjson
 
 from cuecard.child import MOST_MEMORY, Child, ChildError, OverdueError
 from cuecard.sources.documents import exact_json
+from cuecard.sources.engine.worker import NO_MEMORY
 from cuecard.sources.errors import LIMIT, PrivateError, SourceError, TooLarge
 from cuecard.sources.reading import Reading
 from cuecard.sources.tables import unique
@@ -30,6 +31,10 @@ _idle: list[Client] = []
 _lock = threading.Lock()
 _is_tidying = threading.Event()
 _numbers = count()
+
+
+class Exhausted(PrivateError):
+    """The work passed the child's limit of time or of memory."""
 
 
 class Client:
@@ -54,8 +59,10 @@ class Client:
         except ChildError as error:
             self.stop()
             if isinstance(error, OverdueError):
-                raise PrivateError(f"it ran past its limit of {seconds:.0f} seconds") from None
-            raise PrivateError("it needs too much memory, or the engine could not run") from None
+                raise Exhausted(f"it ran past its limit of {seconds:.0f} seconds") from None
+            raise Exhausted("it needs too much memory, or the engine could not run") from None
+        if answer.get("error") == NO_MEMORY:
+            raise Exhausted(NO_MEMORY)
         if "error" in answer:
             raise (PrivateError if answer["private"] else SourceError)(answer["error"])
         return answer["ok"]

@@ -29,6 +29,7 @@ _BUILT_IN = {
 # Quoted and escaped text, a currency, and then what takes only room or gives a colour or a locale.
 _ASIDE = re.compile(r'"([^"]*)"|\\(.)|\[\$([^\]-]*)[^\]]*\]|[_*].|\[[A-Za-z]{3}[^\]]*\]')
 _DIGITS = re.compile(r"[$ ()+-]*(?=\.?[#?0])((?:,?[#?0])*)(?:\.(0*)([#?]*))?[$ ()+-]*")
+_CELL = re.compile(rb"<c[\s/>]")
 _PLACE = re.compile(
     rb"<(?:\w+:)?(?:(row)|c)(?=[\s/>])"
     rb"""(?=(?:[^>]*?\sr=["']([A-Z]*)(\d+))?)(?=(?:[^>]*?\ss=["'](\d+))?)"""
@@ -125,7 +126,14 @@ def _cells(
 ) -> Iterator[tuple[int, int, list[Padding | None]]]:
     """Each cell with one of the styles. A row or cell that does not give its place follows the last."""
     row = column = 0
+    styled = re.compile(rb'<c r="([A-Z]+)(\d+)"[^>]*? s="(%b)"' % b"|".join(styles))
     for cells in whole_cells(part):
+        # Where every cell gives its place first, as is usual, the others need not be looked at.
+        last_row = cells.rfind(b"<row")
+        if b"0" not in styles and last_row > 0 and cells.count(b'<c r="') == len(_CELL.findall(cells)):
+            for letters, digits, style in styled.findall(cells, 0, last_row):
+                yield int(digits) - 1 - start[0], _column(letters) - 1 - start[1], styles[style]
+            cells = cells[last_row:]
         for is_row, letters, digits, style in _PLACE.findall(cells):
             if is_row:
                 row, column = int(digits or row + 1), 0

@@ -40,9 +40,10 @@ _SETTINGS = {
     "autoload_known_extensions": False,
     "python_enable_replacements": False,
 }
+NO_MEMORY = f"it needs more than {_MEMORY_MB} MB of memory"
 _FAILURES = {
-    "OutOfMemoryException": f"it needs more than {_MEMORY_MB} MB of memory",
-    "MemoryError": f"it needs more than {_MEMORY_MB} MB of memory",
+    "OutOfMemoryException": NO_MEMORY,
+    "MemoryError": NO_MEMORY,
     "ConversionException": "a cell cannot be converted to the type asked for; try_cast gives null for it",
     "OutOfRangeException": "a number is out of range",
     "InvalidInputException": "a function got a value that it cannot take, or a file is damaged or not UTF-8",
@@ -185,7 +186,9 @@ class Engine:
             del sheet
             formatted = spell(path, found, rows, start)
             errors: list[object] = []
-            csv.writer(text).writerows([_as_text(cell, errors) for cell in row] for row in rows)
+            # One stray cell can add a million empty rows.
+            filled = (row if row.count("") < len(row) else () for row in rows)
+            csv.writer(text).writerows([_as_text(cell, errors) for cell in row] for row in filled)
             if text.tell() or name is not None:
                 return {
                     "sheets": names,
@@ -272,6 +275,8 @@ def main() -> None:
             cause = stray[0] if stray else _FAILURES.get(kind, f"it failed ({kind})")
             if str(error).startswith("Invalid Input Error: Malformed JSON in file"):
                 cause = BAD_JSON
+            elif str(error).startswith("Cell limit exceeded"):
+                cause = NO_MEMORY
             return orjson.dumps({"error": cause, "private": True})
 
     serve(answer, 0)
