@@ -195,6 +195,21 @@ def test_formats_are_found_where_every_cell_gives_its_place(tmp_path):
     assert cells == "1.5 1.50 2.5 2.5 3.5 3.50 4.5 4.5 5.5 5.50"
 
 
+def test_the_card_says_that_infinity_and_zero_bytes_are_left_out(tmp_path):
+    (tmp_path / "a.json").write_text('[{"x": -Infinity}]')
+    (tmp_path / "a.jsonl").write_text('{"x":Infinity}\n')
+    duckdb.execute(f"copy (select 'inf'::double x) to '{tmp_path}/a.parquet'")
+    with closing(sqlite3.connect(tmp_path / "a.db")) as db:
+        db.executescript("create table t (x); insert into t values (9e999)")
+    for name in ("a.json", "a.jsonl", "a.parquet", "a.db"):
+        remarks = Files(tmp_path).load("read", {"path": name}).remarks
+        assert remarks == [f"{name}: an infinite number counts as empty."]
+    person = Operator.of('x = sql("select 1 / 0 n")\nroot = Surface([Data(x)])')
+    assert "In the query, an infinite number counts as empty." in person.screen
+    (tmp_path / "b.json").write_text('["Infinity", "to Infinity and\0 beyond"]')
+    assert Files(tmp_path).load("read", {"path": "b.json"}).remarks == ["b.json: zero bytes are left out."]
+
+
 def test_a_sheet_that_is_too_large_is_not_called_damaged(tmp_path):
     workbook(tmp_path / "far.xlsx", One=[["a"], [1, b'<c r="XFD1048576"><v>1</v></c>']])
     (tmp_path / "cut.xlsx").write_bytes((tmp_path / "far.xlsx").read_bytes()[:300])

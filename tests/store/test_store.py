@@ -13,6 +13,7 @@ from pathlib import Path
 import pytest
 
 from cuecard.cli import main
+from cuecard.cli.built_in import kept_file
 from cuecard.sources.built_in import kept
 from cuecard.sources.scratch import scratch_folder
 from cuecard.store import Contents, Message, Outdated, Record, Store, Unwritable, connection, new_id
@@ -240,6 +241,15 @@ def test_no_other_process_can_write_during_a_checkpoint(store, monkeypatch):
         store.forget([saved])
         assert not any(b"secret" in path.read_bytes() for path in store.folder.iterdir())
         assert other.execute("PRAGMA integrity_check").fetchall() == [("ok",)]
+
+
+def test_an_old_piped_text_stays_while_a_card_reads_it(store):
+    read, unread = (Path(kept_file(text)) for text in (b"read", b"unread"))
+    store.save(record(), Contents(f'text = read("{read}")', "a comment"))
+    for copy in read, unread:
+        os.utime(copy, (1, 1))
+    kept_file(b"another")
+    assert read.exists() and not unread.exists()
 
 
 def test_a_changed_snapshot_counts_as_gone_until_it_is_put_again(tmp_path):

@@ -6,9 +6,7 @@ import hashlib
 import json
 import os
 import posixpath
-import time
 from collections.abc import Sequence
-from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
@@ -29,7 +27,6 @@ approve = Button("Approve", reply({approved} + rest))
 root = Surface([{view}, Actions([send, approve])])
 """
 KEPT_FOLDER = "piped"
-_KEPT_SECONDS = 7 * 24 * 3600
 _PROSE = ("", ".md", ".markdown", ".mdx", ".mdc")
 
 
@@ -105,10 +102,6 @@ def kept(data: bytes, home: Path) -> str:
     file = folder / hashlib.sha256(data).hexdigest()[:16]
     try:
         folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-        for old in folder.iterdir():
-            with suppress(OSError):
-                if old.stat().st_mtime < time.time() - _KEPT_SECONDS:
-                    old.unlink()
         file.write_bytes(data)
     except OSError as error:
         raise SourceError(f"{folder}: {error.strerror}") from None

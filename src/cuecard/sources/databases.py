@@ -11,6 +11,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
+from cuecard.sources.documents import INFINITE
 from cuecard.sources.errors import LIMIT, SourceError, TooLarge
 from cuecard.sources.large import FIRST_ROWS, OnDisk
 from cuecard.sources.reading import Database, Reading
@@ -95,7 +96,7 @@ def _tables(db: sqlite3.Connection, reading: Reading, most: int | None) -> Datab
         rows = db.execute(f"select * from {_quoted(name)} limit {-1 if most is None else most}")
         columns: dict[str, list[Any]] = {column[0]: [] for column in rows.description}
         count = 0
-        for batch in _batches(rows):
+        for batch in _batches(rows, reading.remarks):
             reading.progress(at / len(names))
             for column, cells in zip(columns.values(), batch, strict=True):
                 column += cells
@@ -106,9 +107,11 @@ def _tables(db: sqlite3.Connection, reading: Reading, most: int | None) -> Datab
     return tables
 
 
-def _batches(rows: sqlite3.Cursor) -> Iterator[list[Sequence[Any]]]:
+def _batches(rows: sqlite3.Cursor, remarks: list[str]) -> Iterator[list[Sequence[Any]]]:
     while batch := rows.fetchmany(_BATCH_ROWS):
-        columns = zip(*batch, strict=True)
+        columns = list(zip(*batch, strict=True))
+        if INFINITE not in remarks and not all(map({math.inf, -math.inf}.isdisjoint, columns)):
+            remarks.append(INFINITE)
         yield [
             list(map(_cell, cells)) if {bytes, float} & set(map(type, cells)) else cells for cells in columns
         ]
@@ -133,7 +136,7 @@ def _contents(
 
     def batches() -> Iterator[list[Sequence[Any]]]:
         with _opened(target) as db:
-            for at, batch in enumerate(_batches(db.execute(f"select * from {_quoted(name)}"))):
+            for at, batch in enumerate(_batches(db.execute(f"select * from {_quoted(name)}"), [])):
                 progress(at * _BATCH_ROWS / max(count, 1))
                 yield batch
 

@@ -19,6 +19,8 @@ from cuecard.spelled import number
 
 DEEPEST = 64
 TOO_DEEP = f"it is nested past the limit of {DEEPEST} levels"
+INFINITE = "an infinite number counts as empty"
+_INFINITY = re.compile(r"Infinity(?<=[-:,\[\s]Infinity)\s*[,\]}]")
 _AT_ONCE = 1 << 20
 # These find at least every number that keeps its spelling.
 _LONG_FRACTION = re.compile(r"\.(?:\d*0|\d{7,}|0000\d+|(?<=\d{10}\.)\d+)(?![^\s,\]}])")
@@ -30,6 +32,7 @@ _HALF_CHARACTER = re.compile(r"(\\\\|\\ud[89ab]..\\ud[c-f]..)|\\ud[89a-f][0-9a-f
 
 
 def read_json(text: str, reading: Reading) -> Any:
+    reading.remarks += [INFINITE] * has_infinity(text)
     try:
         parse = _parser_for(text) if len(text) < _AT_ONCE else _in_steps(text, reading)
         # Cards of earlier editions keep their ticks by ids without a spelling.
@@ -39,6 +42,10 @@ def read_json(text: str, reading: Reading) -> Any:
         raise SourceError(
             f"it is not valid JSON at line {error.lineno}, column {error.colno}: {_reason(error)}{advice}"
         ) from None
+
+
+def has_infinity(text: str) -> bool:
+    return bool(_INFINITY.search(text))
 
 
 def exact_json(text: str) -> Any:
@@ -63,10 +70,12 @@ class JsonLines:
         self._parser_for = _parser_for if spelled else lambda text: exact_json
         self.values: list[Any] = []
         self._lines = 0
+        self._has_infinity = False
         self._bad: list[int] = []
 
     def add(self, text: str) -> None:
         parse, values = self._parser_for(text), []
+        self._has_infinity |= has_infinity(text)
         for line in text.removesuffix("\n").split("\n" if "\n" in text else "\r"):
             self._lines += 1
             try:
@@ -88,7 +97,7 @@ class JsonLines:
         if bad and not self.values:
             raise SourceError('none of its lines is valid JSON; if it is one value, read it as "json"')
         listed = ", ".join(map(str, bad[:5])) + (f" and {len(bad) - 5:,} more" if len(bad) > 5 else "")
-        return (
+        return [INFINITE] * self._has_infinity + (
             [f"left out, as not valid JSON: {'line' if len(bad) == 1 else 'lines'} {listed}"] if bad else []
         )
 

@@ -134,13 +134,14 @@ def _run(
     inputs = list(tables.values())
     files = [one.on_disk for one in inputs if one.on_disk]
     seconds = SECONDS + _SECONDS_PER_GB * sum(file.size for file in files) / 2**30
+    reading = Reading(progress=progress)
     paths = {file.path for file in files if file.select}
     try:
         with borrowed(inputs, paths) as client:
             client.open(paths)
             named = [[parts, one.select(client, progress)] for parts, one in tables.items()]
             started = client.call("query", query, named, values, seconds=seconds)
-            result = client.rows(started, seconds, Reading(progress=progress))
+            result = client.rows(started, seconds, reading)
     except TooLarge:
         raise PrivateError(f"its result is over {LIMIT >> 20} MB; group the rows, or add a limit") from None
     except SourceError as error:
@@ -159,7 +160,7 @@ def _run(
     result.clear_names = words.issuperset(
         re.findall(r"\w+", " ".join(result.names).replace("_star()", "").lower())
     )
-    lost = []
+    lost = [f"In the query, {remark}" for remark in reading.remarks]
     for name, origin, type in zip(result.names, started["origins"], started["types"], strict=True):
         # JSON has only one way to write a whole number, so its file is not searched for them.
         owners = [one for one in inputs if "DOUBLE" in type or not (one.on_disk and one.on_disk.is_json)]

@@ -15,6 +15,7 @@ from cuecard.sources.errors import SourceError
 
 _SNIFFED_BYTES = 8000
 _CONTROLS = bytes([*range(1, 7), *range(16, 27), *range(28, 32)])
+_REPAIRED = "bytes that are not UTF-8 were read as Windows-1252"
 _repairs = threading.local()
 
 
@@ -33,14 +34,14 @@ class Decoder:
 
     def __init__(self, remarks: list[str] | None = None) -> None:
         self._decode = webencodings.IncrementalDecoder("utf-8", errors="cuecard").decode
-        self._remarks = remarks
+        self._remarks = [] if remarks is None else remarks
 
     def feed(self, data: bytes, final: bool = False) -> str:
         _repairs.made = False
         text: str = self._decode(data, final)
-        if _repairs.made and self._remarks is not None:
-            self._remarks.append("bytes that are not UTF-8 were read as Windows-1252")
-            self._remarks = None
+        for remark, applies in ((_REPAIRED, _repairs.made), ("zero bytes are left out", "\0" in text)):
+            if applies and remark not in self._remarks:
+                self._remarks.append(remark)
         return text.replace("\0", "")
 
 

@@ -13,7 +13,7 @@ from typing import Any
 import orjson
 
 from cuecard.child import MOST_MEMORY, Child, ChildError, OverdueError
-from cuecard.sources.documents import exact_json
+from cuecard.sources.documents import INFINITE, exact_json, has_infinity
 from cuecard.sources.engine.worker import NO_MEMORY
 from cuecard.sources.errors import LIMIT, PrivateError, SourceError, TooLarge
 from cuecard.sources.reading import Reading
@@ -106,6 +106,8 @@ class Client:
         while rows := exact_json(page):
             if (size := size + len(page)) > LIMIT:
                 raise TooLarge
+            if reading and INFINITE not in reading.remarks and has_infinity(page):
+                reading.remarks.append(INFINITE)
             for at, cells in enumerate(zip(*rows, strict=True)):
                 columns[at] += _cells(cells, started["types"][at], started["decimals"][at])
             if len(rows) < started["full"]:
