@@ -138,6 +138,12 @@ def test_a_form_with_two_meanings_keeps_ours_and_warns(make, expression, text):
     assert (texts(card), errors(card)) == ([text], []) and "two-meanings" in codes(card)
 
 
+@pytest.mark.parametrize("expression", ["(($n - 4) % 3 + 3) % 3", "(3 + ($n - 4) % 3) % 3"])
+def test_a_remainder_that_is_wrapped_around_has_one_meaning(make, expression):
+    card = make(f"v = {expression}")
+    assert texts(card) == ["2"] and "two-meanings" not in codes(card)
+
+
 @pytest.mark.parametrize(
     "button",
     [

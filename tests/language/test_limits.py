@@ -33,6 +33,7 @@ TOO_LARGE = {
     "nested loops": ("Text(count(map(r, a => sum(map(r, b => sum(r + [b]))))))", ["r = range(1000)"]),
     "brackets": ("v", ["v = " + "[" * 100_000]),
     "calls": ("v", ["v = " + "Columns([" * 10_000]),
+    "replacing": ("Text(v0)", doubling('replace(@, "a", "aaaaaaaa")', '"a"', 40)),
     "operators": ("Text(v)", ["v = " + "!" * 10_000 + "1"]),
 }
 
@@ -126,3 +127,10 @@ def test_find_indexes_a_list_inside_a_file(tmp_path):
 def test_the_budgets_error_names_it():
     card = card_of("root = Surface([Text(sum(map(range(9000), i => sum(map(range(1000), j => i * j)))))])")
     assert "2,500,000 steps" in card.problems[0].message
+
+
+@pytest.mark.parametrize(("opening", "closing"), [("(", ")"), ("abs(", ")"), ("{a: ", "}"), ("1 + [", "]")])
+def test_brackets_that_nest_too_deep_are_one_error(opening, closing):
+    card = card_of(f'root = Surface([Text("a"), Text(v)])\nv = {opening * 70}1{closing * 70}')
+    assert ["Brackets may nest" in problem.message for problem in card.problems] == [True]
+    assert "a" in texts(card)

@@ -153,6 +153,22 @@ def pow_(run: Evaluation, x: float, y: float) -> float:
 
 
 @function
+def log(run: Evaluation, x: float, base: float = math.e) -> float:
+    if x <= 0 or base <= 0 or base == 1:
+        return _finite(math.nan)
+    exponent = math.log(x, base)
+    # The logarithm of 1000 is 3, where dividing two of them falls just short.
+    return float(round(exponent)) if _is_power(x, base, round(exponent)) else exponent
+
+
+def _is_power(x: float, base: float, exponent: int) -> bool:
+    try:
+        return math.pow(base, exponent) == x
+    except OverflowError:
+        return False
+
+
+@function
 def range_(run: Evaluation, start: float, end: float | None = None, step: float = 1) -> Items:
     if not step:
         raise Misuse("cannot step by 0. Give it another step.")
@@ -283,6 +299,31 @@ def split(run: Evaluation, text: str, sep: str) -> Items:
     run.graph.check_size(parts)
     run.spend(parts + len(text) // CHARS_PER_STEP)
     return run.items(text.split(sep) if sep and text else text)
+
+
+@function
+def lower(run: Evaluation, text: str) -> str:
+    run.make_text(len(text))
+    return text.lower()
+
+
+@function
+def upper(run: Evaluation, text: str) -> str:
+    run.make_text(len(text))
+    return text.upper()
+
+
+@function
+def trim(run: Evaluation, text: str) -> str:
+    run.make_text(len(text))
+    return text.strip()
+
+
+@function
+def replace(run: Evaluation, text: str, old: str, new: str) -> str:
+    # An empty `old`, such as a field that is yet to be filled, replaces nothing.
+    run.make_text(len(text) + (text.count(old) * len(new) if old else 0))
+    return text.replace(old, new) if old else text
 
 
 @function

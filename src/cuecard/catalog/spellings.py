@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import math
 from typing import Any
 
+from cuecard.catalog.functions import log, pow_
 from cuecard.language.evaluation import Evaluation
 from cuecard.language.operators import join_texts
 from cuecard.language.types import ANY, NUMBER
@@ -21,6 +23,11 @@ _OTHER_NAMES = {
     "ceil": "@Ceil",
     "abs": "@Abs fabs",
     "pow": "power",
+    "log": "ln",
+    "lower": "toLowerCase toLower lowercase",
+    "upper": "toUpperCase toUpper uppercase",
+    "trim": "strip",
+    "replace": "replaceAll substitute",
     "sort": "@Sort sorted toSorted sortBy",
     "unique": "distinct uniq",
     "group": "groupBy",
@@ -32,6 +39,9 @@ _OTHER_NAMES = {
     "@Action": "Action",
     "@Text": "str String toString",
     "@Fixed": "toFixed",
+    "@Log10": "log10",
+    "@Log2": "log2",
+    "@Exp": "exp",
 }
 SPELLINGS = {other: name for name, others in _OTHER_NAMES.items() for other in others.split()}
 
@@ -50,4 +60,7 @@ UNLISTED = [
     Function("@Action", [Param("steps", ANY, True)], lambda run, steps: steps, ""),
     Function("@Text", [Param("x", ANY, True)], _text, ""),
     Function("@Fixed", [Param("x", NUMBER, True), Param("digits", NUMBER, False)], _fixed, ""),
+    Function("@Log10", [Param("x", NUMBER, True)], lambda run, x: log(run, x, 10), ""),
+    Function("@Log2", [Param("x", NUMBER, True)], lambda run, x: log(run, x, 2), ""),
+    Function("@Exp", [Param("x", NUMBER, True)], lambda run, x: pow_(run, math.e, x), ""),
 ]

@@ -155,6 +155,9 @@ class Frame:
             return Broken(at)
         if symbol in ("%", "||") and (doubt := _doubt(left, symbol, right)):
             self.scope.graph.report(WARNING, "two-meanings", at, doubt)
+        if symbol == "%" and (inner := _wrapped_remainder(left)):
+            notes = self.scope.graph.syntax_notes
+            notes[:] = [note for note in notes if (note.code, note.at) != ("two-meanings", inner)]
         symbol = symbol * 2 if symbol in ("&", "|") else symbol
         chain = left if type(left) is Chain else Chain(left)
         chain.rest.append((symbol, right, at))
@@ -344,6 +347,15 @@ def _doubt(left: Expr, symbol: str, right: Expr) -> str | None:
     if symbol == "||" and type(right) is Literal and type(text := right.value) is str and text.strip():
         return f"|| gives its left side unless that is empty. {habits.JOIN}" if text[0] in " ,:" else None
     return None
+
+
+def _wrapped_remainder(left: Expr) -> int | None:
+    """The place of the % in `x % n + n` or `n + x % n`. Under a second %, every language gives the same."""
+    if type(left) is not Chain or left.rest[-1][0] != "+":
+        return None
+    added = left.rest[-1][1]
+    steps = [*left.rest[-2:-1], *(added.rest[-1:] if type(added) is Chain else ())]
+    return next((at for symbol, _, at in steps if symbol == "%"), None)
 
 
 def _is_literal(expr: Expr, kind: type) -> bool:

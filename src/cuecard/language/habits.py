@@ -138,7 +138,6 @@ _FORMS = {
     "Counter countBy": "map(group(xs, f), g => {key: g.key, n: count(g.items)})",
     "median": "sort(xs)[floor(count(xs) / 2)]",
     "clamp": "min(max(x, low), high)",
-    "replace replaceAll": "join(split(text, old), new)",
     "startsWith startswith": 'split(text, start)[0] == ""',
     "endsWith endswith": 'split(text, end)[-1] == ""',
     "repeat": 'join(map(range(n), i => text), "")',
@@ -156,9 +155,9 @@ _FORMS = {
 }
 FUNCTIONS = _each({names: f"Write {form}." for names, form in _FORMS.items()}) | _each(
     {
-        "upper lower toUpperCase toLowerCase title capitalize trim strip padStart padEnd zfill": _SCRIPT,
+        "title capitalize padStart padEnd zfill": _SCRIPT,
         "function": ARROW,
-        "log log2 log10 exp sin cos random now Date test match flat": _SCRIPT,
+        "sin cos random now Date test match flat": _SCRIPT,
     }
 )
 """For a function that we do not have."""

@@ -127,6 +127,11 @@ class Parser:
     def _abandon(self, at: int, why: str) -> None:
         assert self.frame is not None
         self.frame.fault("limit", at, why)
+        # Half a formula would only give further errors. Blocks that have been drawn stay.
+        while not self.frame.takes_call:
+            self._depth -= 1
+            self.frame = self.frame.parent
+            self.frame.operand, self.frame.suspect = Broken(at), True
         self._unwind(at, cut=True)
         self._heads.skip_to_next_statement()
 
