@@ -8,7 +8,7 @@ from rigs import scripts
 from rigs.repository import Repository
 
 from cuecard.card import ProgrammedCard
-from cuecard.nodes import ROOT, Event
+from cuecard.nodes import ROOT, Event, Reply
 from cuecard.sources import Files
 from cuecard.store import Store
 
@@ -413,14 +413,88 @@ def test_any_drawn_file_that_has_changed_is_named_before_a_press(folder, name, b
     assert reply.caution == f"Changed since this card was made: {name}"
 
 
-def test_a_checklist_names_a_tick_on_an_option_that_is_no_longer_offered(folder):
-    story = Story(folder, card('["a", "b"]', 'Checklist("v", "Pick", filter(data, one => one != $only))'))
-    story.send("key", "space")
+def tick_options(story, *labels):
+    for label in labels:
+        story.send("tick", next(row["id"] for row in story.page["rows"] if row["cells"] == [label]))
+
+
+@pytest.mark.parametrize(
+    ("data", "options", "sent"),
+    [
+        ('["a", "b", "c"]', "filter(data, one => one != $only)", ["a", "b"]),
+        ('[{label: "a", value: 1}, {label: "b", value: 2}]', "filter(data, o => o.label != $only)", [1, 2]),
+        ('[{n: "a"}, {n: "b"}]', "map(filter(data, r => r.n != $only), r => r.n)", ["a", "b"]),
+        (
+            '[{n: "a"}, {n: "b"}]',
+            "map(filter(data, r => r.n != $only), r => {label: r.n, value: {job: r.n}})",
+            [{"job": "a"}, {"job": "b"}],
+        ),
+    ],
+)
+def test_an_option_that_a_formula_hides_keeps_its_tick(folder, data, options, sent):
+    story = Story(folder, card(data, f'Checklist("v", "Pick", {options})'))
+    tick_options(story, "a")
     story.card.set("only", "a")
-    story.send("key", "space")
-    assert "1 no longer offered, not sent: a" in story.status and story.reply() == ["b"]
+    tick_options(story, "b")
+    for step in (story.resume, story.new_version, story.resume):
+        assert "1 more ticked, hidden: a" in story.status
+        story.card.set("n", story.card.state["n"] + 1)
+        assert story.card.preview(story.node("button").id)[0].caution == "Ticked, though hidden: a"
+        assert sorted(story.reply(), key=str) == sent
+        step()
+    story.send("key", "x")
+    assert story.reply() == sent[1:]
+
+
+@pytest.mark.parametrize(
+    ("data", "options"),
+    [
+        ("0", '$only == "" ? ["a", "both"] : ["b", "both"]'),
+        ('{py: ["a", "both"], js: ["b", "both"]}', '$only == "" ? data.py : data.js'),
+        ('[{id: "", has: ["a"]}, {id: "js", has: ["b"]}]', 'find(data, "id", $only).has'),
+    ],
+)
+def test_a_tick_on_another_lists_option_is_named_and_not_sent(folder, data, options):
+    story = Story(folder, card(data, f'Text("" + (data == 1)), Checklist("v", "Pick", {options})'))
+    tick_options(story, "a")
+    story.card.set("only", "js")
+    tick_options(story, "b")
+    story.resume()
+    assert "1 outdated, not sent: a" in story.status and story.card.state["v"] == ["b"]
     story.card.set("only", "")
-    assert story.reply() == ["a", "b"]
+    assert story.reply() == ["a"]
+
+
+@pytest.mark.parametrize("seed", STORIES)
+def test_every_reply_has_the_options_that_were_ticked(folder, seed):
+    serial, pick = iter(range(10**6)), random.Random(seed)
+
+    def record():
+        # A branch that has gone may still be another's base.
+        return {"name": f"r{next(serial)}", "team": pick.choice("ab"), "base": "r0"}
+
+    rows, ticked, only = [record() | {"team": team} for team in "ababab"], set(), ""
+    write_rows(folder, rows)
+    options = f"map({FILTERED}, r => r.name)"
+    story = Story(folder, card('read("rows.json")', f'Checklist("v", "Pick", {options})'))
+    for _ in range(40):
+        shown = [row["name"] for row in rows if only in ("", row["team"])]
+        step = pick.choice(["tick", "tick", "tick", "change", "filter", "resume"])
+        if step == "tick":
+            tick_options(story, name := pick.choice(shown))
+            ticked ^= {name}
+        elif step == "change":
+            gone = rows.pop(pick.randrange(len(rows)))
+            ticked.discard(gone["name"])
+            rows.append(record() | {"team": gone["team"]})
+            pick.shuffle(rows)
+            write_rows(folder, rows)
+            story.new_version()
+        elif step == "filter":
+            story.card.set("only", only := pick.choice(["", "a", "b"]))
+        else:
+            story.resume()
+        assert story.reply() == [row["name"] for row in rows if row["name"] in ticked]
 
 
 KEYS = [
@@ -552,6 +626,34 @@ def test_what_a_script_filters_out_keeps_its_tick_and_what_it_deletes_does_not()
     card.set("q", "c")
     scripts.press(card, "Delete")
     assert card.state["p"] == []
+    card.release()
+
+
+@pytest.mark.parametrize(
+    "field", ['Data(shown().map(job => ({job})), {name: "p"})', 'Checklist("p", "Jobs", shown())']
+)
+@pytest.mark.parametrize("home", ["state.jobs", "globalThis.jobs"])
+def test_a_tick_on_what_a_scripts_field_deleted_is_never_sent_unknowingly(field, home):
+    card = scripts.mount(f"""
+        {home} = ["a", "b", "c"]
+        const shown = () => {home}.filter(job => job !== state.hide)
+        ui.mount({{
+          describe: () => col([Input("hide", "Hide"), Input("drop", "Drop"), {field}, button("go", "Go")]),
+          onEvent(event) {{
+            if (event.key === "drop") {home} = {home}.filter(job => job !== state.drop)
+            if (event.key === "go") ui.post(state.p.map(one => one.job ?? one).sort().join())
+          }},
+        }})""")
+    scripts.send(card, scripts.find(card, "table"), "key", "a")
+    card.set("hide", "a")
+    assert [*scripts.press(card, "Go").confirm] == [Reply("a,b,c", "Ticked, though hidden: a")]
+    card.set("drop", "a")
+    card.set("drop", "b")
+    [reply] = scripts.press(card, "Go").confirm
+    if home == "state.jobs":
+        assert reply == Reply("c") and "2 outdated, not sent" in scripts.words(card)
+    else:
+        assert reply.text == "a,b,c" and sorted(reply.caution[-4:].split(", ")) == ["a", "b"]
     card.release()
 
 

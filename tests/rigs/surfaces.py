@@ -68,9 +68,15 @@ class Terminal(_Person):
     def text(self):
         return "\n".join(line.text for line in self.viewer.draw(100, 30).lines)
 
+    def _cell(self, text):
+        return next((line.index(text), y) for y, line in enumerate(self.text().split("\n")) if text in line)
+
     def aim(self, text):
-        x, y = next((line.index(text), y) for y, line in enumerate(self.text().split("\n")) if text in line)
+        x, y = self._cell(text)
         return lambda: self.viewer.mouse("press", x, y)
+
+    def hover(self, text):
+        self.viewer.mouse("move", *self._cell(text))
 
 
 class Tern(_Person):
@@ -110,7 +116,9 @@ class Browser(_Person):
         names = {"up": "ArrowUp", "down": "ArrowDown", "left": "ArrowLeft", "right": "ArrowRight"}
         *held, base = name.split("+")
         base = names.get(base, base if len(base) == 1 else base.capitalize())
-        self.tab.page.keyboard.press("+".join([*map(str.capitalize, held), base]))
+        self.tab.page.keyboard.press(
+            "+".join([*({"ctrl": "Control"}.get(one, one.capitalize()) for one in held), base])
+        )
 
     def burst(self, *names):
         with self.tab.in_no_time():
@@ -121,9 +129,12 @@ class Browser(_Person):
             self._press(name)
             self.tab.answered()
 
-    def aim(self, text):
+    def hover(self, text):
         self.tab.page.get_by_text(text).hover()
         self.tab.settle()
+
+    def aim(self, text):
+        self.hover(text)
         return lambda: self.tab.page.mouse.down() or self.tab.page.mouse.up() or self.tab.answered() or []
 
     def click(self, text, count=1):

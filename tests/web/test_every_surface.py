@@ -181,6 +181,34 @@ def test_questions_are_answered_by_digits_with_other_text_and_a_note(before):
     assert person.replies == ['Submit\n{"a": "x", "b": "y", "c": ["x", "z"], "d": 5, "e": 4}\nNote on b: ok']
 
 
+@pytest.mark.parametrize(
+    ("field", "key"),
+    [
+        ('Choice("a", "A", ["x", "y"])', "n"),
+        ('Checklist("a", "A", ["x", "y"])', "n"),
+        ('Toggle("a", "A")', "n"),
+        ('NumberInput("a", "A")', "alt+n"),
+        ('Input("a", "A")', "ctrl+n"),
+        ('TextArea("a", "A")', "alt+n"),
+    ],
+)
+def test_any_field_that_a_message_reads_takes_a_note(before, field, key):
+    person = before(f'{field}, Button("Go", reply("Done" + ($a == 1 ? "!" : "")))')
+    person.keys(key, "n", "o", "enter", "enter")
+    assert person.replies == ["Done\nNote on a: no"]
+
+
+@pytest.mark.parametrize("kind", ["Choice", "Checklist"])
+def test_a_preview_follows_the_mouse_and_then_the_keys_again(before, kind):
+    options = ", ".join(f'{{label: "Pick {name}", preview: "Seen {name}"}}' for name in "xyz")
+    person = before(f'{kind}("a", "A", [{options}])')
+    if not isinstance(person, Tern):  # It tells of no movement.
+        person.hover("Pick z")
+        assert "Seen z" in person.text() and "Seen x" not in person.text() and not person.card.state["a"]
+    person.keys("down")
+    assert "Seen y" in person.text() and "Seen z" not in person.text()
+
+
 def test_a_pointer_adds_a_note_in_a_page(visit):
     tab = visit('root = Surface([Form([Select("a", "First", ["x", "y"], "x")], [Button("Submit")])])')
     tab.press("Add a note")

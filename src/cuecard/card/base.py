@@ -138,6 +138,10 @@ class BaseCard:
         """Whether a button's message may depend on a field. With no button, the message is a script's."""
         raise NotImplementedError
 
+    def is_answer(self, name: str) -> bool:
+        """Whether some message tells of a field, and so could take a note on it along."""
+        raise NotImplementedError
+
     def allowance(self) -> tuple[int, int]:
         """How many nodes and characters the card may draw now."""
         return limits.NODES, limits.TEXT_CHARS

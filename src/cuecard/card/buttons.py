@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Literal
 
 from cuecard.card.git_actions import carry_out, changes_files, planned, reverts
 from cuecard.card.mounted import Mounted
+from cuecard.catalog.marks import Marks
 from cuecard.catalog.script_controls import MARK
 from cuecard.language.terms import Action, Element
 from cuecard.nodes import Effect, GitAction, Props, Reply
@@ -21,9 +22,11 @@ if TYPE_CHECKING:
 
 Status = Literal["waiting", "sent", "unconfirmed"]
 
+_MOST_NAMED, _LONGEST_NAME = 5, 40
+
 
 class Sent:
-    """Each button's last messages by its id, and how far its host says that they have got."""
+    """Each button's last messages by its id, without notes, and how far its host says that they have got."""
 
     def __init__(self) -> None:
         self.messages: dict[str, list[str]] = {}
@@ -87,7 +90,7 @@ class Buttons:
         effects = [] if button.props.get("sent") else self._planned(button)
         if not effects or (messages_in(effects) and self._unmended(button)):
             return []
-        return self._card.finish_effects(button, effects)
+        return self._finished(button, effects)
 
     def track(self, id: str, status: Status) -> None:
         card, stands = self._card, status != "unconfirmed"
@@ -95,6 +98,9 @@ class Buttons:
         button = card.reconciler.by_id.get(id)
         if card.phase.acts and card.rounds.track(id, stands) and button and stands:
             self._rest(button)
+        for name in card.answers.track(id, stands):
+            self.doubt()
+            card.views.wake(name)
         if id in card.reconciler.by_id:
             card.reconciler.by_id[id].changed()
 
@@ -108,8 +114,10 @@ class Buttons:
         if self._card.phase.complete and changes_files(button):
             self._press_on_files(button)
         else:
-            effects = self._effects_of(button, keep=True)
-            self._pressed(button, effects, self._card.finish_effects(button, effects) if effects else [])
+            # A step may take away the field that a note is on.
+            notes = self._notes_for(button)
+            effects = self._card.act(button, keep=True)
+            self._pressed(button, effects, self._finished(button, effects, notes) if effects else [])
 
     def note_sent(self, button: Mounted, messages: list[str]) -> None:
         """Tell the marks that a button's messages were made from."""
@@ -127,15 +135,45 @@ class Buttons:
             self._card.focus_field(field.args["name"])
         return field is not None
 
-    def with_notes(self, button: Mounted | None, effects: list[Effect]) -> list[Effect]:
-        """The effects, with the person's notes on the fields that they tell of added to the last message."""
-        notes = {name: text.strip() for name, text in self._card.answers.notes.items() if text.strip()}
-        if not notes or not messages_in(effects):
-            return effects
-        names = dict.fromkeys(field.args["name"] for field in self._told_of(button, notes))
-        lines = "".join(clean(f"\nNote on {name.removeprefix(MARK)}: {notes[name]}") for name in names)
-        last = [effect for effect in effects if isinstance(effect, Reply)][-1]
-        return [last._replace(text=last.text + lines) if effect is last else effect for effect in effects]
+    def completed(self, button: Mounted | None, reply: Reply, notes: list[str] | None = None) -> Reply:
+        """A message with the notes on the fields that it tells of, and a caution about hidden ticks."""
+        notes = self._notes_for(button) if notes is None else notes
+        return Reply(reply.text + "".join(notes), self._hidden_ticks(button))
+
+    def _hidden_ticks(self, button: Mounted | None) -> str | None:
+        """Their table counts them, but it may be out of sight, on another tab or step."""
+        card = self._card
+        hidden = {
+            name: [*card.held(name).hidden_ticks()]
+            for name in card.marked()
+            if isinstance(card.held(name), Marks)
+        }
+        names = [one for name, own in hidden.items() if own and card.reads(button, name) for one in own]
+        few = [" ".join(name.split())[:_LONGEST_NAME] for name in names[:_MOST_NAMED]]
+        more = f" and {len(names) - len(few):,} more" * (len(names) > len(few))
+        return clean(f"Ticked, though hidden: {', '.join(few)}{more}") if names else None
+
+    def carried(self, id: str, message: str) -> None:
+        """A button's message has gone, and with it any notes that it holds."""
+        answers = self._card.answers
+        names = [name for name, text in answers.due().items() if _note_line(name, text) in message]
+        answers.sent(id, names)
+        for name in names:
+            self._card.views.wake(name)
+
+    def _notes_for(self, button: Mounted | None) -> list[str]:
+        notes = self._card.answers.due()
+        names = dict.fromkeys(field.args["name"] for field in self._told_of(button, notes)) if notes else ()
+        return [_note_line(name, notes[name]) for name in names]
+
+    def _finished(
+        self, button: Mounted, effects: list[Effect], notes: list[str] | None = None
+    ) -> list[Effect]:
+        """The effects as the person sees them, and as they go out."""
+        if messages_in(effects):
+            last = [effect for effect in effects if isinstance(effect, Reply)][-1]
+            effects = [self.completed(button, last, notes) if one is last else one for one in effects]
+        return self._card.finish_effects(button, effects)
 
     def _told_of(self, button: Mounted | None, names: Collection[str]) -> Iterator[Element]:
         """The fields with these names that are in the button's form, or that its message reads."""
@@ -155,19 +193,16 @@ class Buttons:
 
     def _planned(self, button: Mounted) -> list[Effect]:
         """What a press would do now."""
-        effects = self._effects_of(button, keep=False)
+        effects = self._card.act(button, keep=False)
         return planned(effects, self._card.reader) if self._card.phase.complete else effects
 
-    def _effects_of(self, button: Mounted, keep: bool) -> list[Effect]:
-        return self.with_notes(button, self._card.act(button, keep))
-
     def _repeats(self, button: Mounted) -> bool:
-        return self._sent.is_last(button.id, self._planned(button))
+        return self._sent.is_last(button.id, self._planned(button)) and not self._notes_for(button)
 
     def _press_on_files(self, button: Mounted) -> None:
         """The files come first. If they cannot be changed, no other step is taken."""
         effects = self._planned(button)
-        finished = self._card.finish_effects(button, effects)
+        finished = self._finished(button, effects)
         actions = [effect for effect in effects if isinstance(effect, GitAction)]
         is_done, words = carry_out(actions, self._card.reader) if actions else (False, "")
         if is_done:
@@ -183,6 +218,7 @@ class Buttons:
             self._card.perform(effect)
         if messages_in(effects):
             self._sent.add(button.id, effects)
+            self.carried(button.id, "\n".join(messages_in(finished)))
             self.note_sent(button, messages_in(effects))
             button.changed()
 
@@ -190,6 +226,10 @@ class Buttons:
         """Its message has lost the comments that it sent, which is no reason to send it again."""
         if button.action is not None:
             self._sent.messages[button.id] = messages_in(self._planned(button))
+
+
+def _note_line(name: str, text: str) -> str:
+    return clean(f"\nNote on {name.removeprefix(MARK)}: {text}")
 
 
 def messages_in(effects: list[Effect]) -> list[str]:

@@ -8,10 +8,12 @@ from typing import Any, Self
 from cuecard.card.base import BaseCard
 from cuecard.card.dry_run import StandIns
 from cuecard.card.marks import as_answered
+from cuecard.card.messages import Messages
 from cuecard.card.mounted import Mounted
 from cuecard.card.shared_fields import correction, limiting
 from cuecard.card.sourcing import Sourcing
 from cuecard.card.view import Reader
+from cuecard.card.view_binding import MESSAGES
 from cuecard.catalog import BUILT_IN, Catalog
 from cuecard.catalog.actions import addresses_in
 from cuecard.catalog.fields import entered
@@ -48,6 +50,7 @@ class ProgrammedCard(BaseCard):
     def _start(self, earlier: list[str]) -> None:
         self._program = Program(self._catalog, self.values, earlier)
         self._sourcing = Sourcing(self._program, self.reader)
+        self._messages = Messages(self._program.scope)
         self._reviewed = False
         self._waiting: set[object] = set()
         self._earlier = earlier
@@ -114,6 +117,8 @@ class ProgrammedCard(BaseCard):
             for name in self._touched:
                 views.wake(name)
             self._touched.clear()
+        if self._reviewed and self._messages.follow():
+            views.wake(MESSAGES)
         if faults_changed:
             self._tainted = program.graph.tainted()
             views.wake_buttons()
@@ -234,6 +239,7 @@ class ProgrammedCard(BaseCard):
         if not self._reviewed and not sourcing.pending:
             self._appended, self._parked = program.review(self._parked, self._appended)
             self._reviewed, self._restart, self._dry, self._tainted = True, True, None, None
+            self.views.wake(MESSAGES)
             sourcing.run_queries()
         if sourcing.changes:
             sourcing.changes, self._restart = 0, True
@@ -316,6 +322,9 @@ class ProgrammedCard(BaseCard):
         state = self._program.scope.states.get(name)
         return bool(button and state and self._depends_on(button, self._program.graph.downstream([state])))
 
+    def is_answer(self, name: str) -> bool:
+        return self._reviewed and self._messages.read(name)
+
     def is_inert(self, button: Mounted) -> bool:
         if not self.phase.complete:
             return False
@@ -369,7 +378,12 @@ class ProgrammedCard(BaseCard):
         if not changed:
             return effects
         caution = clean(f"Changed since this card was made: {', '.join(dict.fromkeys(changed))}")
-        return [Reply(f"{e.text}\n{caution}", caution) if isinstance(e, Reply) else e for e in effects]
+        return [
+            Reply(f"{one.text}\n{caution}", ". ".join(filter(None, [caution, one.caution])))
+            if isinstance(one, Reply)
+            else one
+            for one in effects
+        ]
 
     # Saving
 

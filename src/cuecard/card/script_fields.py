@@ -8,14 +8,14 @@ differs, its value is *unheard*, and goes to the script with the next step.
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from typing import Any
 
 from cuecard.catalog.fields import entered
 from cuecard.catalog.marks import Marks
 from cuecard.catalog.script_controls import MARK
-from cuecard.language.origins import ORIGINS, Origins
+from cuecard.language.origins import ORIGINS, OUT_OF_SIGHT, Origins
 from cuecard.language.terms import Element
 from cuecard.language.values import equal, to_data
 from cuecard.language.vocabulary import Binding
@@ -113,10 +113,10 @@ class ScriptFields:
             elif field and (
                 _differ(field, before.get(name)) or _differ(self._limits.get(name), limits.get(name))
             ):
-                self._carry_marks(name, field, by_choice and name in before)
+                self._carry_marks(name, field, by_choice and name in before, state)
                 self._recheck(name)
-            elif field and not by_choice and self._may_have_gone(name, state):
-                self._carry_marks(name, field, False)
+            elif field and self._may_have_gone(name, state):
+                self._carry_marks(name, field, by_choice, state)
         self._state = state
         for name in self.by_name:
             if not name.startswith(MARK) and name not in self._unheard:
@@ -149,11 +149,16 @@ class ScriptFields:
         """Whether a step could have deleted a ticked record that was hidden."""
         return bool(getattr(self._values[name], "hidden", None)) and self._state not in (None, state)
 
-    def _carry_marks(self, name: str, field: Element, by_choice: bool) -> None:
-        """A script's data is out of sight. So what a choice takes away is hidden, and all else has gone."""
+    def _carry_marks(self, name: str, field: Element, by_choice: bool, state: Props) -> None:
+        """Of a script's data only `state` can be seen. What a choice takes away is hidden, unless it took
+        something out of a list there: then only what those lists still have is. All else has gone.
+        """
         if isinstance(marks := self._values[name], Marks) and _binding(field).follows:
-            origins = Origins(object(), ())
-            marks = marks.replace(origins=origins) if by_choice else marks
+            own = {key: value for key, value in (self._state or {}).items() if key not in self.by_name}
+            lists = [*_lists_kept(own, state)] if by_choice else []
+            origins = Origins(object(), (OUT_OF_SIGHT, *(kept for kept, _ in lists)))
+            is_same_data = by_choice and all(is_whole for _, is_whole in lists)
+            marks = marks.replace(origins=origins if is_same_data else None)
             with suppress(ValueError):
                 self._put(name, _binding(field).accept(marks, {**field.args, ORIGINS: origins}))
 
@@ -182,6 +187,19 @@ class ScriptFields:
 def _binding(field: Element) -> Binding:
     assert field.spec.binding is not None
     return field.spec.binding
+
+
+def _lists_kept(before: Any, after: Any) -> Iterator[tuple[list[Any], bool]]:
+    """For each list in a state: the items that it had and still has, and whether it has lost none."""
+    if isinstance(before, dict):
+        for key, value in before.items():
+            yield from _lists_kept(value, after.get(key) if isinstance(after, dict) else None)
+    elif isinstance(before, list) and before == after:
+        yield before, True
+    elif isinstance(before, list):
+        now = set(map(repr, after)) if isinstance(after, list) else ()
+        kept = [item for item in before if repr(item) in now]
+        yield kept, len(kept) == len(before)
 
 
 def _differ(field: Element | None, before: Element | None) -> bool:

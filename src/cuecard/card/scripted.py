@@ -24,6 +24,7 @@ from cuecard.nodes.phase import Phase
 _FAILURES_ALLOWED = 5
 _CORRECTIONS = 4
 _FENCE = re.compile(r"\A(\s*)```\w*(.*?)```\s*\Z", re.DOTALL)
+_SENDS = re.compile(r"\b(post|Button)\b")
 _UNPRESSED = "ui.post was called without a press, so nothing was sent. Call it for a button's action."
 _DISABLED = "disabled after five failed events in a row."
 _AROSE = "A problem arose while the user operated the card. They can see it."
@@ -35,6 +36,8 @@ class _Post(NamedTuple):
     """A message that waits for the person's yes, with the button that made it, or the `input`."""
 
     reply: Reply
+    posted: Reply
+    """The script's own part of it, without notes."""
     button: str = ""
     input: str | None = None
 
@@ -91,7 +94,7 @@ class ScriptedCard(BaseCard):
 
     def revise(self, edit: bool = False) -> None:
         """Start a new version, to be fed and closed. It replaces the whole program, and keeps `state`."""
-        self._ran = False
+        self._ran = self._sends = False
         self._code, self._length = Growing(), 0
         self._saved: Props | None = None
         self._fault: Problem | None = None
@@ -122,7 +125,7 @@ class ScriptedCard(BaseCard):
             return []
         source = str(self._code)
         described = self._script.start(_FENCE.sub(r"\1\2", source), self._saved)
-        self._ran = described.fault is None
+        self._ran, self._sends = described.fault is None, bool(_SENDS.search(source))
         if described.fault:
             self._fault = described.fault
             self.enter(Phase.DISABLED, "The program did not run.")
@@ -231,12 +234,12 @@ class ScriptedCard(BaseCard):
         self._asking, text = None, self.values.get(input or "")
         described = self._step(event, counts=True, may_post=True)
         if described.posts and self.phase.acts:
-            [reply] = self.buttons.with_notes(None, [message("\n\n".join(described.posts))])
-            assert isinstance(reply, Reply)
+            posted = message("\n\n".join(described.posts))
+            reply = self.buttons.completed(None, posted)
             if self.sent.stands(button) and self.sent.is_last(button, [reply]):
                 self._mark([*self._resting, button])
             elif not self.buttons.refuses(None):
-                self._asking = _Post(reply, button, input)
+                self._asking = _Post(reply, posted, button, input)
         if input is not None and (described.posts or described.fault):
             self._put(input, text)
             self._fields.edited(input)
@@ -250,11 +253,12 @@ class ScriptedCard(BaseCard):
         if post and confirmed:
             self._confirmed = post.button
             self.perform(post.reply)
+            self.buttons.carried(post.button, post.reply.text)
             self.rounds.sent(post.button, post.reply.text, self.marked())
             # That is no edit for the script to hear of now, which would let the button send again.
             self._edited = None
             if post.button:
-                self.sent.add(post.button, [post.reply])
+                self.sent.add(post.button, [post.posted])
                 self._mark([*self._resting, post.button])
             if post.input is not None:
                 self._drop(post.input)
@@ -338,6 +342,15 @@ class ScriptedCard(BaseCard):
     def reads(self, button: Mounted | None, name: str) -> bool:
         """What a script makes its messages from cannot be known."""
         return True
+
+    def is_answer(self, name: str) -> bool:
+        """Any field may be one, unless the script has no way to send."""
+        return self._sends
+
+    def annotate(self, name: str, text: str | None) -> None:
+        super().annotate(name, text)
+        if name in self.answers.due():
+            self._mark([])
 
     def _put(self, name: str, value: Any) -> None:
         super().hold(name, value)

@@ -154,6 +154,12 @@ class Place(Protocol):
     def note(self, name: str) -> str | None:
         """The person's note on the field, if they have opened one."""
 
+    def is_notable(self, name: str) -> bool:
+        """Whether the field takes a note: it is in a form, or a message tells of it."""
+
+    def is_note_sent(self, name: str) -> bool:
+        """Whether a message has carried the field's note as it stands."""
+
     def annotate(self, name: str, text: str | None) -> None:
         """Write the field's note, or with `None` close it."""
 

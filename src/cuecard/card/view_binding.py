@@ -37,7 +37,7 @@ class ViewBinding:
         """What only drawing can find, as (element, code, message)."""
         self.buttons: dict[Mounted, None] = {}
         self._followers: dict[object, dict[Mounted, None]] = {}
-        """The views to draw again when a field, the page size or the reader changes."""
+        """The views to draw again when a field, the page size, the reader or the messages change."""
 
     def bind(self, mounted: Mounted, source: Node) -> Node:
         """What is visible of a node that has a view or an action, or that had one."""
@@ -164,6 +164,15 @@ class BoundPlace:
         self._follow(name)
         return self._card.answers.notes.get(name)
 
+    def is_notable(self, name: str) -> bool:
+        if self.form is not None:
+            return True
+        self._follow(MESSAGES)
+        return self._card.is_answer(name)
+
+    def is_note_sent(self, name: str) -> bool:
+        return self._card.answers.is_sent(name)
+
     def annotate(self, name: str, text: str | None) -> None:
         self._card.annotate(name, text)
 
@@ -187,4 +196,4 @@ class BoundPlace:
         return name in self._card.values
 
 
-PAGE, READER = object(), object()
+PAGE, READER, MESSAGES = object(), object(), object()

@@ -3,11 +3,9 @@
 from __future__ import annotations
 
 import math
-from collections import Counter
 from typing import Any, NamedTuple
 
-from cuecard.catalog.options import Options, options_in
-from cuecard.catalog.selections import verify_known
+from cuecard.catalog.options import options_in
 from cuecard.language.terms import blocks_in
 from cuecard.language.values import is_number, read_number, to_text
 from cuecard.language.vocabulary import Arguments, Binding
@@ -48,50 +46,6 @@ def _chosen(held: Any, args: Arguments) -> Any:
     options = options_in(args)
     position = options.find(held)
     return held if position is None else options.values[position]
-
-
-def ticks_in(held: Any, options: Options) -> tuple[list[str], str]:
-    """The keys that a Checklist has ticked, and the text of its "Other"."""
-    if isinstance(held, dict):
-        return held["ticked"], held["other"]
-    return options.keys if held is True else held or [], ""
-
-
-def _ticks(value: Any, args: Arguments) -> Any:
-    """It holds `true` or a list of keys; with `other`, an object of those keys and that text."""
-    if value is True:
-        return True
-    if isinstance(value, dict) and value.keys() == {"ticked", "other"}:
-        return value if args.get("other") else value["ticked"]
-    options, given = options_in(args), value if isinstance(value, list | tuple) else [value or None]
-    keys: dict[str, None] = {}
-    others, repeats = [], Counter[str]()
-    for answer in (one for one in given if one is not None):
-        text = to_text(answer)
-        repeats[text] += 1
-        position = options.find(f"{text}#{repeats[text]}") if repeats[text] > 1 else None
-        position = options.find(answer) if position is None else position
-        if position is not None:
-            keys[options.keys[position]] = None
-        elif isinstance(answer, list | dict):
-            raise ValueError("takes true, or a list of what to tick")
-        elif args.get("other"):
-            others.append(text)
-        else:
-            keys[text] = None  # Never sent, but ticked again if its option comes back.
-    return {"ticked": [*keys], "other": ", ".join(others)} if args.get("other") else [*keys]
-
-
-def _ticked(held: Any, args: Arguments) -> list[Any]:
-    options = options_in(args)
-    keys, other = ticks_in(held, options)
-    values = [options.values[position] for position in options.positions(keys)]
-    return [*values, other.strip()] if other.strip() else values
-
-
-def _are_options(value: Any, args: Arguments) -> None:
-    options = options_in(args)
-    verify_known(ticks_in(_ticks(value, args), options)[0], options.keys, "option")
 
 
 def _switch(value: Any, args: Arguments) -> bool:
@@ -167,13 +121,6 @@ def _is_a_title(value: Any, args: Arguments) -> None:
 TEXT = Binding(("value",), lambda args: args.get("value", ""), _text, gives="text")
 OPTION = Binding(
     ("value", "options", "other"), _first_choice, _offered, _chosen, spares=("options",), gives="text"
-)
-TICKS = Binding(
-    ("options", "value", "other"),
-    lambda args: _ticks(args.get("value"), args),
-    _ticks,
-    _ticked,
-    verify=_are_options,
 )
 SWITCH = Binding(("value",), lambda args: args.get("value", False), _switch)
 NUMBER = Binding(("value",), lambda args: args.get("value", 0.0), _number, gives="a number")

@@ -7,7 +7,7 @@ by recursion, and a cycle shows itself as cells that stay pending.
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from heapq import heappop, heappush
 from typing import TYPE_CHECKING, Any, Protocol
 
@@ -200,7 +200,9 @@ class Graph:
             self._tainted = self.downstream([*self.suspects, *faulty])
         return self._tainted
 
-    def downstream(self, starts: Iterable[object]) -> set[object]:
+    def downstream(
+        self, starts: Iterable[object], ends_at: Callable[[object], bool] | None = None
+    ) -> set[object]:
         found = set(starts)
         queue = list(found)
         while queue:
@@ -210,7 +212,7 @@ class Graph:
                     *(reader.affects(slot) for reader, slot in cell.readers),
                     *self.press_readers.get(cell, ()),
                 ):
-                    if other is not None and other not in found:
+                    if other is not None and other not in found and not (ends_at and ends_at(other)):
                         found.add(other)
                         queue.append(other)
         return found

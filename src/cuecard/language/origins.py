@@ -11,6 +11,8 @@ from typing import Any, NamedTuple
 
 ORIGINS = "$origins"
 """The key under which a binding that `follows` finds them among its arguments."""
+OUT_OF_SIGHT = object()
+"""Stands among the values for data that cannot be looked at, such as a script's own variables."""
 
 
 class Following:

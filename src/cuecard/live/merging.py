@@ -58,7 +58,7 @@ def _merged(*sides: Any, path: tuple[str, ...], typed: Collection[str]) -> Any:
         return [
             item for key, item in (their | have).items() if key not in had or (key in have and key in their)
         ]
-    if isinstance(mine, str) and (path[-1] in typed or path[-1] in _PROSE):
+    if isinstance(mine, str) and (path[-1] in typed or path[-1] in _PROSE or path[0] == "notes"):
         return _joined(base, mine, theirs)
     return mine
 

@@ -256,7 +256,8 @@ KINDS: dict[str, Kind] = {
         "`column` is the current one, by index. The roles `tree` and `checklist` say what it stands for. "
         "Of a wider table, `beside` counts the columns left out on each side, and events name a column by "
         "its `at`. One that `keeps` its end loses its start if it must. A `terse` row takes one line. "
-        "A `detailed` table has its current row's detail below it.",
+        "A `detailed` table has its current row's detail below it. With `previewed`, the card is told which "
+        "row the mouse is on.",
         {
             **_PAGED,
             "head": "boolean",
@@ -270,8 +271,9 @@ KINDS: dict[str, Kind] = {
             "beside": "[number, number]",
             "terse": "boolean",
             "detailed": "boolean",
+            "previewed": "boolean",
         },
-        _PAGED_EVENTS + ", tick(row id), fold(row id), sort(column), column(column)",
+        _PAGED_EVENTS + ", tick(row id), fold(row id), sort(column), column(column), point(row id)",
     ),
     "listing": Kind(
         "A page of lines of code, a diff or a log. `old` and `new` are line numbers, `words` the changed "
@@ -323,6 +325,7 @@ KINDS: dict[str, Kind] = {
         "If it `discards`, Esc keeps the text, and only `discard` gives it up.",
         {
             **_FIELD,
+            **_NOTABLE,
             "text": "string",
             "placeholder": "string",
             "multiline": "boolean",
@@ -343,8 +346,8 @@ KINDS: dict[str, Kind] = {
     ),
     "select": Kind(
         "One of `options`, or none. `descriptions` and `digits`, the keys that pick, go by option. With "
-        "`previewed`, the card is told which option the cursor is on. `answered` means that other text is "
-        "the answer.",
+        "`previewed`, the card is told which option the cursor or the mouse is on. `answered` means that "
+        "other text is the answer.",
         {
             **_FIELD,
             **_NOTABLE,

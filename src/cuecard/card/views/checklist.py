@@ -2,18 +2,19 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
 from functools import partial
 
 from cuecard.card.view import Place
-from cuecard.card.views.paged import Kept, Key, Row, Window, shortened
+from cuecard.card.views.paged import Kept, Key, Row, Window
 from cuecard.card.views.query import Sheet
 from cuecard.card.views.questions import digits_for, note_box, open_note, other_box, take_note, with_preview
 from cuecard.card.views.ticks import TickingView
-from cuecard.catalog.fields import ticks_in
+from cuecard.catalog.marks.picks import Picks
 from cuecard.catalog.options import Options, options_in
 from cuecard.nodes import Event, Node, Props, node
 from cuecard.nodes.text import Span
+
+_NONE = Picks()
 
 
 class ChecklistView(TickingView):
@@ -24,7 +25,7 @@ class ChecklistView(TickingView):
         self.cols = [{"head": "", "grow": 1}]
         self._options = Kept[Options]()
         self._sheet = Kept[Sheet]()
-        self._rows = Kept[frozenset[int]]()
+        self._marks = Kept[Picks]()
 
     @property
     def options(self) -> Options:
@@ -43,35 +44,12 @@ class ChecklistView(TickingView):
         labels = self.options.labels
         return self._sheet.get(lambda: Sheet(len(labels), [""], lambda _: labels, [0]), labels)
 
-    # Ticks
-
     @property
-    def _held(self) -> tuple[list[str], str]:
-        return ticks_in(self.place.held(self.props["name"]), self.options)
-
-    @property
-    def ticked(self) -> frozenset[int]:
-        held, options = self._held[0], self.options
-        return self._rows.get(lambda: frozenset(options.positions(held)), held, options)
-
-    @property
-    def _strays(self) -> list[str]:
-        """The ticks on options that are not offered now. They come back with them."""
-        held = self._held[0]
-        return [key for key in held if self.options.find(key) is None] if len(held) > len(self.ticked) else []
-
-    def _toggle(self, rows: Sequence[int]) -> None:
-        before, options = self.ticked, self.options
-        after = before.difference(rows) if before.issuperset(rows) else before.union(rows)
-        keys = [options.keys[row] for row in sorted(after)]
-        keys += self._strays
-        self._rows.put(after, keys, options)
-        self._hold(keys, self._held[1])
-
-    def _hold(self, keys: list[str], other: str) -> None:
-        self.place.hold(
-            self.props["name"], {"ticked": keys, "other": other} if self.props.get("other") else keys
-        )
+    def marks(self) -> Picks:
+        held, options = self.place.held(self.props["name"]), self.options
+        # A field of another kind may have the same name.
+        picks = held if isinstance(held, Picks) else _NONE
+        return self._marks.get(lambda: picks.follow(options), picks, options)
 
     # Drawing
 
@@ -82,7 +60,7 @@ class ChecklistView(TickingView):
             # A short list needs no finding aids, though their keys work.
             page["hints"] = [hint for hint in page["hints"] if hint[0] not in ("/", "s")]
         current = self.order[window.cursor] if window.total else None
-        return with_preview(rows, self.options, current)
+        return with_preview(self.place, rows, self.options, current)
 
     def row(self, position: int, columns: range) -> Row:
         at, options, digits = self.order[position], self.options, self.digits
@@ -96,18 +74,13 @@ class ChecklistView(TickingView):
 
     def page(self, window: Window) -> Props:
         own = {"role": "checklist", "label": self.props.get("label"), "sortable": None}
+        own["previewed"] = bool(self.options.each("preview")) or None
         return {"empty": "Nothing to choose from"} | super().page(window) | own
 
     def notes(self, window: Window) -> list[Span]:
-        if strays := self._strays:
-            names = shortened(", ".join(strays[:5]), 50)
-            return [
-                *super().notes(window),
-                {"t": f"{len(strays):,} no longer offered, not sent: {names}", "s": "warning"},
-            ]
         # Where "Other" follows, a count would come between it and the options that it belongs with.
         return (
-            []
+            self.stray_notes()
             if self.props.get("other") and not self.query and self.count <= window.size
             else super().notes(window)
         )
@@ -115,7 +88,7 @@ class ChecklistView(TickingView):
     def below(self, window: Window) -> list[Node]:
         hint, digits = self.props.get("hint"), self.digits
         parts = [
-            other_box(self._held[1], digits[-1] if digits else "") if self.props.get("other") else None,
+            other_box(self.marks.text, digits[-1] if digits else "") if self.props.get("other") else None,
             node("text", key="hint", spans=[{"t": hint, "s": "muted"}]) if hint else None,
             note_box(self.place, self.props["name"]),
         ]
@@ -125,10 +98,7 @@ class ChecklistView(TickingView):
 
     def bindings(self, window: Window) -> list[Key]:
         keys = super().bindings(window)
-        if self._strays:
-            kept = [self.options.keys[row] for row in sorted(self.ticked)]
-            keys.append(Key("x", "drop outdated ticks", lambda: self._hold(kept, self._held[1])))
-        if self.place.form is not None:
+        if self.place.is_notable(self.props["name"]):
             keys.insert(2, Key("n", "note", partial(open_note, self.place, self.props["name"])))
         return keys
 
@@ -147,7 +117,10 @@ class ChecklistView(TickingView):
         self.props, text = source.props, event.value
         if take_note(self.place, self.props["name"], key, event):
             return
-        if key != "other":
+        if event.type == "point":
+            self.place.memory["pointed"] = text if text in self.options.keys else None
+        elif key != "other":
+            self.place.memory.pop("pointed", None)
             super().handle(source, key, event)
         elif event.type == "change" and type(text) is str:
-            self._hold(self._held[0], text)
+            self.place.hold(self.props["name"], self.marks.replace(text=text))

@@ -35,12 +35,10 @@ class ChoiceView(FieldView):
             digits=digits and digits[: len(options)],
             previewed=bool(options.each("preview")) or None,
             answered=bool(own.strip()) or None,
-            notable=self.notable,
         )
         if other:
             select = Node("col", {}, [select, other_box(own, digits[-1] if digits else "")], "answer")
-        pointed = options.find(self.place.memory.get("pointed"))
-        return with_preview(select, options, (chosen or 0) if pointed is None else pointed)
+        return with_preview(self.place, select, options, chosen or 0)
 
     def handle(self, source: Node, key: str, event: Event) -> None:
         options = options_in(source.props)

@@ -19,6 +19,8 @@ class FieldView(View):
 
     def draw(self, source: Node) -> Node:
         props = dict(source.props)
+        if not props.get("submits") and self.place.is_notable(props["name"]):  # A prompt is no answer.
+            props["notable"] = True
         shown = self.control(props, self.place.held(props["name"]))
         if note := note_box(self.place, props["name"]):
             return Node("col", {}, [Node(shown.kind, shown.props, shown.children, "control"), note])
@@ -36,11 +38,6 @@ class FieldView(View):
         """Take what a viewer sent, which may be anything."""
         raise NotImplementedError
 
-    @property
-    def notable(self) -> bool | None:
-        """A note needs a form, whose buttons send it."""
-        return self.place.form is not None or None
-
 
 class TextView(FieldView):
     """A field of text, which is held as it is typed."""
@@ -57,7 +54,7 @@ class SwitchView(FieldView):
     """A field that is on or off."""
 
     def control(self, props: Props, held: Any) -> Node:
-        return node("checkbox", **props, checked=bool(held), notable=self.notable)
+        return node("checkbox", **props, checked=bool(held))
 
     def change(self, props: Props, key: str, sent: Any) -> None:
         if type(sent) is bool:
@@ -140,7 +137,7 @@ class SliderView(_TypedView):
                 f"{draft.error}, not “{draft.text}”" if draft.error[:4] == "Type" else draft.error
             )
         props.update(min=scale.low, max=scale.high, step=scale.step)
-        return node("slider", **props, value=value, notable=self.notable)
+        return node("slider", **props, value=value)
 
     def change(self, props: Props, key: str, sent: Any) -> None:
         name = props["name"]

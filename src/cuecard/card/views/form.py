@@ -8,6 +8,8 @@ from typing import Any
 from cuecard.card.view import View, Wanted
 from cuecard.card.views.questions import open_note
 from cuecard.catalog import fields
+from cuecard.catalog.marks.bindings import PICKS
+from cuecard.catalog.marks.picks import Picks
 from cuecard.catalog.options import options_in
 from cuecard.catalog.typed import read_typed
 from cuecard.language.terms import Element, blocks_below, fields_in
@@ -18,7 +20,7 @@ from cuecard.nodes.formats import format_number
 _ONE_LINE = 56
 _MOST_EXTRA_DIGITS = 8
 _MOST_MARKED = 12
-_NOTED = (fields.NUMBER, fields.SLIDER, fields.SWITCH, fields.OPTION, fields.TICKS)
+_NOTED = (fields.TEXT, fields.NUMBER, fields.SLIDER, fields.SWITCH, fields.OPTION, PICKS)
 
 
 class FormView(View):
@@ -134,7 +136,7 @@ def _steps(blocks: list[Element]) -> list[list[Element]]:
 
 
 def _question(blocks: list[Element]) -> Element | None:
-    """The step's own field, unless that is text, which needs no note."""
+    """The step's own field, unless that takes comments or ticks in place of a note."""
     return next((block for block in blocks if block.spec.binding in _NOTED), None)
 
 
@@ -157,10 +159,10 @@ def _reading(field: Element, held: Any, value: Any) -> str:
     if binding is fields.OPTION:
         position = options.find(held)
         return to_text(held) if position is None else options.labels[position]
-    if binding is fields.TICKS:
-        keys, other = fields.ticks_in(held, options)
-        labels = [options.labels[position] for position in options.positions(keys)]
-        return ", ".join(filter(None, [*labels, other.strip()]))
+    if binding is PICKS and isinstance(held, Picks):
+        shown = [held.options.labels[row] for row in sorted(held.rows)]
+        hidden = [f"{label} (hidden)" for label in held.hidden_ticks()]
+        return ", ".join(filter(None, [*shown, *hidden, held.text.strip()]))
     if type(value) is bool:
         return "Yes" if value else "No"
     if is_number(value) and (format := field.args.get("format")):

@@ -10,6 +10,7 @@ from cuecard.nodes import Event, Node, node
 
 _DIGITS = [*"123456789"]
 _PREVIEW_CELLS = 34
+_MOST_MEASURED = 12
 
 
 def digits_for(place: Place, options: Options, other: bool) -> list[str] | None:
@@ -32,20 +33,31 @@ def other_box(text: str, digit: str = "") -> Node:
     )
 
 
-def with_preview(choices: Node, options: Options, position: int | None) -> Node:
-    """The options, and beside them, or below where it is narrow, the preview of one."""
+def with_preview(place: Place, choices: Node, options: Options, position: int | None) -> Node:
+    """The options, and beside them, or below where it is narrow, a preview: by default `position`'s."""
     previews = options.each("preview")
     if not previews:
         return choices
-    preview: Any = None if position is None else previews[position]
-    if not preview:
-        preview = node("text", text="No preview", tone="muted")
-    elif isinstance(preview, str):
-        # Sketches and snippets need their spaces and line breaks kept.
-        preview = node("code", text=preview, wrap=True) if "\n" in preview else node("text", text=preview)
+    if (pointed := options.find(place.memory.get("pointed"))) is not None:
+        position = pointed
+    # The others are there to be measured, so that the box keeps one height and no option moves.
+    others = () if place.static or position is None or len(options) > _MOST_MEASURED else range(len(options))
+    panes = [
+        node("col", [_pane(None if at is None else previews[at])], key=str(at), hidden=at != position or None)
+        for at in others or [position]
+    ]
     head = None if position is None else options.labels[position]
-    box = node("card", [node("col", [preview], key=str(position))], key="preview", role="preview", head=head)
+    box = node("card", panes, key="preview", role="preview", head=head)
     return node("grid", [choices, box], key="previewed", min=_PREVIEW_CELLS)
+
+
+def _pane(preview: Any) -> Any:
+    if not preview:
+        return node("text", text="No preview", tone="muted")
+    if not isinstance(preview, str):
+        return preview
+    # Sketches and snippets need their spaces and line breaks kept.
+    return node("code", text=preview, wrap=True) if "\n" in preview else node("text", text=preview)
 
 
 def note_box(place: Place, name: str) -> Node | None:
@@ -56,7 +68,7 @@ def note_box(place: Place, name: str) -> Node | None:
         "input",
         key="note",
         role="note",
-        label="Note",
+        label="Sent note" if place.is_note_sent(name) else "Note",
         text=text,
         placeholder="Sent with your answer",
         escapable=True,
@@ -65,7 +77,7 @@ def note_box(place: Place, name: str) -> Node | None:
 
 def take_note(place: Place, name: str, key: str, event: Event) -> bool:
     """Whether the event was about the field's note. Esc leaves a note, and closes it only if it is blank."""
-    if event.type == "note" and place.form is not None:
+    if event.type == "note" and place.is_notable(name):
         open_note(place, name)
     elif key == "note" and event.type == "change" and type(event.value) is str:
         place.annotate(name, event.value)

@@ -6,6 +6,7 @@ from typing import Annotated, Any
 from cuecard.catalog import fields
 from cuecard.catalog.actions import is_openable
 from cuecard.catalog.declare import Blocks, Name, OnPress, Prose, Scalar, blocks_of, builtin
+from cuecard.catalog.marks.bindings import PICKS
 from cuecard.catalog.options import OptionList, options_in
 from cuecard.catalog.terms import Condition, Format
 from cuecard.language.problems import ERROR, WARNING
@@ -155,7 +156,7 @@ def _ticks_are_options(args: Arguments) -> Iterator[tuple[str, str, str]]:
         )
 
 
-@builtin(binding=fields.TICKS, check=_ticks_are_options)
+@builtin(binding=PICKS, check=_ticks_are_options)
 def Checklist(
     name: Name,
     label: str,

@@ -1,6 +1,6 @@
 """Ticks, verdicts and comments, which belong to a thing and not to its place.
 
-A field of Data, Diff, Code or Markdown holds one immutable `Marks`, which knows the data that it was made
+A Data, Checklist, Diff, Code or Markdown holds one immutable `Marks`, which knows the data that it was made
 on. Given other data, `follow` finds each marked thing again by its content, with one of three outcomes:
 
     shown      it is in the new data, wherever it now stands
@@ -16,12 +16,18 @@ No program can make a `Marks`. What it gives a field is plain data, which the fi
 from __future__ import annotations
 
 import zlib
+from collections.abc import Iterator
 from importlib import import_module
 from typing import Any, ClassVar, Self
 
 from cuecard.language.origins import Following, Origins
 
-_KINDS = {"ticks": "ticks:Ticks", "review": "reviews:Review", "comments": "documents:Annotations"}
+_KINDS = {
+    "ticks": "ticks:Ticks",
+    "picks": "picks:Picks",
+    "review": "reviews:Review",
+    "comments": "documents:Annotations",
+}
 
 
 class Marks(Following):
@@ -68,6 +74,10 @@ class Marks(Following):
     def value(self) -> Any:
         """`$name`, as a program reads it."""
         raise NotImplementedError
+
+    def hidden_ticks(self) -> Iterator[str]:
+        """The names of the things that are ticked and in `value`, though they do not show."""
+        return iter(())
 
     def sent_in(self, message: str) -> Self:
         """After the person has sent this message."""

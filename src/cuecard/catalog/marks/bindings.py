@@ -1,4 +1,4 @@
-"""How Data, Diff, Code and Markdown bind their marks. The code for each loads with its first named field."""
+"""How the fields that hold marks bind them. The code for each loads with its first named field."""
 
 from __future__ import annotations
 
@@ -9,9 +9,12 @@ from cuecard.language.origins import ORIGINS
 from cuecard.language.vocabulary import Arguments, Binding
 
 
-def _binding(kind: str, subject: str, *more: str) -> Binding:
+def _binding(kind: str, subject: str, *more: str, settings: tuple[str, ...] = ()) -> Binding:
+    """`settings` are the arguments that the kind's `of` takes by name."""
+
     def accept(value: Any, args: Arguments) -> Marks:
-        return kind_of(kind).of(value, args.get(subject), args.get(ORIGINS))
+        own = {name: args.get(name) for name in settings}
+        return kind_of(kind).of(value, args.get(subject), args.get(ORIGINS), **own)
 
     def verify(value: Any, args: Arguments) -> None:
         accept(None, args).verify(value)
@@ -20,7 +23,7 @@ def _binding(kind: str, subject: str, *more: str) -> Binding:
         return accept(args.get("value"), args)
 
     return Binding(
-        (subject, *more),
+        (subject, *more, *settings),
         start,
         accept,
         lambda held, args: accept(held, args).value(),
@@ -30,6 +33,7 @@ def _binding(kind: str, subject: str, *more: str) -> Binding:
 
 
 TICKS = _binding("ticks", "rows", "value")
+PICKS = _binding("picks", "options", "value", settings=("other",))
 REVIEW = _binding("review", "hunks")
 CODE_COMMENTS = _binding("comments", "code")
 PROSE_COMMENTS = _binding("comments", "text")

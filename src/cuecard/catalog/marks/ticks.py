@@ -91,6 +91,10 @@ class Listed:
         return found
 
 
+def name_of(record: Record) -> str:
+    return to_text(record.get("id", next(iter(record.values()), None)))
+
+
 def _content(record: Record) -> Hashable:
     cells = record.values()
     return (*record, *map(str if _PLAIN.issuperset(map(type, cells)) else _cell_text, cells))
@@ -160,6 +164,12 @@ class Ticks(Marks):
         if self.hidden and (at_home := self._at_home()):
             return at_home[0].pick(at_home[1])
         return [*self.table.pick(sorted(self.rows)), *self.hidden]
+
+    def hidden_ticks(self) -> Iterator[str]:
+        return map(name_of, self.hidden)
+
+    def outdated_ticks(self) -> Iterator[str]:
+        return map(name_of, self.outdated)
 
     def sent_in(self, message: str) -> Self:
         return self.replace(outdated=(), lost=0) if self.outdated or self.lost else self

@@ -276,6 +276,14 @@ function mountCards(root, send, options = {}) {
     if (id !== card.pointed) tell(card, (card.pointed = id), "point");
   }
 
+  // Not on `pointerover`, which also comes when a frame puts an option under a pointer that rests.
+  function hover(card, { target, screenX, screenY }) {
+    const [option, place] = [target.closest("[data-cc-hover]"), `${screenX},${screenY}`];
+    if (place === card.hoveredAt || view.locked) return;
+    if (option && option !== card.hovered) tell(card, nodeOf(option), "hover", JSON.parse(option.dataset.ccHover));
+    Object.assign(card, { hovered: option, hoveredAt: place });
+  }
+
   function changed(card, field) {
     const { type, value } = field;
     const held = type === "checkbox" ? field.checked : /radio|select|range/.test(type) ? (type === "range" ? +value : JSON.parse(value)) : value;
@@ -299,7 +307,8 @@ function mountCards(root, send, options = {}) {
     // Many layouts type punctuation with AltGr, or on a Mac with Option, which only Firefox calls AltGraph.
     const alt = event.altKey && !/^[!-/:-@[-`{-~]$/.test(event.key);
     const chord = event.metaKey || ((event.ctrlKey || alt) && !event.getModifierState("AltGraph"));
-    if (chord) return null;
+    const name = `${"ctrl+".repeat(event.ctrlKey)}${"alt+".repeat(event.altKey)}${event.key}`;
+    if (chord) return !event.metaKey && event.target.dataset?.ccChords?.split(" ").includes(name) ? name : null;
     return named ? (event.shiftKey ? "shift+" : "") + named : [...event.key].length === 1 ? event.key : null;
   }
 
@@ -320,7 +329,7 @@ function mountCards(root, send, options = {}) {
       // In a form, only the server knows where Enter leads: it may turn the step.
       const told = "[data-cc-submits],[data-role=form] input";
       if (name === "enter" && target.matches("input") && !target.matches(told)) return moveOn(card, target);
-      const ends = name === "escape" || (name === "enter" && target.matches(told));
+      const ends = /^(escape|(alt|ctrl)\+.)$/.test(name) || (name === "enter" && target.matches(told));
       return ends && (repeat || act(card, nodeOf(target), "key", name));
     }
     const isNative = target.matches("select") ? name !== "?" : presses && target !== control && target.matches("a,button:not([role=tab])");
@@ -394,7 +403,10 @@ function mountCards(root, send, options = {}) {
       if (pointer.drag?.box.contains(lineAt(event.target))) dragTo(lineAt(event.target));
       if (!card.panel.contains(event.target)) point(card, event.target);
     },
-    pointermove: (card, event) => notePointer(event),
+    pointermove(card, event) {
+      notePointer(event);
+      hover(card, event);
+    },
     pointerout: (card, { relatedTarget, pointerType }) => pointerType === "touch" || card.element.contains(relatedTarget) || point(card, null),
     focusin(card, { target }) {
       if (!steering && !pointer.focusing && card.body.contains(target)) {
@@ -459,6 +471,7 @@ function mountCards(root, send, options = {}) {
       changed(card, target);
     },
     keydown(card, event) {
+      card.hovered = null;
       const name = event.isComposing || event.keyCode === 229 ? null : keyName(event);
       if (name && key(card, event.target, name, event.repeat)) event.preventDefault();
     },

@@ -21,9 +21,10 @@ from cuecard.render.html.markup import (
     percent,
     rich,
 )
+from cuecard.render.input.keys import NOTE_KEYS
 from cuecard.render.readings import option_description, option_digit, sent_text
 
-# Tab passes it by, since the key `n` does the same.
+# Tab passes it by, since a key does the same.
 _ADD_NOTE = (
     f'<button class="cc-add-note" type="button" tabindex="-1"{click(("note", None))}>Add a note</button>'
 )
@@ -84,13 +85,15 @@ def _control(node: Branch, pen: Pen) -> str:
 def text_field(node: Branch, pen: Pen) -> Drawing:
     props = node.props
     text = escape(props.get("text", ""))
+    is_long = props.get("multiline")  # There the second key goes down a line.
     shared = (
         _control(node, pen)
         + attr("placeholder", props.get("placeholder"))
         + attr("data-cc-submits", bool(props.get("submits")))
+        + attr("data-cc-chords", props.get("notable") and " ".join(NOTE_KEYS[: 1 if is_long else None]))
         + (' aria-invalid="true"' if props.get("error") else "")
     )
-    if props.get("multiline"):
+    if is_long:
         # The parser drops a first newline, so one is put there for it.
         control = f'<textarea class="cc-box" rows="3"{shared}>\n{text}</textarea>'
     else:
@@ -142,7 +145,8 @@ def select(node: Branch, pen: Pen) -> Drawing:
         return _field(node, pen, _label(node, pen), part("menu", menu, "div") + about)
     shared = f' type="radio" name="r-{pen.handle}"{attr("disabled", bool(props.get("disabled")))}'
     choices = "".join(
-        f'<label class="cc-choice"><input class="cc-radio"{shared}{data("value", each)}'
+        f'<label class="cc-choice"{data("data-cc-hover", each) if props.get("previewed") else ""}>'
+        f'<input class="cc-radio"{shared}{data("value", each)}'
         f"{attr('checked', each == value)}>{_option(props, at)}</label>"
         for at, each in enumerate(options)
     )

@@ -12,7 +12,8 @@ The page script knows no kind of node. It acts on these attributes:
 | `keys` | a control | the keys that the browser must leave to it, besides characters; `*` is all |
 | `rows`, `at` | a box that scrolls; its rows | the positions that it holds, and of how many; a row's own |
 | `aim`, `ranges`, `tail` | such a box | what acts are sent `over`; lines can be chosen; it follows its end |
-| `submits` | a text field | Enter goes to the card |
+| `submits`, `chords` | a text field | Enter goes to the card; so do these keys with Ctrl or Alt |
+| `hover` | an option | a pointer that moves onto it sends `hover` with this value |
 | `fit` | a node's element | sends `width`, in pixels, at first and whenever that changes |
 | `again` | what is still being drawn | sends `again` to the node round it, for as long as it is there |
 | `age`, `forms` | a running time | milliseconds at which it starts; how it is written from which second |

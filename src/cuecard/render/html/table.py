@@ -14,6 +14,7 @@ from cuecard.render.html.markup import (
     Pen,
     attr,
     click,
+    data,
     escape,
     flag,
     opening,
@@ -61,6 +62,11 @@ def table(node: Branch, pen: Pen) -> Drawing:
         _table_row(row, *context, cursor_id, props.get("column")) if row["id"] == cursor else markup
         for row, markup in drawn
     ]
+    if props.get("previewed"):
+        body = [
+            f"<tr{data('data-cc-hover', row['id'])}{markup.removeprefix('<tr')}"
+            for row, markup in zip(rows, body, strict=True)
+        ]
     if (total := int(props.get("total", 0))) > len(rows) or props.get("scrolls"):
         more += f' aria-rowcount="{total + bool(head)}"'
         body = [

@@ -199,6 +199,8 @@ class HtmlViewer:
         is_size = type(value) is int and 0 < value < 100_000
         if kind == "point":
             self._point(node)
+        elif kind == "hover" and node is not None:
+            controller.hover(node.id, value)
         elif kind == "focus" and node is not None:
             controller.go_to(node.id)
             controller.consent.steer()

@@ -12,7 +12,7 @@ from cuecard.nodes.phase import phase_of
 from cuecard.render.input.consent import Clock, Consent, Pointer, Question, is_own_label
 from cuecard.render.input.editor import Editor
 from cuecard.render.input.focus import Focus
-from cuecard.render.input.keys import ALL_KEYS, ARROWS, typed
+from cuecard.render.input.keys import ALL_KEYS, ARROWS, NOTE_KEYS, typed
 from cuecard.render.input.ring import Ring, is_over, neighbour
 
 
@@ -91,6 +91,12 @@ class Controller:
 
     def open_menu(self, branch: Branch) -> None:
         self.passing[branch.id, "highlight"] = max(0, self.highlight(branch))
+
+    def note_keys(self, branch: Branch) -> tuple[str, ...]:
+        """Those that open a note on a field. Letters belong to text, and to a script that takes keys."""
+        if not branch.props.get("notable"):
+            return ()
+        return NOTE_KEYS if branch.kind == "input" or self.tree.root.props.get("keys") else ("n", *NOTE_KEYS)
 
     def digits(self, branch: Branch) -> str | None:
         """The number that is being typed into a `slider`."""
@@ -186,7 +192,7 @@ class Controller:
             self.leave()
         elif branch and usable and take_key(self, branch, name):
             pass
-        elif branch and usable and name == "n" and branch.props.get("notable"):
+        elif branch and usable and name in self.note_keys(branch):
             self.tell(branch.id, "note")
         elif branch and (beside := neighbour(branch, name)):
             self.go_to(beside.id)
@@ -250,6 +256,12 @@ class Controller:
         """Hand the card an event that moves no focus, such as `resize` or `scroll`."""
         self.tell(*event)
         return self._taken()
+
+    def hover(self, id: str, option: object) -> None:
+        """The mouse has moved onto an option, whose preview then shows. The cursor stays where it is."""
+        branch = self.tree.by_id.get(id)
+        if branch and branch.props.get("previewed") and isinstance(option, str) and not self.asking:
+            self.tell(id, "point", option)
 
     def answer(self, yes: bool) -> list[Effect]:
         consent, question = self.consent, self.asking

@@ -34,7 +34,7 @@ def control_hints(controller: Controller) -> list[Hint]:
     if branch is None or branch.props.get("disabled"):
         return []
     props = branch.props
-    note = [("n", "note")] if props.get("notable") else []
+    note = [(key, "note") for key in controller.note_keys(branch)[:1]]
     match role_of(branch):
         case "page":
             return [(key, meaning) for key, meaning in props.get("hints", []) if key not in ("esc", "escape")]
@@ -66,7 +66,7 @@ def control_hints(controller: Controller) -> list[Hint]:
                 *([("alt+enter", "new line"), _EDITOR] if props.get("multiline") else []),
             ]
         case "input":
-            return [("enter", "new line"), _EDITOR] if props.get("multiline") else []
+            return [("enter", "new line"), _EDITOR, *note] if props.get("multiline") else note
     return [("keys", "go to the card")]
 
 

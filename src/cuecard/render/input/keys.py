@@ -6,6 +6,8 @@ ARROWS = {"left": -1, "up": -1, "right": 1, "down": 1}
 """Each arrow key, with the way that it steps through a list."""
 ALL_KEYS = "?"
 """Lists the keys, in any control but a text field."""
+NOTE_KEYS = ("alt+n", "ctrl+n")
+"""Open a note where `n` is taken. The second is for keyboards on which Option is not Alt."""
 
 _MODIFIERS = ("ctrl", "alt", "shift")
 _SHIFT, _ALT, _CTRL, _SUPER_HYPER_META = 1, 2, 4, 8 | 16 | 32

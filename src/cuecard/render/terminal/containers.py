@@ -104,6 +104,14 @@ def draw_card(job: Job) -> Block:
         marked = job.focused or props.get("selected")
         border = "accent" if marked or job.hovered else job.tone("border")
         body = NOTHING if _folded(job) else stacked(job, job.width - 4, gap)
+        if props.get("role") == "preview":
+            # A card that stands on a prompt grows upwards, which would move the options under the mouse.
+            panes = (
+                job.painter.drawn(one, job.width - 4) for pane in job.branch.children for one in pane.children
+            )
+            body = Stack(
+                [body, Lines([BLANK] * (max((pane.height for pane in panes), default=0) - body.height))]
+            )
         block = boxed(body, job.width, head, meta, border, heavy=bool(marked))
     if props.get("pressable"):
         hit = job.hit("press")
