@@ -69,9 +69,10 @@ def revert(press: Press, review: Target) -> None:
 def _git_action(verb: str, review: State, word: str) -> GitAction:
     """On the verdicts that the person entered. A value that a program gave has none."""
     from cuecard.catalog.marks.reviews import Review
+    from cuecard.diffs import place_of
 
     entered = review.holds.entered() if isinstance(review.holds, Review) else []
-    if unseen := next((hunk["id"] for hunk, given in entered if given == f"{word} unseen"), None):
+    if unseen := next((place_of(hunk["id"]) for hunk, given in entered if given == f"{word} unseen"), None):
         return GitAction(
             verb, refusal=f"{unseen} was {word} while whitespace was hidden; show it and decide again"
         )

@@ -87,6 +87,11 @@ def whole_file(path: str, text: str) -> Hunk:
     return {"id": path, "file": path, "added": 0, "removed": 0, "text": text}
 
 
+def place_of(id: str) -> str:
+    """A hunk's id as a person would write it, where one line is no range."""
+    return re.sub(r":(\d+)-\1(?=(#\d+)?\Z)", r":\1", id)
+
+
 def printable(path: str) -> str:
     """A name that is no UTF-8 comes with lone surrogates, which JSON cannot hold."""
     return path if path.isascii() else re.sub("[\ud800-\udfff]", "\ufffd", path)

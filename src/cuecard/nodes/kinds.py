@@ -281,7 +281,8 @@ KINDS: dict[str, Kind] = {
         "hunk or range in hand are `current` or `selected`. A row's `keys` are [key, label] buttons, which "
         "send `select` and then `key`. `shown` counts the rows that are no comment or `pinned` heading, and "
         "`at` is the position that a row has or hangs from. A `prose` row is a block of Markdown, at a "
-        "list's `depth`, after a `gap`, and `added` since the last round. An outdated comment has the lines "
+        "list's `depth`, after a `gap`, and `added` since the last round. A table's row or `head` has "
+        "`cells` in `cols`, whose widths are in characters. An outdated comment has the lines "
         "that it was about as its `quote`. One that `fits` its rows to a terminal wants its `width`, and "
         "then takes `height` lines, whichever rows it has. `ansi` is a row's `text` with its own colours. "
         "With `wrap` false, a line takes one row. In the role `detail`, `label` names what it is of.",
@@ -291,7 +292,8 @@ KINDS: dict[str, Kind] = {
             '| "prose", text: string, old?: number, new?: number, words?: [number, number][], lang?: string, '
             'verdict?: "accepted" | "rejected" | "undecided", current?: boolean, selected?: boolean, '
             "detail?: string, tone?: Tone, keys?: [string, string][], at?: number, pinned?: boolean, "
-            "quote?: string, depth?: number, gap?: boolean, added?: boolean, ansi?: string}[]",
+            "quote?: string, depth?: number, gap?: boolean, added?: boolean, ansi?: string, cells?: T[], "
+            "cols?: {width: number, align: string}[], head?: boolean}[]",
             "mode": '"unified" | "split" | "auto"',
             "shown": "number",
             "height": "number",

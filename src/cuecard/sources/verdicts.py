@@ -21,7 +21,7 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import NamedTuple
 
-from cuecard.diffs import Hunk, listed
+from cuecard.diffs import Hunk, listed, place_of
 from cuecard.diffs.patch import Edit, FilePatch, read_git_patch
 from cuecard.sources.changes import DIFF_OPTIONS, Comparison, Survey, survey
 from cuecard.sources.errors import SourceError
@@ -92,7 +92,7 @@ def _find(shown: Comparison, now: Survey, hunks: list[Hunk]) -> list[Decided]:
             edits = [edit for edit, is_chosen in zip(patch.edits, found[first:], strict=True) if is_chosen]
             decided.append(Decided(patch, edits, bool(first and found[0])))
     if wanted:
-        raise SourceError(f"{listed(list(wanted.values()))} changed since this card was made")
+        raise SourceError(f"{listed([*map(place_of, wanted.values())])} changed since this card was made")
     return decided
 
 

@@ -267,7 +267,16 @@ class CommentedView(ListingView):
         if type != "change":
             self._close_prompt()
             self.place.focus("rows")
+            if type != "discard" and not comment.text.strip():
+                self._tell_of_blank(comment._replace(text=opened["text"], sent=opened["sent"]), type)
         return None
+
+    def _tell_of_blank(self, before: Comment, type: str) -> None:
+        """A comment that was emptied can be brought back. Esc on a new one needs no word."""
+        if before.text.strip():
+            self.place.memory.update(deleted=before.saved(), refusal="The comment was empty, and is removed")
+        elif type == "send":
+            self.place.memory["refusal"] = "Nothing was written, so there is no comment"
 
     def on_prompt_closed(self) -> None:
         self.place.memory.pop("range", None)

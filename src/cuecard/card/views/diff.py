@@ -196,9 +196,11 @@ class DiffView(CommentedView):
         return window._replace(top=cursor - at["above"], cursor=cursor)
 
     def _at_the_news(self, window: Window) -> Window:
-        """A round starts at the first hunk that has changed."""
-        fresh = (at for at in map(self.changes.by_id.get, self.marks.fresh) if at is not None)
-        first = min(fresh, default=None)
+        """A round starts at the first hunk that has changed, or that should have."""
+        review = self.marks
+        ignored = (id for id, one in review.verdicts.items() if review.is_ignored(one.hunk))
+        news = map(self.changes.by_id.get, (*review.fresh, *ignored))
+        first = min((at for at in news if at is not None), default=None)
         if first is None or not window.total:
             return window
         heading = self.layout.heading(first)
@@ -293,6 +295,8 @@ class DiffView(CommentedView):
             news.append(f"only what changed {since}" if look.rewritten else f"changed {since}")
         elif hunk["id"] in self.marks.fresh:
             news.append("new since your review")
+        elif self.marks.is_ignored(hunk):
+            news.append("still as you rejected it")
         if look.ignores_spacing and self.layout.hides_part_of(index):
             news.append("whitespace changes hidden")
         return news

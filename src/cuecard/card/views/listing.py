@@ -93,9 +93,9 @@ class ListingView(PagedView):
 
     # Fitting
 
-    def wrapped(self, text: str, margin: int) -> int:
+    def wrapped(self, text: str, margin: int, least: int = 10) -> int:
         """How many lines of the screen a text takes."""
-        room = max(10, self.width - margin) if self.width else 10**9
+        room = max(least, self.width - margin) if self.width else 10**9
         return sum(_lines_taken(line, room) for line in text.replace("\t", "    ").split("\n"))
 
     def anchor_of(self, window: Window) -> Window:
@@ -298,6 +298,10 @@ class ListingView(PagedView):
 def onwards(count: int, start: int, step: int) -> Iterable[int]:
     """Every position once, from the one after `start`, round the end. A `step` of 0 starts at `start`."""
     return ((start + step + (step or 1) * at) % count for at in range(count))
+
+
+def width_of(line: str) -> int:
+    return len(line) + (0 if line.isascii() else sum(east_asian_width(char) in "WF" for char in line))
 
 
 def _lines_taken(line: str, room: int) -> int:

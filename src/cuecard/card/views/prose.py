@@ -11,13 +11,16 @@ from typing import NamedTuple
 
 from cuecard.card.views.documents import DocumentView
 from cuecard.card.views.jumps import Entry
+from cuecard.card.views.listing import width_of
 from cuecard.card.views.paged import Key, Row, Window, shortened
 from cuecard.catalog.marks.comments import Comment
 from cuecard.catalog.marks.documents import lines_of
 from cuecard.nodes.markdown import Fence, Grid, Items, Passage, passages
+from cuecard.nodes.text import Span, plain
 
 _ADDRESS = re.compile(r"https?://[^\s)>]+")
-_TABLE_ROWS = 6
+_MARGIN, _GAP = 10, 2
+_NARROWEST_COLUMN, _WIDEST_COLUMN = 8, 60
 _DRAWN_FENCES = ("math", "mermaid")
 
 
@@ -30,10 +33,12 @@ class Block(NamedTuple):
     row: Row
     level: int = 0
     spare: int = 0
+    heading: int = 0
+    """Of a table's row: the line of its heading."""
 
 
 class ProseView(DocumentView):
-    """A list is split into its items at every depth, code into its lines, and a long table into pieces."""
+    """A list is split into its items at every depth, code into its lines, and a table into its rows."""
 
     @property
     def all(self) -> list[Block]:
@@ -49,13 +54,41 @@ class ProseView(DocumentView):
         return max(0, bisect_right(self.all, line, key=lambda block: block.first) - 1)
 
     def block(self, index: int) -> Row:
-        return dict(self.all[index].row)
+        block = self.all[index]
+        if "cells" not in block.row:
+            return dict(block.row)
+        row = block.row
+        widths = _fitted([col["width"] for col in row["cols"]], self._room_for(row))
+        if widths:
+            return row | {"cols": [col | {"width": n} for col, n in zip(row["cols"], widths, strict=True)]}
+        # Too many columns to stand side by side: the row goes with its heading, as a table of its own.
+        heading = self.all[self.index_at(block.heading)].row["text"]
+        text = block.words if row.get("head") else f"{heading}\n{row['text']}"
+        return {"type": "prose", "text": text, "new": row["new"], "gap": True}
+
+    def _room_for(self, row: Row) -> int | None:
+        return self.width - _MARGIN - 2 * row.get("depth", 0) if self.width else None
+
+    def pinned(self, position: int, window: Window) -> list[Row]:
+        """A page that starts within a table has its heading."""
+        index = self.versions.order[position]
+        if index < 0 or window.scrolling or self.all[index].heading in (0, self.all[index].first):
+            return []
+        heading = self.index_at(self.all[index].heading)
+        row, at = self.block(heading), self.position_at(heading)
+        return [row | {"id": str(at), "at": at, "gap": False}] if "cells" in row else []
 
     def height(self, row: Row) -> int:
+        if "cells" in row:
+            cells = zip(row["cells"], row["cols"], strict=True)
+            lines = (self.wrapped(plain(cell), self.width - col["width"], 1) for cell, col in cells)
+            return max(lines) + bool(row.get("gap"))
         if row["type"] != "prose":
             return super().height(row) + bool(row.get("gap"))
         block = self.all[self.index_at(row["new"])]
-        return self.wrapped(block.words, 10 + 2 * row.get("depth", 0)) + block.spare + bool(row.get("gap"))
+        return (
+            self.wrapped(block.words, _MARGIN + 2 * row.get("depth", 0)) + block.spare + bool(row.get("gap"))
+        )
 
     def hangs_at_its_line(self, comment: Comment) -> bool:
         return self.index_at(comment.first) == self.index_at(comment.last)
@@ -97,6 +130,19 @@ class ProseView(DocumentView):
 
     def own_keys(self) -> list[Key]:
         return [self.picker_key("t", "headings")]
+
+
+def _fitted(wanted: list[int], room: int | None) -> list[int] | None:
+    """The widest columns give way first. `None` if that would leave them too narrow to read."""
+    for most in range(_WIDEST_COLUMN, _NARROWEST_COLUMN - 1, -1):
+        widths = [min(width, most) for width in wanted]
+        if room is None or sum(widths) + _GAP * (len(widths) - 1) <= room:
+            return widths
+    return None
+
+
+def _cells_taken(cell: list[Span]) -> int:
+    return max(map(width_of, plain(cell).split("\n")))
 
 
 @lru_cache(maxsize=4)
@@ -153,10 +199,13 @@ def _split(passage: Passage, lines: list[str], depth: int = 0, offset: int = 0) 
             }
             yield Block(number, number, line, row)
     elif isinstance(part, Grid):
-        heading, starts = lines[first - 1 : first + 1], part.row_lines[1::_TABLE_ROWS] or [last + 1]
-        for start, stop in zip(starts, [*starts[1:], last + 1], strict=True):
-            piece = "\n".join([*heading, *lines[start - 1 : stop - 1]])
-            top = first if start == starts[0] else start
-            yield _prose(offset + top, offset + stop - 1, piece, piece, depth)
+        columns = zip(zip(*part.rows, strict=True), part.aligns, strict=True)
+        cols = [{"width": max(1, *map(_cells_taken, column)), "align": align} for column, align in columns]
+        for start, cells in zip(part.row_lines, part.rows, strict=True):
+            stop = start + (start == first)  # The heading has the line of dashes too.
+            words, source = " | ".join(map(plain, cells)), "\n".join(lines[start - 1 : stop])
+            block = _prose(offset + start, offset + stop, words, source, depth)
+            block.row.update(cells=cells, cols=cols, head=start == first)
+            yield block._replace(heading=offset + first)
     else:
         yield whole._replace(spare=source.count("\n\n") if not isinstance(part, Fence) else 2)

@@ -47,10 +47,12 @@ def _comment(comment: dict[str, Any]) -> str:
 
 
 def _rejections(value: dict[str, Any]) -> Iterator[str]:
+    from cuecard.diffs import place_of
+
     review = getattr(value, "review", None)
     for id in map(to_text, value.get("rejected") or ()):
         verdict = review.verdicts.get(id) if review else None
-        yield f"Rejected {id}\n{_changes(verdict.hunk['text'])}" if verdict else f"Rejected {id}"
+        yield f"Rejected {place_of(id)}" + (f"\n{_changes(verdict.hunk['text'])}" if verdict else "")
 
 
 def _changes(text: str) -> str:

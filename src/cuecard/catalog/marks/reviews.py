@@ -196,8 +196,13 @@ class Review(Commented):
     def is_settled(self, hunk: Hunk) -> bool:
         """Whether a hunk is as it was in an earlier round, and was dealt with then."""
         if verdict := self.verdicts.get(hunk["id"]):
-            return 0 < verdict.sent <= self.settled
+            return verdict.word == "accepted" and 0 < verdict.sent <= self.settled
         return bool(self.settled) and not self.has_accepted and hunk["id"] not in self.fresh
+
+    def is_ignored(self, hunk: Hunk) -> bool:
+        """Whether a hunk was rejected in an earlier round, and is still there."""
+        verdict = self.verdicts.get(hunk["id"])
+        return verdict is not None and verdict.word == "rejected" and 0 < verdict.sent <= self.settled
 
     def earlier(self, hunk: Hunk) -> list[Verdict]:
         """What was reviewed in the place of a hunk that has changed."""

@@ -20,6 +20,7 @@ from cuecard.render.html.markup import (
     opening,
     option,
     part,
+    rich,
     tone,
 )
 from cuecard.render.html.outline import Outline
@@ -29,6 +30,7 @@ from cuecard.render.html.scrolling import Place, positioned, shown
 _CODE = ("line", "add", "del")
 _SIGNS = {"add": "+", "del": "−"}
 _LINE_PX, _PARAGRAPH_PX = 20, 56
+_NARROWEST_COLUMN = 10
 _GUTTER_BUTTON = '<button class="cc-add" type="button" tabindex="-1" aria-label="Comment"></button>'
 
 
@@ -116,6 +118,7 @@ def _texts(rows: list[Row], kept: _Kept, pen: Pen) -> Iterator[str]:
     ):
         for run in [list(grouped)] if kind is True else ([row] for row in grouped):
             said = [(row["type"], row.get("ansi") or row.get("text"), str(row.get("words"))) for row in run]
+            said += [("cols", str(row["cols"]), str(row["cells"])) for row in run if "cells" in row]
             key = (lang, *said)
             texts = known.get(key) or _drawn(run, lang, pen)
             if not (pen.sketched or AGAIN in texts[0]):  # A diagram may have yet to be drawn.
@@ -124,6 +127,8 @@ def _texts(rows: list[Row], kept: _Kept, pen: Pen) -> Iterator[str]:
 
 
 def _drawn(run: list[Row], lang: str | None, pen: Pen) -> list[str]:
+    if "cells" in run[0]:
+        return [_table_row(run[0])]
     if run[0]["type"] == "prose":
         from cuecard.render.html.markdown import rendered
 
@@ -137,6 +142,18 @@ def _drawn(run: list[Row], lang: str | None, pen: Pen) -> list[str]:
         marked = highlighted_lines(lines, lang, [row.get("words", ()) for _, row in side])
         found.update(zip((index for index, _ in side), marked, strict=True))
     return [coloured(row["ansi"]) if "ansi" in row else found[at] for at, row in enumerate(run)]
+
+
+def _table_row(row: Row) -> str:
+    """Each row is a grid of its own, and all have the same tracks."""
+    widths = [int(col["width"]) + 2 for col in row["cols"]]
+    tracks = " ".join(f"minmax({min(width, _NARROWEST_COLUMN)}ch,{width + 1}ch)" for width in widths)
+    cells = (
+        f'<span class="cc-cell{option("to", col["align"])}">{rich(cell)}</span>'
+        for cell, col in zip(row["cells"], row["cols"], strict=True)
+    )
+    classes = "cc-cells" + flag("heads", row.get("head"))
+    return f'<div class="{classes}" style="grid-template-columns:{tracks}">{"".join(cells)}</div>'
 
 
 def _row(row: Row, at: int, text: str, props: Props, is_diff: bool) -> str:

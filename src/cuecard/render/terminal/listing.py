@@ -9,6 +9,7 @@ from typing import Any
 
 from cuecard.nodes import Props
 from cuecard.nodes.text import clean
+from cuecard.render.columns import widths_by_need
 from cuecard.render.highlight import highlight
 from cuecard.render.symbols import POINTER, TONE_MARKS
 from cuecard.render.terminal.blocks import Spot
@@ -28,6 +29,7 @@ from cuecard.render.terminal.lines import (
     last_cells,
     pad,
     restyle,
+    spans_of,
     styled,
     wrap,
 )
@@ -168,7 +170,10 @@ class _Listing:
         sign = ink("+ ", "strong success") if row.get("added") else ink("  " if self.is_diff else " ")
         lead = number + sign + ink("  " * min(int(row.get("depth", 0)), self.width // 8))
         room = max(1, self.width - lead.width)
-        lines = job.painter.aside("md", {"text": source}, room, job.branch.id).rows() or [BLANK]
+        if "cells" in row:
+            lines = _table_lines(row, room)
+        else:
+            lines = job.painter.aside("md", {"text": source}, room, job.branch.id).rows() or [BLANK]
         found = {source[int(start) : int(stop)] for start, stop in _pairs(row.get("words", ()))}
         marked = row.get("selected") or (here and job.focused)
         style = "cursor" if marked else "added" if row.get("added") else ""
@@ -257,6 +262,17 @@ class _Listing:
             title = ink("…", "muted") + last_cells(title, room - 1)
         left = crop(join([title, detail], GAP), width - right.width - 1)
         return [pad(left, width - right.width) + right]
+
+
+def _table_lines(row: Props, room: int) -> list[Line]:
+    from cuecard.render.terminal.table import table_row
+
+    cells = [Line(spans_of(cell, "strong muted" if row.get("head") else "")) for cell in row["cells"]]
+    widths = [max(1, int(col["width"])) for col in row["cols"]]
+    if sum(widths) + 2 * (len(widths) - 1) > room:  # They were worked out for a wider viewer.
+        widths = widths_by_need(widths, [1] * len(widths), widths, room - 2 * (len(widths) - 1))
+    lines = table_row(cells, widths, [col["align"] for col in row["cols"]])
+    return [restyle(line, "underline") if row.get("head") and line is lines[-1] else line for line in lines]
 
 
 def _both_ends(line: Line, width: int) -> Line:

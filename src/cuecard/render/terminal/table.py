@@ -48,9 +48,7 @@ def _cell_line(value: Any, style: str = "", most: int | None = None) -> Line:
     return Line(spans_of(value[:most] if isinstance(value, str) else value, style))
 
 
-def _table_row(
-    cells: list[Line], widths: list[int], aligns: list[str], most: int | None = None
-) -> list[Line]:
+def table_row(cells: list[Line], widths: list[int], aligns: list[str], most: int | None = None) -> list[Line]:
     """Cells side by side, each wrapped to at most `most` lines."""
     columns = []
     for cell, width in zip(cells, widths, strict=True):
@@ -201,7 +199,7 @@ class _Table:
         if shown[0] == 0 and heads[0].width + self.indent <= widths[0]:
             heads[0] = ink(" " * self.indent) + heads[0]
         margin = pointer(job, False)
-        lines = _table_row(heads, widths, [self.aligns[at] for at in shown], 1 if self.paged else 3)
+        lines = table_row(heads, widths, [self.aligns[at] for at in shown], 1 if self.paged else 3)
         return [margin + line for line in (*lines, ink("─" * span, "accent" if job.focused else "border"))]
 
     def _row(
@@ -226,7 +224,7 @@ class _Table:
                     cells[place] = restyle(cells[place], "", chosen)
             aligns = [self.aligns[at] for at in shown]
         lead = crop(lead, widths[0] - 1, "")
-        lines = _table_row(cells, [widths[0] - lead.width, *widths[1:]], aligns, most)
+        lines = table_row(cells, [widths[0] - lead.width, *widths[1:]], aligns, most)
         style = "cursor" if here and job.focused else ""
         hit = job.hit("select", row.get("id")) if operable(job) else None
         first, later = pointer(job, here) + lead, pointer(job, False) + ink(" " * lead.width)

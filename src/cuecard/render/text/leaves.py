@@ -215,6 +215,8 @@ def _listing(props: Props, width: int) -> list[str]:
             lines += _verbatim(
                 gutter + (_SIGNS.get(kind, " ") + " " if is_diff else ""), row.get("text"), width
             )
+        elif "cells" in row:
+            lines += [""] * bool(row.get("gap")) + _table_row(row, width)
         elif kind == "prose":
             indent = "  " * min(int(row.get("depth", 0)), width // 4)
             drawn = _markdown(parse_markdown(row.get("text", "")), width - len(indent))
@@ -224,6 +226,14 @@ def _listing(props: Props, width: int) -> list[str]:
             text = joined([row.get("text"), aside(row.get("detail"), quote, row.get("verdict"))])
             lines += fact("Comment" if kind == "comment" else "", text, width)
     return _paged(props, lines, width)
+
+
+def _table_row(row: Props, width: int) -> list[str]:
+    """In its table's columns where it fits on one line, and else cell by cell."""
+    cells = [words(cell) for cell in row["cells"]]
+    padded = (cell.ljust(int(col["width"])) for cell, col in zip(cells, row["cols"], strict=True))
+    fits = sum(col["width"] + 3 for col in row["cols"]) - 3 <= width
+    return _verbatim("", " | ".join(padded).rstrip(), width) if fits else entry(" | ".join(cells), width)
 
 
 def _tabs(props: Props, width: int) -> list[str]:

@@ -169,10 +169,18 @@ def _prose_row(job: Job, row: Props) -> Wire:
             "sign",
             text=("+" if row.get("added") else " ") + "\u2003" * min(8, int(row.get("depth", 0))),
         ),
-        part("col", [markdown_of(job, row.get("text", ""))], grow=1),
+        _table_cells(row) if "cells" in row else part("col", [markdown_of(job, row.get("text", ""))], grow=1),
     ]
     classes = f"line {'add' * bool(row.get('added'))} {_row_classes(job, row)}"
     return el("div", classes, cells, part=f":{row['id']}", actions=_selects(job, row))
+
+
+def _table_cells(row: Props) -> Wire:
+    cells = [
+        part("col", [text(cell, "strong" * bool(row.get("head")))], grow=col["width"] + 2, basis=0)
+        for cell, col in zip(row["cells"], row["cols"], strict=True)
+    ]
+    return part("row", cells, gap="sm", grow=1)
 
 
 def _heading_row(job: Job, row: Props) -> Wire:
