@@ -280,3 +280,43 @@ def test_a_huge_message_is_named_by_its_size():
 def test_lines_that_start_inside_a_string_or_comment_get_the_right_colours(path, text):
     lines = highlight(text, path)
     assert ("return", "keyword") in lines[-1] and len(lines) == text.count("\n") + 1
+
+
+def test_a_rejected_hunk_that_is_still_there_opens_the_next_round(person, repository):
+    person.keys("y", "n", "y", "y", "n")
+    person.press("Send")
+    assert "Rejected uv.lock:1\n" in person.replies[0]
+    repository.write({"src/b.py": numbered(20, n9="Other")})
+    person.edit("d = gitDiff()")
+    person.viewer.enter()
+    assert "still as you rejected it" in person.look() and "2 unchanged hidden" in person.screen
+    assert at_cursor(person)["text"].endswith("lines 97-103")
+
+
+def test_an_empty_comment_is_dropped_with_a_word_and_an_emptied_one_comes_back(person):
+    assert "Nothing was written" in comment(person, " ", "c")
+    comment(person, "Why?", "c")
+    assert "is removed" in person.keys("e", "ctrl+u", "enter") and not person.card.state["v"]["comments"]
+    person.keys("z")
+    assert [one["text"] for one in person.card.state["v"]["comments"]] == ["Why?"]
+
+
+@pytest.mark.parametrize("columns", [2, 12])
+def test_a_comment_in_a_table_is_on_its_row(columns):
+    def line(word):
+        return "".join(f"| {word} of {at} " for at in range(columns)) + "|"
+
+    rows = [line(f"row {at}" + " and more" * (at == 2)) for at in range(30)]
+    text = "\n".join([line("Head"), "|-" * columns + "|", *rows])
+    person = Operator.of(f'root = Surface([Markdown({json.dumps(text)}, "v")])')
+    comment(person, "Why?", "down", "down", "c")
+    assert person.card.state["v"] == [{"lines": "4", "quote": rows[1], "text": "Why?"}]
+    assert "row 29 of 1" in " ".join(person.text().split())
+    assert "Head of 1" in person.keys("end") and "row 29 of 1" in person.screen
+    if columns == 2:
+        places = {
+            each.rindex(" of 1") - each.index(" of 0")
+            for each in person.screen.split("\n")
+            if " of 1" in each
+        }
+        assert len(places) == 1

@@ -186,6 +186,12 @@ def test_a_script_that_cannot_send_takes_no_notes():
     card.release()
 
 
+def test_enter_in_a_note_does_not_skip_its_question():
+    person = asked(ONE)
+    person.keys("n"), person.type("or Redis"), person.keys("enter", "1", "enter")
+    assert person.replies == ['Go\n{"db": "pg"}\nNote on db: or Redis']
+
+
 def test_a_note_on_a_number_has_a_button_and_a_blank_one_closes():
     person = asked('NumberInput("n", "N", 3)')
     person.press("Add a note")

@@ -194,7 +194,7 @@ def test_questions_are_answered_by_digits_with_other_text_and_a_note(before):
 )
 def test_any_field_that_a_message_reads_takes_a_note(before, field, key):
     person = before(f'{field}, Button("Go", reply("Done" + ($a == 1 ? "!" : "")))')
-    person.keys(key, "n", "o", "enter", "enter")
+    person.keys(key, "n", "o", "enter", "tab", "tab", "enter")
     assert person.replies == ["Done\nNote on a: no"]
 
 

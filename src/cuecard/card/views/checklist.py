@@ -102,6 +102,10 @@ class ChecklistView(TickingView):
             keys.insert(2, Key("n", "note", partial(open_note, self.place, self.props["name"])))
         return keys
 
+    def hints(self, window: Window) -> list[list[str]]:
+        digits = sorted(filter(None, self.digits))
+        return ([[f"{digits[0]}-{digits[-1]}", "tick"]] if digits[1:] else []) + super().hints(window)
+
     def on_key(self, key: str, window: Window) -> None:
         digits = self.digits
         if not key or key not in digits:

@@ -49,9 +49,13 @@ class FormView(View):
         buttons = [
             _button("next", "Review" if last else "Next", "primary", role="next"),
             _button("back", "Back") if step else None,
-            _button("note", "Add a note") if _question(steps[step]) else None,
+            _button("note", "Add a note") if self._can_add_note(steps[step]) else None,
         ]
         return node("row", buttons, key="steps", role="actions", wrap=True, gap="sm")
+
+    def _can_add_note(self, step: list[Element]) -> bool:
+        asked = _question(step)
+        return asked is not None and self.place.note(asked.args.get("name", "")) is None
 
     def _answer(self, field: Element, step: int) -> list[Node | None]:
         """The question, which leads back to its step, with the whole answer: beside it if that is short."""

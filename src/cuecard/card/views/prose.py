@@ -85,10 +85,11 @@ class ProseView(DocumentView):
             return max(lines) + bool(row.get("gap"))
         if row["type"] != "prose":
             return super().height(row) + bool(row.get("gap"))
-        block = self.all[self.index_at(row["new"])]
-        return (
-            self.wrapped(block.words, _MARGIN + 2 * row.get("depth", 0)) + block.spare + bool(row.get("gap"))
-        )
+        block, margin = self.all[self.index_at(row["new"])], _MARGIN + 2 * row.get("depth", 0)
+        if block.heading and block.heading != block.first:
+            margin += max(map(_cells_taken, self.all[self.index_at(block.heading)].row["cells"])) + _GAP
+            return 1 + sum(self.wrapped(plain(cell), margin) for cell in block.row["cells"])
+        return self.wrapped(block.words, margin) + block.spare + bool(row.get("gap"))
 
     def hangs_at_its_line(self, comment: Comment) -> bool:
         return self.index_at(comment.first) == self.index_at(comment.last)

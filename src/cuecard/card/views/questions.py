@@ -76,7 +76,7 @@ def note_box(place: Place, name: str) -> Node | None:
 
 
 def take_note(place: Place, name: str, key: str, event: Event) -> bool:
-    """Whether the event was about the field's note. Esc leaves a note, and closes it only if it is blank."""
+    """Whether the event was about the field's note. Leaving a note closes it only if it is blank."""
     if event.type == "note" and place.is_notable(name):
         open_note(place, name)
     elif key == "note" and event.type == "change" and type(event.value) is str:

@@ -70,6 +70,8 @@ function mountCards(root, send, options = {}) {
     },
     focus(card, seq, id, option) {
       if (!id) place(card);
+      // A prompt that has come or gone has changed the room for rows.
+      for (const known of card.looks.values()) known.due = true;
       if (seq > card.movedAt && mayFocus()) focusIn(id ? card.nodes.get(id) : card.panel, { option });
     },
     leave: (card, seq) => seq > card.movedAt && card.element.contains(scope().activeElement) && scope().activeElement.blur(),
@@ -327,7 +329,7 @@ function mountCards(root, send, options = {}) {
     if (card.panel.contains(target)) return /^(escape|y|n)$/.test(name) && act(card, card.anchor, "key", name);
     if (target.matches(TYPED)) {
       // In a form, only the server knows where Enter leads: it may turn the step.
-      const told = "[data-cc-submits],[data-role=form] input";
+      const told = "[data-cc-submits],[data-role=form] input,[data-role=note] input";
       if (name === "enter" && target.matches("input") && !target.matches(told)) return moveOn(card, target);
       const ends = /^(escape|(alt|ctrl)\+.)$/.test(name) || (name === "enter" && target.matches(told));
       return ends && (repeat || act(card, nodeOf(target), "key", name));

@@ -52,16 +52,19 @@ def _field(node: Branch, pen: Pen, label: str, control: str, classes: str = "", 
     error = props.get("error")
     hint = escape(error or props.get("hint", ""))
     below = f'<p class="cc-hint{flag("error", error)}" id="h-{pen.handle}">{hint}</p>' if hint else ""
-    note = _ADD_NOTE if props.get("notable") else ""
     return Drawing(
-        opening(node, pen, "div", " cc-field" + classes, more) + label + control + below + note + "</div>"
+        opening(node, pen, "div", " cc-field" + classes, more) + label + control + below + "</div>"
     )
+
+
+def _add_note(node: Branch) -> str:
+    return _ADD_NOTE if node.props.get("notable") else ""
 
 
 def _label(node: Branch, pen: Pen, value: str = "") -> str:
     text = escape(node.props.get("label", ""))
     label = f'<label class="cc-label" for="f-{pen.handle}">{text}</label>' if text else ""
-    return part("caption", label + part("value", escape(value)), "div")
+    return part("caption", label + _add_note(node) + part("value", escape(value)), "div")
 
 
 def _name(node: Branch) -> str:
@@ -124,7 +127,7 @@ def checkbox(node: Branch, pen: Pen) -> Drawing:
     checked = attr("checked", bool(props.get("checked")))
     control = f'<input {look} type="checkbox" data-cc-keys="enter"{checked}{_control(node, pen)}>'
     label = part("label", escape(props.get("label", "")))
-    choice = f'<label class="cc-choice">{control}{label}</label>'
+    choice = f'<label class="cc-choice">{control}{label}</label>{_add_note(node)}'
     return _field(node, pen, "", choice, option("variant", props.get("variant")))
 
 
@@ -153,7 +156,7 @@ def select(node: Branch, pen: Pen) -> Drawing:
     return _field(
         node,
         pen,
-        part("caption", part("label", escape(props.get("label", ""))), "div"),
+        part("caption", part("label", escape(props.get("label", ""))) + _add_note(node), "div"),
         part("segments" if variant == "segmented" else "choices", choices, "div") + about,
         more=f' role="radiogroup" data-cc-keys="{_ARROWS}"'
         f"{attr('aria-label', _name(node))}{_described(node, pen)}",

@@ -146,8 +146,8 @@ def _drawn(run: list[Row], lang: str | None, pen: Pen) -> list[str]:
 
 def _table_row(row: Row) -> str:
     """Each row is a grid of its own, and all have the same tracks."""
-    widths = [int(col["width"]) + 2 for col in row["cols"]]
-    tracks = " ".join(f"minmax({min(width, _NARROWEST_COLUMN)}ch,{width + 1}ch)" for width in widths)
+    widths = [int(col["width"]) + 1.5 for col in row["cols"]]
+    tracks = " ".join(f"minmax({min(width, _NARROWEST_COLUMN)}ch,{width + 1.5}ch)" for width in widths)
     cells = (
         f'<span class="cc-cell{option("to", col["align"])}">{rich(cell)}</span>'
         for cell, col in zip(row["cells"], row["cols"], strict=True)

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from cuecard.nodes import Branch
 from cuecard.nodes.focus import is_hidden, role_of
 from cuecard.render.input.keys import ARROWS, typed
+from cuecard.render.input.ring import other_of
 
 if TYPE_CHECKING:
     from cuecard.render.input.controller import Controller
@@ -42,7 +43,7 @@ def _page_key(controller: Controller, branch: Branch, name: str) -> bool:
     props = branch.props
     if name == "enter" and props.get("role") == "checklist":
         controller.leave_field()
-    elif name == "down" and (other := _other_of(branch)) and _is_on_last_row(branch):
+    elif name == "down" and (other := other_of(branch)) and _is_on_last_row(branch):
         controller.go_to(other.id)
     else:
         controller.tell(branch.id, "key", name)
@@ -51,8 +52,11 @@ def _page_key(controller: Controller, branch: Branch, name: str) -> bool:
 
 def _input_key(controller: Controller, branch: Branch, name: str) -> bool:
     props, editor = branch.props, controller.editor(branch)
-    if name == "escape" or (name == "enter" and props.get("submits")):
-        controller.finish(branch, "cancel" if name == "escape" else "send", editor.text)
+    # A note leads back to its field, which going on would skip if it has no answer yet.
+    if name == "escape" or (name == "enter" and props.get("role") == "note"):
+        controller.finish(branch, "cancel", editor.text)
+    elif name == "enter" and props.get("submits"):
+        controller.finish(branch, "send", editor.text)
     elif name == "enter" and not editor.multiline:
         controller.leave_field()
     elif name == "up" and props.get("role") == "other":
@@ -66,7 +70,7 @@ def _input_key(controller: Controller, branch: Branch, name: str) -> bool:
 
 def _select_key(controller: Controller, branch: Branch, name: str) -> bool:
     props, at = branch.props, controller.highlight(branch)
-    options, other = props.get("options", []), _other_of(branch)
+    options, other = props.get("options", []), other_of(branch)
     target = _stepped(at, len(options), name)
     segmented = props.get("variant") == "segmented"
     if name in props.get("digits", ()):
@@ -160,13 +164,6 @@ def _stepped(at: int, count: int, name: str) -> int | None:
     if not count or (name not in ARROWS and name not in ("home", "end")):
         return None
     return {"home": 0, "end": count - 1}.get(name, min(count - 1, max(0, at + ARROWS.get(name, 0))))
-
-
-def _other_of(choices: Branch) -> Branch | None:
-    """The field for free text that follows these options."""
-    siblings = choices.parent.children if choices.parent else []
-    is_pair = len(siblings) > 1 and siblings[0] is choices and siblings[1].props.get("role") == "other"
-    return siblings[1] if is_pair else None
 
 
 def _is_on_last_row(page: Branch) -> bool:

@@ -8,14 +8,14 @@ from cuecard.render.input.base import EDITOR_KEYS
 from cuecard.render.input.controller import Controller
 from cuecard.render.input.keys import ALL_KEYS
 from cuecard.render.input.messages import verb
-from cuecard.render.input.ring import board_columns, neighbour
+from cuecard.render.input.ring import board_columns, neighbour, other_of
 
 Hint = tuple[str, str]
 
 _EDITOR = (EDITOR_KEYS[0], "editor")
 # The keys that a role has besides those which the edge hints at.
 _FURTHER: dict[str | None, list[Hint]] = {
-    "page": [("↑↓", "move (also k, j)"), ("pageup pagedown", "a page"), ("home end", "first, last (g, G)")],
+    "page": [("↑↓", "move (also k, j)"), ("pgup pgdn", "a page"), ("home end", "first, last (g, G)")],
     "button": [("space", "as enter"), ("←→", "next button")],
     "fold": [("←→", "fold, unfold")],
     "checkbox": [("enter", "as space"), ("↑↓", "next in a list")],
@@ -51,7 +51,10 @@ def control_hints(controller: Controller) -> list[Hint]:
         case "select" if props.get("variant") == "segmented":
             return [("←→", "pick"), *([("↑↓", "move")] if takes_arrows(branch) else []), *note]
         case "select":
-            digits = sorted(filter(None, props.get("digits", ())))
+            other = other_of(branch)
+            digits = sorted(
+                filter(None, [*props.get("digits", ()), other.props.get("digit") if other else ""])
+            )
             by_digit = [(f"{digits[0]}-{digits[-1]}", "pick")] if len(digits) > 1 else []
             return [*by_digit, ("↑↓", "move"), ("enter", "pick"), *note]
         case "slider":
@@ -60,7 +63,7 @@ def control_hints(controller: Controller) -> list[Hint]:
             return [("←→", "switch")]
         case "list":
             return [("↑↓", "move"), ("enter", "choose")]
-        case "input" if props.get("submits"):
+        case "input" if props.get("submits") or props.get("role") == "note":
             return [
                 ("enter", "done"),
                 *([("alt+enter", "new line"), _EDITOR] if props.get("multiline") else []),

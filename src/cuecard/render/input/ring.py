@@ -137,6 +137,13 @@ def _in_next_row(branch: Branch, row: Branch, step: int) -> Branch | None:
     return cells[min(alike, key=lambda n: abs(n - place))] if alike else None
 
 
+def other_of(choices: Branch) -> Branch | None:
+    """The field for free text that follows these options."""
+    siblings = choices.parent.children if choices.parent else []
+    is_pair = len(siblings) > 1 and siblings[0] is choices and siblings[1].props.get("role") == "other"
+    return siblings[1] if is_pair else None
+
+
 def nearest_cell(cell: Branch) -> Branch | None:
     """The button on a board that is closest to this cell."""
     columns = board_columns(cell)

@@ -10,7 +10,7 @@ from cuecard.render.terminal.painter import Job
 
 
 def label_style(job: Job) -> str:
-    return "strong accent" if job.focused else "muted" if job.inert else ""
+    return "strong accent" if job.focused else "muted" if job.inert or job.props.get("role") == "note" else ""
 
 
 def field(

@@ -207,8 +207,9 @@ def _listing(props: Props, width: int) -> list[str]:
     rows = props.get("rows", [])
     is_diff = any(row.get("type") in ("add", "del", "hunk") for row in rows)
     digits = max((len(str(row[side])) for row in rows for side in ("old", "new") if side in row), default=0)
-    lines = []
-    for row in rows:
+    lines: list[str] = []
+    heads, body = list[Any](), list[Any]()
+    for row, after in zip(rows, [*rows[1:], {}], strict=False):
         kind = row.get("type", "line")
         if kind in ("line", "add", "del"):
             gutter = f"{row.get('new', row.get('old', '')):>{digits}} " if digits else ""
@@ -216,7 +217,12 @@ def _listing(props: Props, width: int) -> list[str]:
                 gutter + (_SIGNS.get(kind, " ") + " " if is_diff else ""), row.get("text"), width
             )
         elif "cells" in row:
-            lines += [""] * bool(row.get("gap")) + _table_row(row, width)
+            # A table is set once its rows end, or a comment comes between them.
+            lines += [""] * bool(row.get("gap"))
+            heads, body = (row["cells"], []) if row.get("head") else (heads, [*body, row["cells"]])
+            if "cells" not in after or after.get("head"):
+                lines += columns(heads, body, [col["align"] for col in row["cols"]], width)
+                body = []
         elif kind == "prose":
             indent = "  " * min(int(row.get("depth", 0)), width // 4)
             drawn = _markdown(parse_markdown(row.get("text", "")), width - len(indent))
@@ -226,14 +232,6 @@ def _listing(props: Props, width: int) -> list[str]:
             text = joined([row.get("text"), aside(row.get("detail"), quote, row.get("verdict"))])
             lines += fact("Comment" if kind == "comment" else "", text, width)
     return _paged(props, lines, width)
-
-
-def _table_row(row: Props, width: int) -> list[str]:
-    """In its table's columns where it fits on one line, and else cell by cell."""
-    cells = [words(cell) for cell in row["cells"]]
-    padded = (cell.ljust(int(col["width"])) for cell, col in zip(cells, row["cols"], strict=True))
-    fits = sum(col["width"] + 3 for col in row["cols"]) - 3 <= width
-    return _verbatim("", " | ".join(padded).rstrip(), width) if fits else entry(" | ".join(cells), width)
 
 
 def _tabs(props: Props, width: int) -> list[str]:

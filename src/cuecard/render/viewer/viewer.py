@@ -76,6 +76,7 @@ class Viewer(BaseViewer):
         self._border = Border(80, False)
         self._rows: int | None = None
         self._hover: str | None = None
+        self._option: tuple[str, object] | None = None  # The one under the mouse, with its field's id.
         self._messages: dict[str, Sequence[Effect]] = {}  # Those that it holds whole.
         self._earlier: deque[tuple[float, list[Line]]] = deque()  # Frames lost to a patch, and when.
         self._changed_by_itself = False
@@ -114,7 +115,7 @@ class Viewer(BaseViewer):
         self._hover, self._clicked, self._window.start = None, False, 0
 
     def key(self, name: str) -> list[Effect]:
-        self._hover, self._clicked = None, False
+        self._hover, self._option, self._clicked = None, None, False
         scrolls = self._unseen or (self.controller.lists_keys and self._keys.hidden)
         if name in _SCROLL_KEYS or (scrolls and f"shift+{name}" in _SCROLL_KEYS):
             self._spare_key(name)
@@ -160,6 +161,10 @@ class Viewer(BaseViewer):
             if hover != self._hover:
                 self._hover = hover
                 self.controller.consent.steer()
+            option = (hit.id, hit.value) if hit and hit.type in ("change", "select", "tick") else None
+            if option and option != self._option:
+                self.controller.hover(*option)
+            self._option = option
         return []
 
     def can_scroll(self, action: str, x: int, y: int) -> bool:
