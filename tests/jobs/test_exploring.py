@@ -145,6 +145,6 @@ def test_the_obvious_card_of_a_patch_or_a_text_replies_in_words(tmp_path):
         card.press(button)
         replies += card.replies
     assert replies == [
-        "My review of x.patch:\n\nRejected a.py:1-1\n```diff\n-old\n+new\n```\n\nHunks: 1 rejected.",
+        "My review of x.patch:\n\nRejected a.py:1\n```diff\n-old\n+new\n```\n\nHunks: 1 rejected.",
         "My comments on a.py:\n\nLine 1\n```\nnew\n```\nwhy",
     ]

@@ -209,7 +209,7 @@ def _listing(props: Props, width: int) -> list[str]:
     digits = max((len(str(row[side])) for row in rows for side in ("old", "new") if side in row), default=0)
     lines: list[str] = []
     heads, body = list[Any](), list[Any]()
-    for row, after in zip(rows, [*rows[1:], {}], strict=False):
+    for row, after in zip(rows, [*rows[1:], dict[str, Any]()], strict=False):
         kind = row.get("type", "line")
         if kind in ("line", "add", "del"):
             gutter = f"{row.get('new', row.get('old', '')):>{digits}} " if digits else ""
