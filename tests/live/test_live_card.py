@@ -10,6 +10,7 @@ import pytest
 from rigs.cards import Mirror
 
 from cuecard.agent.conversation import Conversation
+from cuecard.live.differing import differences
 from cuecard.live.merging import merged
 from cuecard.live.saved import SavedCard
 from cuecard.nodes import ROOT, Event
@@ -244,9 +245,11 @@ def test_verdicts_and_comments_from_two_processes_are_all_kept(chat, lock, tmp_p
     assert sorted(comment["text"] for comment in review["comments"]) == ["mine", "theirs"]
 
 
-@pytest.mark.parametrize("length", [10, 100, 1000])
-def test_edits_at_different_places_of_a_long_text_are_each_made_once(length):
-    pick, vocabulary = random.Random(length), [*map("".join, product("tnsr", "aeio", "tnsrl", "eas"))]
+@pytest.mark.parametrize("distinct", [1, 2, 5, 240])
+@pytest.mark.parametrize("length", [10, 100, 2000])
+def test_edits_at_different_places_of_a_long_text_are_each_made_once(length, distinct):
+    pick = random.Random(length)
+    vocabulary = [*map("".join, product("tnsr", "aeio", "tnsrl", "eas"))][:distinct]
     for _ in range(10):
         words = pick.choices(vocabulary, k=length)
         mine, theirs = {0: "first", length // 4: "never"}, {length // 2: "soon,", length - 2: "last"}
@@ -256,6 +259,21 @@ def test_edits_at_different_places_of_a_long_text_are_each_made_once(length):
         )
         states = (json.dumps({"card": {"values": values}}) for values in sides)
         assert json.loads(merged(*states, typed=["note"]))["card"]["values"] == both
+
+
+def test_differences_are_the_fewest_edits():
+    pick = random.Random(0)
+    for _ in range(500):
+        old, new = (pick.choices("abc", k=pick.randrange(12)) for _ in range(2))
+        costs = list(range(len(new) + 1))
+        for word in old:
+            before, costs = costs, [costs[0] + 1]
+            for at, other in enumerate(new):
+                costs.append(min(before[at + 1] + 1, costs[-1] + 1, before[at] + (word != other)))
+        found = differences(old, new)
+        for gone, came in reversed(found):
+            old[gone.start : gone.stop] = new[came.start : came.stop]
+        assert old == new and sum(max(map(len, pair)) for pair in found) == costs[-1]
 
 
 @pytest.mark.parametrize(

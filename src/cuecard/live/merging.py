@@ -15,15 +15,14 @@ from __future__ import annotations
 import json
 import re
 from collections.abc import Collection, Iterator
-from itertools import accumulate, takewhile
-from operator import eq
+from itertools import accumulate
 from typing import Any
+
+from cuecard.live.differing import differences, shared_ends
 
 _ABSENT: Any = object()
 _PROSE = ("text", "draft")
 _WORD = r"\w+ ?|\W"
-_MOST_PAIRS = 50_000
-"""Of words, past which the commonest are not matched on, to keep it quick."""
 
 
 def merged(base: str, mine: str, theirs: str, typed: Collection[str] = ()) -> str:
@@ -88,21 +87,11 @@ def _edits(base: str, side: str) -> Iterator[tuple[int, int, str]]:
 
     Between the first change and the last, words are compared. Letters are all too common to match on.
     """
-    from difflib import SequenceMatcher
-
-    head = _shared(base, side)
-    tail = _shared(base[head:][::-1], side[head:][::-1])
+    head, tail = shared_ends(base, side)
     old, new = (re.findall(_WORD, text[head : len(text) - tail]) for text in (base, side))
     places = list(accumulate(map(len, old), initial=head))
-    matcher = SequenceMatcher(None, old, new, autojunk=len(old) * len(new) > _MOST_PAIRS)
-    for kind, start, end, first, last in matcher.get_opcodes():
-        if kind != "equal":
-            yield places[start], places[end], "".join(new[first:last])
-
-
-def _shared(one: str, other: str) -> int:
-    """How many letters both open with."""
-    return sum(takewhile(bool, map(eq, one, other)))
+    for gone, came in differences(old, new):
+        yield places[gone.start], places[gone.stop], "".join(new[came.start : came.stop])
 
 
 def _present(parts: dict[str, Any]) -> dict[str, Any]:
