@@ -18,9 +18,10 @@ from cuecard.script.builders import BUILDERS
 from cuecard.script.components import COMPONENTS
 from cuecard.script.kernel import global_names
 
-NAMES = global_names()
+NAMES = [*dict.fromkeys([*global_names(), *BUILDERS])]
+ODD = ["\ud83d", "2026-10-31", "1000-01-01", "8999-12"]
 TYPES = {name: " ".join(builder.types.values()) for name, builder in BUILDERS.items()}
-WORDS = {name: [*re.findall(r'"(\w+)"', types), *TEXTS, "\ud83d"] for name, types in TYPES.items()}
+WORDS = {name: [*re.findall(r'"(\w+)"', types), *TEXTS, *ODD] for name, types in TYPES.items()}
 SHEET = ".a { display: grid; grid-template-columns: repeat(3, 1fr) } .b { background: red }"
 
 
@@ -36,7 +37,7 @@ def typed(rng, name, type, depth=2):
         fields = re.findall(r"(\w+)(\??): ([\w\[\]]+|\{)?", type)
         chosen = [field for field in fields if not field[1]][: rng.randint(1, 3)] + rng.choices(fields)
         return {field: typed(rng, name, inner.replace("{", type), depth - 1) for field, _, inner in chosen}
-    if type.startswith(("number", "Count", "Share", "(number")):
+    if type.startswith(("number", "Count", "Amount", "Share", "(number")):
         return rng.choice(NUMBERS)
     return rng.random() < 0.5 if type == "boolean" else type.strip('"') if '"' in type else rng.choice(words)
 

@@ -213,6 +213,16 @@ def test_merging(base, mine, theirs, result):
     assert json.loads(merged(*states))["card"]["values"] == result
 
 
+def test_a_scripts_states_are_not_mixed_where_one_part_names_another():
+    def state(names, **more):
+        rows = [{"name": name} for name in names]
+        return json.dumps({"card": {"program": {"memory": {"state": {"rows": rows}, **more}}}})
+
+    mine = state("ab", notes={"state.picked": ["same", "state.rows.1"]})
+    assert merged(state("a"), mine, state("ca")) == mine
+    assert merged(state("a"), state("ab"), state("ca")) == state("cab")
+
+
 def test_a_fault_in_an_event_is_logged_and_shown_and_the_card_goes_on(chat, monkeypatch, caplog):
     live = show(chat, "one")
     with monkeypatch.context() as patch:

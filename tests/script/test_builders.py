@@ -58,6 +58,7 @@ def test_every_builder_draws_primitives_with_their_own_props(files):
     ("one", "other"),
     [
         ("col(['a', 'b'], {gap: 'sm'})", "n('col', {gap: 'sm'}, [text('a'), n('text', {text: 'b'})])"),
+        ("n('badge', 'new')", "badge('new')"),
         ("row(['a', 'b'])", "row('a', 'b')"),
         ("card(['a'], {head: 'H'})", "card('H', ['a'])"),
         ("el('p', 'a', {class: 'x'})", "el('p', {class: 'x'}, 'a')"),
@@ -107,6 +108,10 @@ def test_other_spellings_draw_the_same(one, other):
         ("checkbox({label: 'a'})", "needs a key"),
         ("button('k', {sent: true})", "no prop sent"),
         ("table(Array.from({length: 5000}, (_, i) => ({['c' + i]: 1})))", "1,000,000 cells"),
+        ("table([[{badge: {text: 'a', color: 'red'}}]])", "has no color"),
+        ("n('date', {value: '2026-02-30'})", "YYYY-MM-DD"),
+        ("n('pager', {}, ['child'])", "was left out"),
+        ("({k: 'text', text: 'a'})", "Its props go in p"),
         ("n('bage')", "Did you mean badge?"),
         ("(async () => 1)()", "await it"),
         ("figure('<svg/>')", "viewBox"),
@@ -222,9 +227,10 @@ def test_a_series_in_a_chart_is_drawn():
 
 def test_every_kind_of_terns_is_drawn_or_told_what_to_use():
     missing = [kind for kind in PROFILES["0.9.10"]["kinds"] if kind not in (*BUILDERS, "image")]
+    assert sorted(missing) == ["picker", "prefs"]
     for kind in missing:
         (problem,) = drawn(f'n("{kind}")').problems
-        assert f'"{kind}" is a Tern kind that cards do not have' in problem.message
+        assert f'"{kind}" takes over the whole pane' in problem.message
         assert set(re.findall(r"(\w+)\(", problem.message)) <= set(global_names())
 
 
@@ -308,6 +314,12 @@ def test_terns_further_controls_send_terns_events():
         "text(span('a', {fx: 'pulse'}))",
         "table([[1]], {cols: [{head: 'x', priority: 2}]})",
         "badge('a', {actions: {click: 'c', dblclick: 'd'}})",
+        "input('k', {actions: {click: 'c'}})",
+        "el('input', {key: 'k', class: 'wide', attrs: {type: 'checkbox'}})",
+        "chart({kind: 'donut', series: [1], stacked: true})",
+        "bars([{value: 1, token: 'syntaxKeyword'}])",
+        "table([[{meter: {value: 0.5, parts: []}}]])",
+        """figure('<svg viewBox="0 0 1 1"><image href="a.png"/></svg>')""",
     ],
 )
 def test_a_prop_that_does_nothing_here_is_a_warning(expression):

@@ -172,6 +172,9 @@ class BaseCard:
     def perform(self, effect: Effect) -> None:
         self._effects.append(effect)
 
+    def emit(self, event: Props) -> None:
+        """Only a script listens."""
+
     def focus_field(self, name: str, key: str = "") -> None:
         self._focus = (name, key)
 

@@ -77,7 +77,7 @@ class Mounted:
     def form(self) -> Node | None:
         """The source of the form that this node is in."""
         sources = (mounted.source for mounted in self.ancestors())
-        return next((source for source in sources if source is not None and source.kind == "form"), None)
+        return next((source for source in sources if source and source.kind in ("form", "questions")), None)
 
     def walk(self) -> Iterator[Mounted]:
         yield self

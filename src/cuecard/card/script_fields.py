@@ -22,6 +22,8 @@ from cuecard.language.vocabulary import Binding
 from cuecard.nodes import Props
 
 _NOTHING = object()
+_DRAFTED = ("input", "question")
+"""The controls that keep the person's value until the script gives another."""
 
 
 class ScriptFields:
@@ -42,8 +44,8 @@ class ScriptFields:
         self._agreed: Props = {}
         self._state: Props | None = None
         self._unheard: dict[str, None] = {}
-        self._typed_over: dict[str, str | None] = {}
-        """For an `input` with the person's text, the script's text when they began."""
+        self._typed_over: dict[str, Any] = {}
+        """For such a control with the person's value, the script's value when they began."""
 
     def held(self, name: str) -> Any:
         field = self.by_name.get(name)
@@ -77,7 +79,7 @@ class ScriptFields:
         control = self.control(name)
         if control is None:
             self._unheard[name] = None
-        elif control.spec.name == "input":
+        elif control.spec.name in _DRAFTED:
             self._typed_over[name] = control.args.get("value")
 
     def unheard(self) -> Props:
@@ -123,12 +125,11 @@ class ScriptFields:
                 self._agree(name, state)
 
     def _keeps_its_own(self, control: Element) -> bool:
-        given = control.args.get("value")
-        return (
-            given == self._typed_over.get(control.args["name"])
-            if control.spec.name == "input"
-            else given is None
-        )
+        name, given = control.args["name"], control.args.get("value")
+        if control.spec.name == "question" and equal(given, to_data(self.bound(name))):
+            # The script has given back the answer, which says less than what is being typed.
+            self._typed_over[name] = given
+        return bool(given == self._typed_over.get(name) if control.spec.name in _DRAFTED else given is None)
 
     def _agree(self, name: str, state: Props) -> None:
         given, shown = state.get(name, _NOTHING), to_data(self.bound(name))

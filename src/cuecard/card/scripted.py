@@ -86,6 +86,7 @@ class ScriptedCard(BaseCard):
         self._event = _SET
         self._edited: str | None = None
         """The viewer's event that is being handled, and the field that it has changed."""
+        self._emitted: list[Props] = []
         self._notes: list[str] = []
         self._operated = False
         """Whether anything of the person's has reached the script, which its problems could then quote."""
@@ -227,7 +228,16 @@ class ScriptedCard(BaseCard):
                 return self._operate(told, input=name if told["type"] == "send" else None)
             if told:
                 self._step(told)
+        emitted, self._emitted = self._emitted, []
+        if emitted and self.phase.acts:
+            # The last is what the press was for. Those before it, such as a menu's closing, send nothing.
+            for earlier in emitted[:-1]:
+                self._step(earlier)
+            return self._operate(emitted[-1])
         return super().update()
+
+    def emit(self, event: Props) -> None:
+        self._emitted.append(event | {"values": self._fields.control_values()} if "act" in event else event)
 
     def _operate(self, event: Props, button: str = "", input: str | None = None) -> Update:
         """An event during which the script may post. An `input` keeps its text until that is settled."""

@@ -172,6 +172,9 @@ class Place(Protocol):
     def perform(self, effect: Effect) -> None:
         """Have the host send or open something. An `Open` is dropped unless it passes the path rule."""
 
+    def emit(self, event: Props) -> None:
+        """Tell the card's script what the person has just pressed."""
+
     def report(self, code: str, message: str) -> None:
         """Tell the model of an error that only drawing can find. It stands until the view is drawn again."""
 

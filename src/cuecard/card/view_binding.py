@@ -11,7 +11,7 @@ from cuecard.card.views import VIEWS, view_for
 from cuecard.contained import contained
 from cuecard.language.problems import suggest
 from cuecard.language.terms import Element
-from cuecard.nodes import Effect, Node, node
+from cuecard.nodes import Effect, Node, Props, node
 from cuecard.nodes.kinds import KINDS
 from cuecard.nodes.phase import Phase
 
@@ -184,6 +184,9 @@ class BoundPlace:
 
     def perform(self, effect: Effect) -> None:
         self._card.perform(effect)
+
+    def emit(self, event: Props) -> None:
+        self._card.emit(event)
 
     def report(self, code: str, message: str) -> None:
         self._views.report(self._mounted, code, message)

@@ -16,6 +16,7 @@ from cuecard.language.terms import Action, Element
 from cuecard.language.values import to_data
 from cuecard.language.vocabulary import Binding, Component
 from cuecard.nodes import Event, Node, Props
+from cuecard.nodes.kinds import COMMON_PROPS
 
 MARK = "#"
 
@@ -23,15 +24,20 @@ MARK = "#"
 class Wire(Action):
     """The mark on a node whose press goes to the script, with its key there and its `actions.click`."""
 
-    __slots__ = ("act", "key")
+    __slots__ = ("act", "key", "value")
 
-    def __init__(self, key: str, act: str) -> None:
-        self.steps, self.key, self.act = [], key, act
+    def __init__(self, key: str, act: str, value: Any = None) -> None:
+        self.steps, self.key, self.act, self.value = [], key, act, value
 
     def heard(self, values: Props) -> Props:
         act, assigns, rest = self.act.partition("=")
-        extra = {"value": rest} if assigns else {}
+        extra = {"value": rest} if assigns else {} if self.value is None else {"value": self.value}
         return {"type": "action", "key": self.key, "act": act, **extra, "values": values}
+
+
+def common_props(node: Node) -> Props:
+    """Those that a script may give to any node, for the one that is drawn in its place."""
+    return {name: value for name, value in node.props.items() if name in COMMON_PROPS or name == "action"}
 
 
 def _control(kind: str, binding: Binding) -> Component:
@@ -73,6 +79,14 @@ def as_field(node: Node, key: str) -> tuple[Node, Element]:
     return Node(kind, props, node.children, node.key), Element(spec, args)
 
 
+def as_question(component: Element, key: str, id: str) -> tuple[Element, Element]:
+    """A component that asks one of Tern's `questions`, as the element to draw and as its field."""
+    assert component.spec.binding is not None
+    args = component.args | {"name": MARK + component.args["name"]}
+    field = Element(_control("question", component.spec.binding), args | {"asked": (key, id)})
+    return Element(component.spec, args), field
+
+
 def heard(control: Element, event: Event, value: Any, values: Props) -> Props | None:
     """What the script hears when a viewer's event has given a control this value. It hears no typing."""
     key, value = control.args["name"].removeprefix(MARK), to_data(value)
@@ -85,6 +99,9 @@ def heard(control: Element, event: Event, value: Any, values: Props) -> Props | 
             )
         case "checkbox":
             return {"type": "action", "key": key, "act": key, "checked": value, "value": value}
+        case "question":
+            key, id = control.args["asked"]
+            return {"type": "change", "key": key, "item": id, "value": value}
         case "picker":
             activated = event.type == "activate" or (event.type, event.value) == ("key", "enter")
             return {"type": "activate" if activated else "select", "key": key, "item": value, "value": value}

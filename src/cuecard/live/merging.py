@@ -47,6 +47,8 @@ def _merged(*sides: Any, path: tuple[str, ...], typed: Collection[str]) -> Any:
     if mine == base or theirs in (base, mine) or type(mine) is not type(theirs):
         # What one side wrote outlasts the other's deletion of it.
         return theirs if mine is _ABSENT and theirs != base else _changed(*sides)
+    if path == ("program", "memory") and (_has_links(mine) or _has_links(theirs)):
+        return mine
     if type(base) is not type(mine):
         base = type(mine)()
     if isinstance(mine, dict):
@@ -60,6 +62,11 @@ def _merged(*sides: Any, path: tuple[str, ...], typed: Collection[str]) -> Any:
     if isinstance(mine, str) and (path[-1] in typed or path[-1] in _PROSE or path[0] == "notes"):
         return _joined(base, mine, theirs)
     return mine
+
+
+def _has_links(memory: dict[str, Any]) -> bool:
+    """Whether a script's state names its own parts by path. In a mixture, those could be other parts."""
+    return any(note != ["new"] for note in (memory.get("notes") or {}).values())
 
 
 def _is_set(items: list[Any], path: tuple[str, ...]) -> bool:

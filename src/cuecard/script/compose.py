@@ -45,6 +45,7 @@ _TEXT_AT = {
 }
 """For the builders that pass a string on as their `text`, and read nothing into it: its place in a call."""
 _FORM_LIMIT = 5000
+_OF_A_NODE = {"k", "p", "c", "key", "id"}
 
 
 class TooLargeError(Exception):
@@ -155,6 +156,8 @@ class Composer:
         outer_line = self._line
         if type(call) is dict and type(call.get("at")) is int:
             self._line = call["at"]
+        if type(call) is dict and "k" in call and (stray := [*call.keys() - _OF_A_NODE]):
+            self.report("wrong-prop", f"{name[:40]}: a node has no {min(stray)[:40]}. Its props go in p.")
         if name in BUILDERS:
             self._node(BUILDERS[name], args, built, place, siblings, depth)
             if form and _is_only_text(built.block, args[at]):
@@ -248,6 +251,8 @@ class Composer:
             props["action"] = Action([Copy(plain(props.get("spans") or props.get("text")))])
         elif act and not is_field:
             props["action"] = Wire(name or act.partition("=")[0], act)
+        elif act:
+            parts.notes.append(NoEffect("actions has no effect on a control, which has events of its own."))
         elif not is_field and is_control(node) and node.kind not in ("list", "table"):
             parts.notes.append("a control needs a key as its first argument, or its events go nowhere.")
         if builder.container:
@@ -266,6 +271,8 @@ class Composer:
         if is_field and name is not None:
             built.block, field = as_field(node, name)
             built.fields = [field, *built.fields]
+        elif parts.fields:
+            built.fields = parts.fields
         for note in parts.notes:
             code, severity = ("no-effect", WARNING) if type(note) is NoEffect else ("wrong-prop", ERROR)
             self.report(code, f"{builder.name}: {note}", severity)
@@ -330,7 +337,10 @@ def _read(call: Any) -> tuple[str, list[Any]]:
     kind, props, children, key = [*args, None, None, None, None][:4]
     if type(props) is list:
         props, children, key = None, props, children
-    props = dict(props) if type(props) is dict else {}
+    elif props is not None and (type(props) is not dict or is_call(props)):
+        # As in `n("badge", "new")`: the builder takes it as it would by position, or says that it cannot.
+        props, children = None, [props, children] if children else props
+    props = dict(props or {})
     if key is not None:
         props["key"] = key
     return "media" if kind == "image" else as_text(kind), [props, children] if children else [props]

@@ -26,11 +26,13 @@ class CardEvent(NamedTuple):
     type: str
     key: str = ""
     act: str | None = None
-    item: str | None = None
+    item: str | int | None = None
     text: str | None = None
     checked: bool | None = None
     value: Any = None
     values: Props | None = None
+    open: bool | None = None
+    collapsed: bool | None = None
 
 
 Describe = Callable[[Props], Any]

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from functools import cache
 from typing import Any
 
@@ -89,10 +90,13 @@ def _flag(value: Any, notes: list[str]) -> bool:
     return bool(value)
 
 
-def _count(value: Any, notes: list[str]) -> int:
-    if type(value) not in (int, float) or not 0 <= value <= _COUNT_LIMIT:
-        raise MismatchError(f"a whole number from 0 to {_COUNT_LIMIT:,}", value)
-    return int(value)
+def _whole(most: int) -> Check:
+    def check(value: Any, notes: list[str]) -> int:
+        if type(value) not in (int, float) or not 0 <= value <= most:
+            raise MismatchError(f"a whole number from 0 to {most:,}", value)
+        return int(value)
+
+    return check
 
 
 def _share(value: Any, notes: list[str]) -> float:
@@ -107,6 +111,14 @@ def _tone(value: Any, notes: list[str]) -> str:
     if value not in TONES and value != "danger":
         raise MismatchError(" | ".join(f'"{tone}"' for tone in TONES), value)
     return "error" if value == "danger" else str(value)
+
+
+def _token(value: Any, notes: list[str]) -> str | None:
+    """One of Tern's colours, of which we have those that are tones."""
+    with suppress(MismatchError):
+        return _tone(_string(value, notes), notes)
+    notes.append(NoEffect(f"the token {described(value)} is no colour here. Use one of {' '.join(TONES)}."))
+    return None
 
 
 def _rich(value: Any, notes: list[str]) -> str | list[dict[str, str]]:
@@ -130,7 +142,7 @@ def _span(value: Any, notes: list[str]) -> dict[str, str]:
             value.update(extra if type(extra) is dict else {"s": extra})
     elif "t" not in value:
         raise MismatchError("text or span(…)", value)
-    span = shape("{t?: string, s?: string, href?: string, fx?: Unused}")(value, notes)
+    span = shape("{t?: string, s?: string, href?: string, fx?: Unused, cite?: Unused}")(value, notes)
     styles = span.get("s", "").replace("danger", "error").split()
     for style in styles:
         if style not in SPAN_STYLES:
@@ -147,15 +159,41 @@ def _spans(value: Any, notes: list[str]) -> Any:
     return _rich(value if type(value) is list else [value], notes)
 
 
-ALIASES = {"TreeNode": "{id?: string, label: T, icon?: string, open?: boolean, children?: TreeNode[]}"}
+ALIASES = {
+    "TreeNode": "{id?: string, label: T, icon?: Unused, open?: boolean, children?: TreeNode[]}",
+    "MenuRow": '"-" | {header: string} | {id: string, label?: string, icon?: string, keys?: string[], '
+    "detail?: string, checked?: boolean, radio?: string, disabled?: boolean, danger?: boolean, "
+    "items?: MenuRow[]}",
+}
 
 
 def _unused(value: Any, notes: list[str]) -> None:
     """Marks a field of a record that is accepted, and reported as doing nothing."""
 
 
-def _tree_node(value: Any, notes: list[str]) -> Any:
-    return shape(ALIASES["TreeNode"])(value, notes)
+def _alias(name: str) -> Check:
+    return lambda value, notes: shape(ALIASES[name])(value, notes)
+
+
+def _day(value: Any, notes: list[str]) -> str:
+    from datetime import date
+
+    with suppress(ValueError):
+        if type(value) is str and date.fromisoformat(value).isoformat() == value and "1" < value < "9":
+            return value
+    raise MismatchError("a day as YYYY-MM-DD", value)
+
+
+def _month(value: Any, notes: list[str]) -> str:
+    with suppress(MismatchError):
+        return _day(f"{value}-01", notes)[:7]
+    raise MismatchError("a month as YYYY-MM", value)
+
+
+def _address(value: Any, notes: list[str]) -> str:
+    if type(value) is not str or not safe_href(value):
+        raise MismatchError("an http(s) address", value)
+    return value
 
 
 _NAMED: dict[str, Check] = {
@@ -165,13 +203,18 @@ _NAMED: dict[str, Check] = {
     "boolean": _flag,
     "unknown": lambda value, notes: value,
     "Unused": _unused,
-    "Count": _count,
+    "Count": _whole(_COUNT_LIMIT),
+    "Amount": _whole(10**15),
+    "Day": _day,
+    "Month": _month,
+    "Address": _address,
     "Share": _share,
     "Scalar": _exactly("text, a number or a boolean", str, int, float, bool),
     "Tone": _tone,
+    "Token": _token,
     "T": _rich,
     "Spans": _spans,
-    "TreeNode": _tree_node,
+    **{name: _alias(name) for name in ALIASES},
 }
 
 
@@ -190,6 +233,7 @@ def _union(tokens: list[str]) -> Check:
     if len(options) == 1:
         return options[0]
     wanted = re.sub(r"([|,:])", r"\1 ", "".join(reversed(before[len(tokens) :]))).replace("|", " |")
+    wanted = wanted.replace("Day", "YYYY-MM-DD")
 
     words = frozenset(re.findall(r'"(\w+)"', wanted) if re.fullmatch(r'["\w |]+', wanted) else ())
 

@@ -26,6 +26,14 @@ VIEWS = {
     "prose": "prose:ProseView",
     "log": "log:LogView",
     "picture": "picture:PictureView",
+    "calendar": "widgets.dates:CalendarView",
+    "date": "widgets.dates:DateView",
+    "pager": "widgets.pages:PagerView",
+    "carousel": "widgets.pages:CarouselView",
+    "menus": "widgets.menus:MenusView",
+    "trace": "widgets.work:TraceView",
+    "stacktrace": "widgets.work:StackView",
+    "questions": "widgets.questions:QuestionsView",
 }
 
 

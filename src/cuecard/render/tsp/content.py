@@ -81,7 +81,13 @@ def element(job: Job) -> Wire:
     }
     tag = element_tag(props.get("tag"))
     attrs = safe(element_attrs(props.get("attrs", {}))) or None
-    return part("el", () if tag == "hr" else job.children(), tag=tag, attrs=attrs, **own)
+    children = [] if tag == "hr" else [*job.children()]
+    if (columns := props.get("layout", {}).get("columns")) and "styles" not in job.hello.features:
+        # With no sheet to make it a grid, a board would be one tall column.
+        cells = [part("el", [child], tag="td") for child in children]
+        rows = [part("el", cells[at : at + columns], tag="tr") for at in range(0, len(cells), columns)]
+        children = [part("el", rows, tag="table")]
+    return part("el", children, tag=tag, attrs=attrs, **own)
 
 
 def skeleton(job: Job) -> Wire:

@@ -39,6 +39,13 @@ _RULES = {
     ".cc-current": "background:color-mix(in oklab,var(--accent) 18%,transparent)",
     ".cc-strip": "display:flex;gap:2px",
     ".cc-slot": "flex:1;height:22px;border-radius:2px;background:var(--tc,var(--l3))",
+    '[data-role="days"]': "display:grid;grid-template-columns:repeat(7,40px);"
+    "line-height:30px;text-align:center",
+    "[data-day]": "border-radius:var(--r-ctl)",
+    '[data-day="today"]': "box-shadow:inset 0 0 0 1px var(--accent)",
+    '[data-day="between"]': "border-radius:0;background:color-mix(in oklab,var(--accent) 14%,transparent)",
+    '[data-day="picked"]': "background:var(--accent);color:#fff",
+    '[data-role="step-detail"]': "margin:0 0 0 6px;padding-left:14px;border-left:1px solid var(--l2)",
     # Nothing in the body can reach over the message and the keys below it.
     f'[data-role^="{OWN_ROLE}-"]': "position:relative;overflow:hidden;padding:2px",
 }

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Any
 
+from cuecard.language.terms import Element
 from cuecard.nodes import Node, Props
 from cuecard.nodes.kinds import KINDS
 from cuecard.script.typecheck import MismatchError, NoEffect, described, is_call, shape, suggestion
@@ -44,12 +45,13 @@ _ADVICE = {
 class Parts:
     """One call, bound and checked. A builder pops the props that it rewrites, and passes the rest on."""
 
-    __slots__ = ("children", "key", "notes", "props")
+    __slots__ = ("children", "fields", "key", "notes", "props")
 
     def __init__(self) -> None:
         self.props: Props = {}
         self.children: list[Any] = []
         self.key: str | None = None
+        self.fields: list[Element] = []
         self.notes: list[str] = []
 
     def node(self, kind: str, /, **props: Any) -> Node:

@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
+import re
 from typing import Any
 
 from cuecard.nodes import Node, Props, node
-from cuecard.nodes.text import plain
+from cuecard.nodes.text import plain, spans
 from cuecard.script.builders.builder import Parts, as_is, builder, props_of
-from cuecard.script.typecheck import MismatchError, shape
+from cuecard.script.typecheck import NoEffect
 
 as_is("md", "text", "stream marks")
 as_is("ansi", "text", "cols preview follow")
@@ -65,7 +66,7 @@ def kv(parts: Parts) -> Node:
         steps="Count",
         total="string",
         thresholds="{warn?: number, bad?: number}",
-        parts="{value: Share, label?: string, tone?: Tone, token?: string, hatch?: Unused}[]",
+        parts="{value: Share, label?: string, tone?: Tone, token?: Token, hatch?: Unused}[]",
         marks="{at: Share, tone?: Tone, title?: string, icon?: Unused}[]",
     ),
 )
@@ -83,12 +84,10 @@ def meter(parts: Parts) -> Node:
 
 
 def toned(entry: Props, *names: str) -> Props:
-    """The named fields, and a tone. TSP colours some things by a `token`, which counts if it names a tone."""
+    """The named fields, and a tone. TSP colours some things by a `token`."""
     kept = {name: entry[name] for name in names if name in entry}
-    try:
-        return {**kept, "tone": shape("Tone")(entry.get("tone") or entry.get("token"), [])}
-    except MismatchError:
-        return kept
+    tone = entry.get("tone") or entry.get("token")
+    return {**kept, "tone": tone} if tone else kept
 
 
 _STATES = {
@@ -126,15 +125,22 @@ def _step(task: Props) -> Props:
     return {**step, "detail": task["note"]} if "note" in task else step
 
 
+def _viewed(parts: Parts, kind: str, /, **props: Any) -> Node:
+    """A node whose view takes all its keys and clicks."""
+    if parts.props.pop("actions", None):
+        parts.notes.append(NoEffect.of("actions"))
+    return parts.node(kind, **props)
+
+
 @builder("tree", "nodes", {"nodes": "TreeNode[]"})
 def tree(parts: Parts) -> Node:
-    return parts.node("nested", nodes=parts.props.get("nodes", []))
+    return _viewed(parts, "nested", nodes=parts.props.get("nodes", []))
 
 
 @builder("json", "value", {"value": "unknown", "open": "Count"})
 def json(parts: Parts) -> Node:
     parts.props.setdefault("value", None)
-    return parts.node("nested", depth=parts.props.pop("open", None))
+    return _viewed(parts, "nested", depth=parts.props.pop("open", None))
 
 
 _HUNKS = "{oldStart: Count, newStart: Count, lines: string[]}[]"
@@ -149,7 +155,7 @@ _HUNKS = "{oldStart: Count, newStart: Count, lines: string[]}[]"
 def diff(parts: Parts) -> Node:
     given: Any = parts.props.pop("text", "")
     given = parts.props.get("hunks") or given
-    return parts.node("hunks", hunks=given if isinstance(given, str) else "".join(map(_hunk_text, given)))
+    return _viewed(parts, "hunks", hunks=given if isinstance(given, str) else "".join(map(_hunk_text, given)))
 
 
 def _hunk_text(hunk: Props) -> str:
@@ -165,7 +171,10 @@ def figure(parts: Parts) -> Node:
     props = parts.props
     alt = props.get("alt") or props.get("caption") or "Figure"
     try:
-        props["svg"] = clean_svg(props.pop("svg", ""))
+        given = props.pop("svg", "")
+        props["svg"] = clean_svg(given)
+        if lost := dict.fromkeys(re.findall(r"<(image|filter|foreignObject|script|set|animate\w*)\b", given)):
+            parts.notes.append(NoEffect(f"a card draws no <{'>, <'.join(lost)}>. Use shapes and text."))
     except ValueError as error:
         parts.notes.append(f"{error}.")
     return parts.node("image", alt=alt)
@@ -192,8 +201,10 @@ _COLUMN = (
     "truncate?: Unused, priority?: Unused, mono?: Unused, sortable?: Unused}"
 )
 _CELL = (
-    "T | null | {text: T, tone?: Tone, dot?: unknown, icon?: Unused} | {badge: unknown} "
-    "| {meter: Record<string, unknown>} | {spark: {values: (number | null)[]}}"
+    "T | null | {text: T, tone?: Tone, dot?: Tone | boolean, icon?: Unused} "
+    "| {badge: string | {text: string, tone?: Tone, title?: Unused}} "
+    "| {meter: {value?: Share, tone?: Tone, parts?: Unused, thresholds?: Unused, title?: Unused}} "
+    "| {spark: {values: (number | null)[], tone?: Tone}}"
 )
 _ROW = f"({_CELL})[] | {{id?: string, cells: Record<string, {_CELL}> | ({_CELL})[], tone?: Tone}}"
 
@@ -264,14 +275,16 @@ def _cell(cell: Any) -> Any:
     if not isinstance(cell, dict):
         return cell or ""
     if "text" in cell:
-        return [{"t": ("● " if cell.get("dot") else "") + plain(cell["text"]), "s": cell.get("tone", "")}]
+        tone, dot = cell.get("tone", ""), cell.get("dot")
+        words = [{"s": tone, **span} if tone else span for span in spans(cell["text"])]
+        return [{"t": "● ", "s": tone if dot is True else dot}, *words] if dot else words
     if "badge" in cell:
         badge = cell["badge"] if isinstance(cell["badge"], dict) else {"text": cell["badge"]}
-        return [{"t": str(badge.get("text", "")), "s": toned(badge).get("tone", "accent")}]
+        return [{"t": badge["text"], "s": badge.get("tone", "accent")}]
     if "meter" in cell:
-        value = cell["meter"].get("value")
-        full = round(10 * min(1, max(0, value))) if isinstance(value, int | float) else 0
-        return [{"t": "━" * full, "s": "accent"}, {"t": "━" * (10 - full), "s": "dim"}]
+        full, tone = round(10 * cell["meter"].get("value", 0)), cell["meter"].get("tone", "accent")
+        return [{"t": "━" * full, "s": tone}, {"t": "━" * (10 - full), "s": "dim"}]
     values = [max(0, value or 0) for value in cell["spark"]["values"]]
     top = max(values, default=0) or 1
-    return [{"t": "".join("▁▂▃▄▅▆▇█"[round(value / top * 7)] for value in values), "s": "accent"}]
+    bars = "".join("▁▂▃▄▅▆▇█"[round(value / top * 7)] for value in values)
+    return [{"t": bars, "s": cell["spark"].get("tone", "accent")}]

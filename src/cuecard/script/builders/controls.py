@@ -62,7 +62,9 @@ def tabs(parts: Parts) -> Node:
 @builder(
     "input",
     "key label",
-    props_of("input", "name notable submits escapable display digit", prompt="T", readonly="boolean"),
+    props_of(
+        "input", "name notable submits escapable discards display digit", prompt="T", readonly="boolean"
+    ),
     _EDITING + " lang",
 )
 def input(parts: Parts) -> Node:

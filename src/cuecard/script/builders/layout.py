@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from cuecard.nodes import Node
 from cuecard.nodes.sanitise.markup import TAGS, element_attrs, element_class, element_tag
-from cuecard.script.builders.builder import Parts, as_is, builder, props_of
+from cuecard.script.builders.builder import COMMON, Parts, as_is, builder, props_of
+from cuecard.script.typecheck import NoEffect
 
 as_is("col", "children", "justify")
 as_is("row", "children")
@@ -23,6 +24,7 @@ def _folding(kind: str, hints: str) -> None:
 _folding("card", "preview inset icon end")
 _folding("section", "")
 
+_OF_A_BOX = ("tag", "type", "name", "value", "checked", "disabled")
 _INSTEAD = {
     "a": "span(text, {href})",
     "img": "media(path)",
@@ -42,8 +44,13 @@ def el(parts: Parts) -> Node:
     if tag == "input" and attrs.get("type") in ("checkbox", "radio"):
         name = attrs.get("name") if attrs["type"] == "checkbox" else attrs.get("value")
         parts.key = parts.key or (str(name) if name else None)
+        common = {name: value for name, value in props.items() if name in COMMON}
+        unused = [name for name in (*props, *attrs) if name not in (*common, *_OF_A_BOX)]
+        parts.notes += [NoEffect.of(f"{name[:40]}, on an input,") for name in unused]
         checked = {"checked": bool(attrs["checked"])} if "checked" in attrs else {}
-        return Node("checkbox", {**checked, **({"disabled": True} if attrs.get("disabled") else {})})
+        return Node(
+            "checkbox", {**common, **checked, **({"disabled": True} if attrs.get("disabled") else {})}
+        )
     if tag not in TAGS:
         instead = f"use {_INSTEAD[tag]}" if tag in _INSTEAD else f"the tags are {' '.join(TAGS)}"
         parts.notes.append(f"<{tag[:20]}> is drawn as a div: {instead}.")

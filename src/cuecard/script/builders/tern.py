@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import zlib
 from collections.abc import Callable
 from typing import Any
 
@@ -10,6 +11,7 @@ from cuecard.nodes.formats import format_number
 from cuecard.nodes.text import plain
 from cuecard.script.builders import controls
 from cuecard.script.builders.builder import BUILDERS, Make, Parts, builder, props_of
+from cuecard.script.typecheck import is_call
 
 _STATUSES = {
     "failed": "error",
@@ -21,6 +23,8 @@ _STATUSES = {
 _STATUS = " | ".join([props_of("card")["status"], *(f'"{name}"' for name in _STATUSES)])
 _FOLD = {"collapsible": "boolean", "collapsed": "boolean"}
 _BADGES = "(string | {text: string, tone?: Tone, title?: string})[]"
+_ACTS = "{act: string, title?: string, icon?: Unused}[]"
+_HUES = ("accent", "success", "warning", "neutral")
 _ENTRY = "{id: string, label?: T, text?: T, detail?: T, icon?: string, keys?: string[], disabled?: boolean}"
 
 
@@ -122,28 +126,149 @@ def agent(parts: Parts) -> Node:
 
 @_kind(
     "message",
-    {"author": "string", "time": "string"},
-    "side avatar continued reactions reveal status pending variant",
+    {"author": "string", "time": "string", "status": "string", "side": '"start" | "end"', "actions": _ACTS},
+    "avatar continued reactions reveal pending variant",
 )
 def message(parts: Parts) -> Node:
-    author, time = _take(parts, "author", "time")
-    return _box(parts, head=author, meta=time)
+    author, time, status, side, acts = _take(parts, "author", "time", "status", "side", "actions")
+    if side == "end":
+        parts.props.setdefault("tone", "user")
+    return _around(parts, "card", None, _buttons(parts, acts or []), head=author, meta=_dotted(time, status))
+
+
+def _buttons(parts: Parts, acts: list[Props], *first: Any) -> Props | None:
+    """A button for each act, whose events carry the key of what it belongs to."""
+    calls = [
+        _call(
+            "button",
+            parts.key or one["act"],
+            one.get("title") or one["act"].capitalize(),
+            actions={"click": one["act"]},
+            variant="quiet",
+            disabled=parts.props.get("disabled"),
+        )
+        for one in acts
+    ]
+    return _call("row", [*first, *calls], gap="xs", wrap=True) if calls or any(first) else None
 
 
 @_kind(
-    "menu",
-    {"text": "string", "open": "boolean", "items": f'("-" | {{header: string}} | {_ENTRY})[]'},
-    "icon trigger caret size variant active align",
+    "block",
+    {"cmd": "string", "line": "string", "state": '"running" | "done"', "exit": "number", "took": "number"},
+    "cwd lens age",
 )
-def menu(parts: Parts) -> Node:
-    def row(entry: Any) -> Props:
-        if entry == "-" or "header" in entry:
-            return _call("rule", label=None if entry == "-" else entry["header"])
-        return _item(entry, key=parts.key, actions={"click": entry["id"]})
+def block(parts: Parts) -> Node:
+    command, line, state, code, took = _take(parts, "cmd", "line", "state", "exit", "took")
+    shown = [child for child in parts.children if child]
+    raw = next((child for child in reversed(shown) if _is_ansi(child)), None)
+    if raw and len(shown) > 1:
+        views = {"Native": [child for child in shown if child is not raw], "Raw": [raw]}
+        sections = [{"$": "Section", "a": [title, blocks]} for title, blocks in views.items()]
+        parts.children = [{"$": "Tabs", "a": [sections]}]
+    parts.props["status"] = "running" if state == "running" else "error" if code else "done"
+    facts = _dotted(code and f"exit {code}", took and format_number(took, "duration"))
+    return _box(parts, head=command or line, meta=facts)
 
-    text, is_open, items = _take(parts, "text", "open", "items")
-    body = _call("col", [*map(row, items or ())])
-    return _around(parts, "fold", body, head=text or "Menu", collapsed=not is_open, **{"as": "section"})
+
+def _is_ansi(child: Any) -> bool:
+    if is_call(child):
+        return bool(child["$"] == "ansi" or (child["$"], child["a"][:1]) == ("n", ["ansi"]))
+    return isinstance(child, dict) and child.get("k") == "ansi"
+
+
+_AVATAR = {"text": "string", "seed": "string", "icon": "string", "status": "Tone"}
+_AVATAR_HINTS = "blob size variant"
+
+
+def _avatar(person: Props) -> Props:
+    """Initials, in a colour that the same name always gets."""
+    name, icon, status = person.get("text", ""), person.get("icon"), person.get("status")
+    words = name.split()
+    initials = (words[0][0] + words[-1][0] if len(words) > 1 else name.strip()[:2]).upper() or "?"
+    tone = person.get("tone") or _HUES[zlib.crc32(str(person.get("seed", name)).encode()) % len(_HUES)]
+    mark = _call("icon", icon, tone=tone) if icon else _call("badge", initials, tone=tone)
+    dot = status and _call("text", "●", tone=status, aria=status)
+    return _call("row", [mark, dot], gap="none", title=person.get("title") or name or None)
+
+
+@_kind("avatar", _AVATAR, _AVATAR_HINTS)
+def avatar(parts: Parts) -> Node:
+    person = {name: parts.props.pop(name) for name in (*_AVATAR, "tone") if name in parts.props}
+    return _around(parts, "row", _avatar(person), gap="xs")
+
+
+_PERSON = [f"{name}?: {type}" for name, type in (_AVATAR | {"tone": "Tone", "title": "string"}).items()]
+_PERSON += [f"{name}?: Unused" for name in _AVATAR_HINTS.split()]
+
+
+@_kind(
+    "avatars",
+    {"items": f"(string | {{{', '.join(_PERSON)}}})[]", "max": "Count", "label": "T"},
+    "size variant",
+)
+def avatars(parts: Parts) -> Node:
+    items, most, label = _take(parts, "items", "max", "label")
+    people = [{"text": one} if isinstance(one, str) else one for one in items or ()]
+    shown, rest = people[: most or None], people[most:] if most else []
+    names = ", ".join(one.get("text", "") for one in rest)
+    more = rest and _call("badge", f"+{len(rest):,}", tone="muted", title=names)
+    marks = [*map(_avatar, shown), more, label and _call("text", label, tone="muted")]
+    return _around(parts, "row", marks, gap="xs", wrap=True)
+
+
+@_kind(
+    "attachment",
+    dict.fromkeys(("name", "ext", "mime", "meta", "path", "error"), "string")
+    | {"href": "Address", "size": "Amount", "progress": "Share", "removable": "boolean", "actions": _ACTS}
+    | {"state": '"idle" | "uploading" | "processing" | "error" | "done"'},
+    "blob variant",
+)
+def attachment(parts: Parts) -> Node:
+    name, ext, mime, size, meta, state = _take(parts, "name", "ext", "mime", "size", "meta", "state")
+    href, path, share, error, acts, removable = _take(
+        parts, "href", "path", "progress", "error", "actions", "removable"
+    )
+    name = name or (path or "File").rpartition("/")[2]
+    kind = (ext or (name.rpartition(".")[2] if "." in name else "")).lstrip(".").upper() or mime
+    meta = meta or _dotted(kind, size is not None and format_number(size, "bytes"))
+    is_busy, failed = state in ("uploading", "processing"), state == "error"
+    acts = [*(acts or ()), *[{"act": "retry"}] * failed]
+    acts += [{"act": "remove", "title": "Cancel" if is_busy else "Remove"}] * bool(removable)
+    body = [
+        _call("item", {"t": name, "s": "strong"}, icon="file", detail=meta, value="✓" * (state == "done")),
+        is_busy and _call("progress", share, label=state.capitalize()),
+        failed and _call("text", error or "Upload failed", tone="error"),
+        _buttons(parts, acts, (href or path) and {"$": "Link", "a": ["Open", href or path]}),
+    ]
+    return _around(parts, "card", _call("col", body), tone="error" if failed else None)
+
+
+@_kind(
+    "otp",
+    {"text": "string", "length": "Count", "group": "Count", "cursor": "Scalar", "mask": "Scalar"}
+    | {"state": '"error" | "success"', "hint": "string"},
+    "variant",
+)
+def otp(parts: Parts) -> Node:
+    """As in Tern, the cells only show: the script takes the keys, and gives the text."""
+    text, length, group, cursor, mask, state, hint = _take(
+        parts, "text", "length", "group", "cursor", "mask", "state", "hint"
+    )
+    length, group, off = min(12, length or 6), 3 if group is None else group, parts.props.get("disabled")
+    text = (text or "")[:length]
+    text = (mask[0] if isinstance(mask, str) else "•") * len(text) if mask else text
+    active = None if off or cursor is False else min(cursor, len(text)) if type(cursor) is int else len(text)
+    cells: list[Any] = []
+    for at in range(length):
+        tone = state or ("accent" if at == active else "neutral" if at < len(text) else "muted")
+        cells += [_call("text", "–", tone="muted")] * bool(at and group and at % group == 0)
+        cells.append(_call("badge", text[at : at + 1] or "_", tone=tone))
+    click = parts.props.pop("actions", None) or {"click": "focus"}
+    name = parts.props.pop("aria", "One-time code")
+    code = _call(
+        "row", cells, key=parts.key or "otp", role="digits", aria=name, gap="xs", actions=click, disabled=off
+    )
+    return _around(parts, "col", code, hint and _call("text", hint, tone=state or "muted"), gap="xs")
 
 
 def _item(entry: Props, **props: Any) -> Props:
@@ -187,7 +312,7 @@ def field(parts: Parts) -> Node:
 
 @_kind("buttons", {}, "variant size label")
 def buttons(parts: Parts) -> Node:
-    return parts.node("row", role="actions", gap="sm", wrap=True)
+    return parts.node("row", role=parts.props.get("role", "actions"), gap="sm", wrap=True)
 
 
 @_kind("split", {"dir": '"row" | "col"'}, "sizes h active variant")

@@ -14,21 +14,26 @@ type Scalar = string | number | boolean;
 type Count = number;
 /** From 0 to 1. */
 type Share = number;
+/** A colour. Those that are tones count. */
+type Token = string;
 /** Right in Tern's protocol, and of no effect on a card. */
 type Unused = unknown;
 
 interface CardEvent {
-  type: "action" | "select" | "activate" | "send" | "change" | "tick" | "key";
+  type: "action" | "select" | "activate" | "send" | "change" | "toggle" | "tick" | "key";
   /** The node's own key, a field's name, or the name of the key that was pressed. Empty for a tick. */
   key: string;
   /** action: the node's `actions.click`, up to any "=". */
   act?: string;
-  /** select, activate: the tab's or row's id, or the item's key. */
-  item?: string;
+  /** select, activate: the tab's or row's id, or the item's key. From `n(…)`: the menu, question, step or frame. */
+  item?: any;
   /** send: what was typed. */
   text?: string;
   /** action, from a checkbox. */
   checked?: boolean;
+  /** toggle: whether the menu, date field or step is now open, or not. */
+  open?: boolean;
+  collapsed?: boolean;
   value?: any;
   /** action, send: by key, what was entered in controls whose value the script does not give. */
   values?: Record<string, any>;
