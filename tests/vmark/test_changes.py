@@ -270,6 +270,15 @@ def test_a_keystroke_that_vmark_has_not_yet_shown_keeps_its_tab_open_and_is_save
     assert tab.disk == LARGE + "!?"
 
 
+def test_a_document_past_the_limits_is_refused_before_any_wait_or_verdict(double):
+    tab, vmark = double.app.add(TEXT + "filler line\n" * 1_400_000, active=False), double.client()
+    start = double.clock.now
+    for action, given in (("edit", {"edits": CAT}), ("propose", {"edits": CAT}), ("outline", {})):
+        assert failure(vmark.call, "document", action, tabId=tab.id, **given)["error"] == "TOO_LARGE"
+    assert double.clock.now == start
+    assert vmark.call("document", "read", tabId=tab.id, search="cat")["total_matches"] == 1
+
+
 def test_windows_line_ends_are_no_difference(either):
     tab, vmark = either.app.add(TEXT), either.client()
     result = write(vmark, "\ufeffone\r\ntwo\r\n", whole_read(vmark))

@@ -128,9 +128,13 @@ def encode(id: str, kind: str, payload: Json) -> bytes:
         message = orjson.dumps({"id": id, "type": kind, "payload": payload})
     except TypeError as error:
         raise refusal(f"The arguments cannot be sent as JSON: {error}.") from None
-    if len(message) > _MESSAGE_LIMIT:
-        raise VMarkError("TOO_LARGE", f"The request is {len(message):,} bytes; VMark takes at most 16 MiB.")
+    check_size(len(message))
     return message
+
+
+def check_size(size: int) -> None:
+    if size > _MESSAGE_LIMIT:
+        raise VMarkError("TOO_LARGE", f"The request is {size:,} bytes; VMark takes at most 16 MiB.")
 
 
 def _fragments(message: bytes) -> bytes | list[bytes]:

@@ -13,16 +13,14 @@ from __future__ import annotations
 
 import hashlib
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
+from typing import Any, NamedTuple, Protocol
 
 from cuecard.vmark import comments, edits, files, patches
+from cuecard.vmark.bridge import Bridge, check_size, encode
 from cuecard.vmark.calls import Call, check
 from cuecard.vmark.errors import BUSY, Json, VMarkError, stale
-from cuecard.vmark.excerpts import Text, fitting
+from cuecard.vmark.excerpts import Text, fitting, json_size
 from cuecard.vmark.revisions import WHOLE, Revisions, Seen
-
-if TYPE_CHECKING:
-    from cuecard.vmark.bridge import Bridge
 
 # VMark's delay in seconds for a document of more than so many characters. Below these it is one frame.
 _FLUSH_DELAYS = ((1_000_000, 5.0), (500_000, 2.0), (100_000, 1.0), (50_000, 0.5), (20_000, 0.3))
@@ -77,6 +75,12 @@ def flush_seconds(content: str) -> float:
     """
     size = _utf16_length(content) + 4 * content.count("\n") + 4 * content.count("|")
     return next((delay for least, delay in _FLUSH_DELAYS if size > least), 0.1) * 1.1 + 0.05
+
+
+def check_edited_size(content: str, planned: list[Json]) -> None:
+    """An edit is sent as the whole text. One that is too large is refused before any search or wait."""
+    new, old = (len(encode("", "", {"": [edit[side] for edit in planned]})) for side in ("new", "old"))
+    check_size(json_size(content) + new - old)
 
 
 class Documents:
@@ -216,7 +220,12 @@ class Documents:
 
         tab = self.pin(given.get("tabId"))
         return self.revise(
-            tab, revised, given.get("save"), given.get("expected_revision"), given.get("addresses")
+            tab,
+            revised,
+            given.get("save"),
+            given.get("expected_revision"),
+            given.get("addresses"),
+            given["edits"],
         )
 
     def revise(
@@ -226,11 +235,15 @@ class Documents:
         save: bool | None,
         expected: str | None = None,
         addresses: list[str] | None = None,
+        planned: list[Json] | None = None,
     ) -> Json:
         """Write `revised(text)` over the settled text, starting again if the user types in between."""
         attempts, patience = _ATTEMPTS, self._clock.time() + _PATIENCE_SECONDS
         while attempts:
-            before = self._wait_for_typing(tab, self.fetch(tab), expected)
+            before = self.fetch(tab)
+            if planned:
+                check_edited_size(before.content, planned)
+            before = self._wait_for_typing(tab, before, expected)
             if expected not in (None, before.revision):
                 raise stale(before.revision)
             content = revised(before.content)

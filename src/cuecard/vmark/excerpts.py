@@ -13,6 +13,7 @@ from cuecard.vmark.errors import Json, VMarkError, refusal
 
 _FRONT_MATTER = re.compile(r"---[ \t]*\n(?:.*\n)*?(?:---|\.\.\.)[ \t]*(?:\n|\Z)")
 _MATCHES_LISTED = 20
+_MOST_LINES_PARSED = 1_000_000
 _CHARACTERS_AROUND = 160
 
 
@@ -150,6 +151,10 @@ def fitting(text: str, room: int | None) -> int:
 
 def _headings(content: str, line_count: int) -> list[Heading]:
     from markdown_it import MarkdownIt
+
+    if line_count > _MOST_LINES_PARSED:
+        message = f"Headings are found in up to {_MOST_LINES_PARSED:,} lines. Use search or lines."
+        raise VMarkError("TOO_LARGE", message)
 
     # The parser would count a lone carriage return as a line's end, and front matter's end as an underline.
     source = content.removeprefix("\ufeff").replace("\r", " ")

@@ -8,7 +8,7 @@ from pathlib import PureWindowsPath
 from typing import NamedTuple
 
 from cuecard.vmark.bridge import encode
-from cuecard.vmark.documents import Documents, Tab
+from cuecard.vmark.documents import Documents, Tab, check_edited_size
 from cuecard.vmark.edits import Span, locate, places, shared_start, splice
 from cuecard.vmark.errors import Json, VMarkError, refusal
 from cuecard.vmark.excerpts import Text
@@ -64,6 +64,7 @@ def draft(documents: Documents, given: Json) -> Proposal:
     encode("", "request", given)  # What could never be sent is refused before anyone has judged it.
     tab = documents.pin(given.get("tabId"))
     now = documents.fetch(tab)
+    check_edited_size(now.content, given["edits"])
     spans = [
         span for span in locate(now.content, given["edits"]) if now.content[span.start : span.end] != span.new
     ]
