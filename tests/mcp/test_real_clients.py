@@ -81,8 +81,11 @@ def test_a_second_codex_gets_its_own_pane_and_a_long_answer_whole(tmp_path, limi
         (box.work / "plan.txt").write_text(answer)
         code = 'root = Surface([Text("Ship " + "it?"), Button("Go", reply(read("plan.txt")))])'
         wait = Call("genui_wait", {"surfaceID": "ui_a"})
-        turns = [Call("genui_render", {**RENDER, "code": code}), wait, *[Say("I see.")] * queued]
-        box.model.script(*turns, Say("Shipping now."))
+
+        def react(request):
+            return Say("Shipping now." if json.dumps(answer[:50])[1:-1] in json.dumps(request) else "I see.")
+
+        box.model.script(Call("genui_render", {**RENDER, "code": code}), wait, react, react)
         box.run("tmux", "-S", "tmux", "new-window", "codex", "Ship?")
         terminal.see("Ship it?")
         terminal.see("genui_wait")
@@ -91,7 +94,8 @@ def test_a_second_codex_gets_its_own_pane_and_a_long_answer_whole(tmp_path, limi
         terminal.until(lambda: terminal.keys("Enter") or "Ship it?" not in terminal.screen())
         terminal.see("Shipping now.")
         assert json.dumps(box.model.requests[-1]).count(json.dumps(answer)[1:-1]) == 1
-        assert (user_messages(box)[-1] == answer) == queued
+        # One that fits is queued too, if it comes before the wait has begun.
+        assert user_messages(box)[-1] == answer or not queued
 
 
 def test_claude_keeps_its_other_servers_and_gets_no_cards_in_print_mode(tmp_path):

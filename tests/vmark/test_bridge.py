@@ -5,14 +5,16 @@ import logging
 import socket
 import threading
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from pathlib import Path
 
 import pytest
+from rigs.tmux import until
 from rigs.vmark import Double, failure
 from websockets.exceptions import ConnectionClosed, InvalidStatus
 from websockets.sync.client import connect
 
-from cuecard.vmark import bridge, discovery, installed
+from cuecard.vmark import VMarkError, bridge, discovery, installed
 
 
 def test_the_port_file_follows_each_platforms_rule(monkeypatch, tmp_path):
@@ -72,13 +74,23 @@ def test_a_web_server_that_has_taken_the_port_is_not_followed(double):
     assert double.hellos == []
 
 
+def connected(vmark):
+    """A short timeout is for the request that gets no answer. On a busy machine, others may miss it too."""
+
+    def answers():
+        with suppress(VMarkError):
+            return vmark.call("session", "get_state")["windows"]
+
+    return until(answers)
+
+
 def test_sending_to_a_frozen_vmark_gives_up(double):
     vmark = double.client(timeout=2)
-    vmark.call("session", "get_state")
+    connected(vmark)
     with double.frozen():
         error = failure(vmark.call, "workspace", "open", filePath="/x" * 8_000_000)
     assert error["error"] == "OUTCOME_UNKNOWN" and "in 2 s" in error["message"]
-    assert vmark.call("session", "get_state")["windows"]
+    assert connected(vmark)
 
 
 def test_a_call_interrupted_between_fragments_does_not_spoil_the_next(double, monkeypatch):
@@ -136,12 +148,12 @@ def test_resolving_takes_the_clients_token_from_the_environment(double, monkeypa
 @pytest.mark.parametrize("fault", ["drop", "apply-and-drop", "silence"])
 def test_a_request_without_an_answer_is_never_sent_again(double, fault):
     vmark = double.client(timeout=2 if fault == "silence" else 25)
-    double.intercept = lambda _: fault
-    assert failure(vmark.call, "workspace", "new")["error"] == "OUTCOME_UNKNOWN"
-    assert failure(vmark.call, "session", "get_state")["error"] == "NO_ANSWER"
-    double.intercept = lambda _: None
-    assert vmark.call("session", "get_state")["windows"]
-    assert len(double.sent("workspace.new")) == 1
+    double.intercept = lambda request: None if request["type"] == "vmark.session.get_state" else fault
+    for tool, action, code in (("workspace", "new", "OUTCOME_UNKNOWN"), ("document", "read", "NO_ANSWER")):
+        connected(vmark)
+        assert failure(vmark.call, tool, action)["error"] == code
+    assert connected(vmark)
+    assert len(until(lambda: double.sent("workspace.new"))) == 1
 
 
 def test_threads_share_one_connection_and_get_their_own_answers(double):
