@@ -23,6 +23,14 @@ SHIFT_TAB = "\x1b[Z"
 SLOW_MOD = """export function register(on) {
   on("session.version", async ($, e, next) => (await $.clock.sleep(1500), next(e)));
 }"""
+REDRAWING_MOD = """let times = 5;
+export function register(on) {
+  on("ui.render", { component: "ToolUse" }, async ($, e, next) => {
+    const drawn = await next(e);
+    if (times-- > 0) await $.clock.sleep(50).then(() => ($.ui.invalidate("ui.render"), $.clock.sleep(1000)));
+    return drawn;
+  });
+}"""
 
 
 @pytest.fixture
@@ -34,6 +42,12 @@ def claude(tmp_path):
 def show(claude, code, **more):
     claude.model.script(Call("genui_render", {"title": "Form", "code": code}, **more), Say("Over to you."))
     claude.ask("Ask me")
+
+
+def add_mod(claude, source):
+    claude.write(".claude/skills/other/.claude-plugin/plugin.json", '{"name": "other", "version": "1.0.0"}')
+    claude.write(".claude/skills/other/hooks/hooks.json", '{"modules": ["./mod.js"]}')
+    claude.write(".claude/skills/other/hooks/mod.js", source)
 
 
 def offered(claude):
@@ -157,9 +171,7 @@ def test_a_card_outlasts_clear_resume_a_branch_and_its_python(claude):
     terminal.see("╭─ Form " + "─" * 51 + "╮")
 
     # The transcript is drawn before the mod is ready.
-    claude.write(".claude/skills/slow/.claude-plugin/plugin.json", '{"name": "slow", "version": "1.0.0"}')
-    claude.write(".claude/skills/slow/hooks/hooks.json", '{"modules": ["./mod.js"]}')
-    claude.write(".claude/skills/slow/hooks/mod.js", SLOW_MOD)
+    add_mod(claude, SLOW_MOD)
     terminal = claude.start("--resume", first, "--fork-session")
     terminal.see("kept")
     claude.ask("/card")
@@ -169,6 +181,21 @@ def test_a_card_outlasts_clear_resume_a_branch_and_its_python(claude):
     terminal.keys("Enter")
     terminal.see("Noted 6.")
     assert claude.model.said("user")[-1] == "kept/"
+
+
+def test_python_outlasts_the_drawing_that_started_it(claude):
+    claude.model.script(Call("genui_render", {"code": YES}), Say("Over to you."))
+    claude.start("Ask me").see("Over to you.")
+    leave(claude)
+    add_mod(claude, REDRAWING_MOD)
+    terminal = claude.start("--continue")
+    screen = terminal.until(lambda: re.search("Yes, ship|Cuecard is off", terminal.screen()))
+    assert screen[0] == "Yes, ship"
+    claude.ask("/card")
+    terminal.see("esc leave")
+    terminal.keys("Enter")
+    terminal.see("Noted 3.")
+    assert claude.model.said("user")[-1] == "Yes, ship"
 
 
 def test_a_card_outlasts_compactions(claude):

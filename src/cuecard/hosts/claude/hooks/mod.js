@@ -23,6 +23,27 @@ async function cardCalls($) {
   return [...new Set([...earlier, ...uses.filter((use) => !use.isError && hasCard(use.tool)).map((use) => use.tool_use_id)])];
 }
 
+/**
+ * The same calls, but always made as part of the hook that runs now. A call, and a child that it starts, ends
+ * if its hook is abandoned, as a drawing's is for a newer one.
+ */
+function lasting(calls) {
+  const jobs = [];
+  let wake;
+  (async () => {
+    for (;;) {
+      await new Promise((resolve) => (wake = resolve));
+      for (const job of jobs.splice(0)) job();
+    }
+  })();
+  const hand = (job) =>
+    new Promise((resolve) => {
+      jobs.push(() => resolve(job()));
+      wake();
+    });
+  return Object.fromEntries(Object.entries(calls).map(([name, call]) => [name, (...given) => hand(async () => call(...given))]));
+}
+
 function hostOf($) {
   const quietly = (outcome) => void outcome.catch(() => {});
   return {
@@ -59,7 +80,7 @@ async function start($, e) {
   if (!e.isInteractive || e.surface !== "terminal") return;
   const version = (await $.session.version()).version.split(".").map((part) => parseInt(part));
   if (facts.oldest.map((least, place) => version[place] - least).find(Boolean) < 0) return;
-  session = new Session(hostOf($));
+  session = new Session(lasting(hostOf($)));
   // A resumed transcript may have been drawn by now, without its cards.
   $.ui.invalidate("ui.render");
   const argumentHint = `[${Object.keys(facts.forms).join(" | ")}]`;
