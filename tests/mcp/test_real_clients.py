@@ -91,7 +91,8 @@ def test_a_second_codex_gets_its_own_pane_and_a_long_answer_whole(tmp_path, limi
         terminal.see("genui_wait")
         terminal.keys("C-b", "o")
         # A press does not count while the file is still being read, and a long message asks for a second.
-        terminal.until(lambda: terminal.keys("Enter") or "Ship it?" not in terminal.screen())
+        panes = ("tmux", "-S", "tmux", "list-panes")
+        terminal.until(lambda: terminal.keys("Enter") or box.run(*panes).stdout.count("\n") == 1)
         terminal.see("Shipping now.")
         assert json.dumps(box.model.requests[-1]).count(json.dumps(answer)[1:-1]) == 1
         # One that fits is queued too, if it comes before the wait has begun.
