@@ -1,25 +1,18 @@
-state.source = "Hello, world!"
-const ALPHABET = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/"
-function toBase64(encoded: string) {
-  const bytes = (encoded.match(/%..|./g) ?? []).map(p => p.length === 3 ? parseInt(p.slice(1), 16) : p.charCodeAt(0))
-  let out = ""
-  for (let i = 0; i < bytes.length; i += 3) {
-    const v = (bytes[i] << 16) | ((bytes[i + 1] ?? 0) << 8) | (bytes[i + 2] ?? 0)
-    out += ALPHABET[v >> 18] + ALPHABET[(v >> 12) & 63]
-    out += i + 1 < bytes.length ? ALPHABET[(v >> 6) & 63] : "="
-    out += i + 2 < bytes.length ? ALPHABET[v & 63] : "="
-  }
-  return out
-}
+state.num = "255"
 ui.mount({
   describe() {
-    const url = encodeURIComponent(state.source.replace(/[\ud800-\udfff]/gu, "\ufffd"))
-    const b64 = toBase64(url)
-    return col([
-      TextArea("source", "Text"),
-      section([code(b64, "text"), Button("Copy Base64", copy(b64))], {head: "Base64"}),
-      section([code(url, "text"), Button("Copy URL encoding", copy(url))], {head: "URL encoding"}),
-    ], {gap: "sm"})
+    const raw = String(state.num ?? "").replace(/[\s,_]/g, "")
+    const m = /^([+-]?)(0x[0-9a-f]+|0b[01]+|0o[0-7]+|\d+)$/i.exec(raw)
+    const field = Input("num", "Whole number (decimal, 0x, 0o or 0b)")
+    if (!m) return col([field, text("Type a whole number, such as 42 or 0xff.", {tone: raw ? "error" : "muted"})], {gap: "sm"})
+    const v = BigInt(m[2])
+    const sign = m[1] === "-" && v.toString() !== "0" ? "-" : ""
+    return col([field, kv({
+      Decimal: sign + v.toString(),
+      Binary: sign + "0b" + v.toString(2),
+      Octal: sign + "0o" + v.toString(8),
+      Hex: sign + "0x" + v.toString(16).toUpperCase(),
+    })], {gap: "sm"})
   },
   onEvent() {},
 })

@@ -1,35 +1,52 @@
-state.pattern = "%Y-%m-%d %H:%M:%S"
-const PARTS: Record<string, string> = {
-  Y: "2027", y: "27", C: "20", G: "2027", g: "27", m: "03", d: "05", e: " 5", j: "064",
-  B: "March", b: "Mar", h: "Mar", A: "Friday", a: "Fri", u: "5", w: "5", U: "09", W: "09", V: "09",
-  H: "14", k: "14", I: "02", l: " 2", M: "07", S: "09", f: "123456", p: "PM", P: "pm", z: "+0000", Z: "UTC",
-  F: "2027-03-05", T: "14:07:09", R: "14:07", r: "02:07:09 PM", D: "03/05/27", x: "03/05/27", X: "14:07:09",
-  c: "Fri Mar  5 14:07:09 2027", s: String(Date.UTC(2027, 2, 5, 14, 7, 9) / 1000), n: "\n", t: "\t", "%": "%",
+state.cron = "*/15 9-17 * * 1-5"
+const FIELDS = [
+  {head: "Minute", unit: "minute", lo: 0, hi: 59, names: []},
+  {head: "Hour", unit: "hour", lo: 0, hi: 23, names: []},
+  {head: "Day of month", unit: "day", lo: 1, hi: 31, names: []},
+  {head: "Month", unit: "month", lo: 1, hi: 12, names: "January February March April May June July August September October November December".split(" ")},
+  {head: "Day of week", unit: "day", lo: 0, hi: 7, names: "Sunday Monday Tuesday Wednesday Thursday Friday Saturday Sunday".split(" ")},
+]
+const MACROS = {"@yearly": "0 0 1 1 *", "@annually": "0 0 1 1 *", "@monthly": "0 0 1 * *", "@weekly": "0 0 * * 0", "@daily": "0 0 * * *", "@midnight": "0 0 * * *", "@hourly": "0 * * * *"}
+function parseValue(s, f) {
+  const i = f.names.findIndex(x => x.slice(0, 3).toLowerCase() === s.toLowerCase())
+  const v = i >= 0 ? i + f.lo : /^\d+$/.test(s) ? Number(s) : NaN
+  if (!(v >= f.lo && v <= f.hi)) throw new Error(`"${s}" is not within ${f.lo}-${f.hi}`)
+  return v
 }
-function applyPattern() {
-  const unknown: string[] = []
-  const out = state.pattern.replace(/%([-_^]?)(.?)/g, (all: string, flag: string, c: string) => {
-    const v = PARTS[c]
-    if (v === undefined) { unknown.push(all); return all }
-    if (flag === "^") return v.toUpperCase()
-    if (flag && /^[ \d]+$/.test(v)) return flag === "-" ? String(Number(v)) : String(Number(v)).padStart(v.length)
-    return v
+function explainPart(p, f) {
+  const m = /^(?:\*|(\w+)(?:-(\w+))?)(?:\/(\d+))?$/.exec(p)
+  if (!m) throw new Error(`Cannot read "${p}"`)
+  const step = m[3] ? Number(m[3]) : 1
+  if (step < 1) throw new Error("A step must be at least 1")
+  const say = v => f.names.length ? f.names[v - f.lo] : `${f.unit} ${v}`
+  const each = step === 1 ? `every ${f.unit}` : `every ${step} ${f.unit}s`
+  if (!m[1]) return step === 1 ? each : `${each}, starting from ${say(f.lo)}`
+  const a = parseValue(m[1], f)
+  if (!m[2] && !m[3]) return say(a)
+  let b = m[2] ? parseValue(m[2], f) : f.hi
+  if (f.hi === 7 && b === 0 && a > 0) b = 7
+  if (b < a) throw new Error("The range runs backwards")
+  return `${each} from ${say(a)} through ${say(b)}`
+}
+function explainLine() {
+  const parts = String(state.cron ?? "").trim().split(/\s+/).filter(Boolean)
+  if (parts[0] === "@reboot") return [text("Runs once, at startup.")]
+  if (parts.length && parts[0][0] === "@" && MACROS[parts[0]]) parts.splice(0, 1, ...MACROS[parts[0]].split(" "))
+  const lines = FIELDS.map((f, i) => {
+    if (!parts[i]) return [f.head, "", span("Missing", "warning")]
+    try {
+      return [f.head, parts[i], parts[i].split(",").map(p => explainPart(p, f)).join(" and ")]
+    } catch (e) {
+      return [f.head, parts[i], span(e.message, "error")]
+    }
   })
-  return {out, unknown}
+  return [
+    table(lines, {cols: ["Field", "Value", "Meaning"]}),
+    parts.length > 5 && text("Command: " + parts.slice(5).join(" ")),
+    parts.length >= 5 && parts[2][0] !== "*" && parts[4][0] !== "*" && text("Both day fields are set: it runs when either matches.", {tone: "info"}),
+  ]
 }
 ui.mount({
-  describe() {
-    const {out, unknown} = applyPattern()
-    return col([
-      text("Sample: Friday 5 March 2027, 14:07:09 UTC", {tone: "muted"}),
-      Input("pattern", "strftime format"),
-      code(out, "text"),
-      unknown.length > 0 && text(`Unknown: ${unknown.join(" ")}`, {tone: "warning"}),
-      text("%Y year  %m %b %B month  %d day  %a %A weekday  %H %I hour  %M minute  %S second  %p AM/PM  %z zone  %-d unpadded", {tone: "muted"}),
-      button("send", {text: "Use this format", variant: "primary", disabled: !state.pattern}),
-    ], {gap: "sm"})
-  },
-  onEvent(ev) {
-    if (ev.type === "action" && ev.key === "send") ui.post(`Use the strftime format \`${state.pattern}\`, which gives: ${applyPattern().out}`)
-  },
+  describe: () => col([Input("cron", "Cron line (five fields)"), explainLine()], {gap: "sm"}),
+  onEvent() {},
 })

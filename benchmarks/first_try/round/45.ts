@@ -1,41 +1,34 @@
-const OPTIONS = ["O(1)", "O(log n)", "O(n)", "O(n log n)", "O(n²)"]
-const QUIZ = [
-  {q: "Binary search in a sorted array", a: 1, why: "Each step halves the range."},
-  {q: "Inserting at the front of a dynamic array", a: 2, why: "Every element shifts by one."},
-  {q: "Hash table lookup, on average", a: 0, why: "The hash leads straight to a bucket."},
-  {q: "Quicksort, in the worst case", a: 4, why: "Bad pivots remove one element a pass."},
-  {q: "Merge sort, in the worst case", a: 3, why: "There are log n levels of linear merging."},
-  {q: "Building a binary heap bottom-up", a: 2, why: "Most nodes sift down only a level or two."},
+const DECK = [
+  ["Create a branch named fix and switch to it", "git switch -c fix"],
+  ["Undo the last commit, keeping its changes staged", "git reset --soft HEAD~1"],
+  ["Unstage app.js, keeping your edits", "git restore --staged app.js"],
+  ["Shelve your changes, including untracked files", "git stash -u"],
+  ["Apply commit a1b2c3d to the current branch", "git cherry-pick a1b2c3d"],
 ]
 state.at = 0
-state.answers = []
-const missed = () => QUIZ.map((x, i) => ({...x, got: state.answers[i]})).filter(x => x.got !== x.a)
+state.shown = false
+state.missed = []
 ui.mount({
   describe() {
-    if (state.at >= QUIZ.length) {
-      const bad = missed()
-      return col([
-        text(span(`${QUIZ.length - bad.length} of ${QUIZ.length} right`, "strong")),
-        bad.length > 0 && table(bad.map(x => [x.q, OPTIONS[x.got], OPTIONS[x.a]]), {cols: ["Missed", "You said", "Answer"]}),
-        button("send", {text: bad.length ? "Send those I missed" : "Send my score", variant: "primary"}),
-      ], {gap: "sm"})
-    }
-    const x = QUIZ[state.at], got = state.answers[state.at], answered = got !== undefined
+    if (state.at >= DECK.length) return col([
+      text(span(`You knew ${DECK.length - state.missed.length} of ${DECK.length}`, "strong")),
+      state.missed.length > 0 && table(state.missed.map(i => DECK[i]), {cols: ["To practise", "Command"]}),
+      row([button("send", {text: state.missed.length ? "Send those I didn't know" : "Send result", variant: "primary"}), button("again", "Start over")], {gap: "sm"}),
+    ], {gap: "sm"})
     return col([
-      progress(state.at / QUIZ.length, {label: `Question ${state.at + 1} of ${QUIZ.length}`}),
-      text(span(x.q, "strong")),
-      row(OPTIONS.map((o, i) => button(`pick${i}`, {text: o, disabled: answered})), {gap: "sm", wrap: true}),
-      answered && text(`${got === x.a ? "Right:" : `Not ${OPTIONS[got]}, but`} ${OPTIONS[x.a]}. ${x.why}`, {tone: got === x.a ? "success" : "error"}),
-      answered && button("next", {text: state.at === QUIZ.length - 1 ? "See results" : "Next", variant: "primary"}),
+      card([text(DECK[state.at][0]), state.shown && code(DECK[state.at][1], "sh")], {head: `Card ${state.at + 1} of ${DECK.length}`}),
+      row(state.shown ? [button("knew", "I knew it"), button("missed", "I didn't know")] : [button("reveal", {text: "Reveal", variant: "primary"})], {gap: "sm"}),
     ], {gap: "sm"})
   },
   onEvent(ev) {
     if (ev.type !== "action") return
-    if (ev.key.startsWith("pick") && state.answers.length === state.at) state.answers.push(Number(ev.key.slice(4)))
-    if (ev.key === "next" && state.answers.length > state.at) state.at++
-    if (ev.key === "send") {
-      const bad = missed()
-      ui.post(bad.length ? "Big-O questions I missed:\n" + bad.map(x => `- ${x.q}: I said ${OPTIONS[x.got]}; it is ${OPTIONS[x.a]}`).join("\n") : "I got all six big-O questions right.")
+    if (ev.key === "reveal") state.shown = true
+    if ((ev.key === "knew" || ev.key === "missed") && state.shown) {
+      if (ev.key === "missed") state.missed.push(state.at)
+      state.at++
+      state.shown = false
     }
+    if (ev.key === "again") { state.at = 0; state.shown = false; state.missed = [] }
+    if (ev.key === "send") ui.post(state.missed.length ? "Git commands I didn't know:\n" + state.missed.map(i => `- ${DECK[i][1]} (${DECK[i][0]})`).join("\n") : "I knew all five git commands.")
   },
 })

@@ -1,55 +1,38 @@
-state.numbers = [38, 12, 71, 5, 94, 27, 60, 83, 19, 46]
+const NUMS = [3, 8, 12, 17, 23, 29, 34, 41, 47, 55, 62, 70, 78, 86, 94]
+state.target = "62"
 state.step = 0
-function trace() {
-  const a: number[] = [...state.numbers], done: number[] = [], out: any[] = []
-  const snap = (note: string, lo = 0, hi = 9, pivot = -1, seen = -1) => out.push({a: [...a], done: [...done], note, lo, hi, pivot, seen})
-  function quick(lo: number, hi: number) {
-    if (lo > hi) return
-    if (lo === hi) { done.push(lo); snap(`${a[lo]} is alone, so it is in place.`, lo, hi); return }
-    const p = a[hi]
-    snap(`Take the last of this range, ${p}, as the pivot.`, lo, hi, hi)
-    let i = lo
-    for (let j = lo; j < hi; j++) {
-      if (a[j] < p) {
-        const note = i === j ? `${a[j]} < ${p}: it is already on the left.` : `${a[j]} < ${p}: swap it with ${a[i]}.`
-        ;[a[i], a[j]] = [a[j], a[i]]
-        snap(note, lo, hi, hi, i++)
-      } else snap(`${a[j]} ≥ ${p}: leave it.`, lo, hi, hi, j)
-    }
-    ;[a[i], a[hi]] = [a[hi], a[i]]
-    done.push(i)
-    snap(`Put the pivot ${p} after the smaller numbers: its final place.`, lo, hi, i)
-    quick(lo, i - 1)
-    quick(i + 1, hi)
+ui.css(`.nums{display:grid;grid-template-columns:repeat(15,1fr)} .live{text-align:center;font-weight:bold} .out{text-align:center;color:#888888} .mid{text-align:center;font-weight:bold;background:var(--accent);color:#ffffff} .found{text-align:center;font-weight:bold;background:var(--ok);color:#000000}`)
+function buildFrames() {
+  const raw = String(state.target ?? "").trim(), t = Number(raw)
+  if (!raw || !Number.isFinite(t)) return [{lo: 0, hi: 14, mid: -1, found: false, say: "Type a number to search for."}]
+  let lo = 0, hi = 14
+  const out = [{lo, hi, mid: -1, found: false, say: `Look for ${t} in indexes 0-14.`}]
+  while (lo <= hi) {
+    const mid = (lo + hi) >> 1, v = NUMS[mid]
+    out.push({lo, hi, mid, found: v === t, say: `${out.length}. Middle of ${lo}-${hi} is index ${mid}: ` + (v === t ? `${v} = ${t}. Found!` : v < t ? `${v} < ${t}, so go right.` : `${v} > ${t}, so go left.`)})
+    if (v === t) return out
+    if (v < t) lo = mid + 1
+    else hi = mid - 1
   }
-  snap("Ten unsorted numbers.")
-  quick(0, 9)
-  snap("Sorted.")
+  out.push({lo, hi, mid: -1, found: false, say: `Nothing is left: ${t} is not in the list.`})
   return out
 }
-ui.css(`.nums{display:grid;grid-template-columns:repeat(10,1fr)} .c{text-align:center} .pivot{color:var(--warn);font-weight:bold} .seen{color:var(--accent);font-weight:bold} .done{color:var(--ok)} .out{color:#888888}`)
 ui.mount({
   describe() {
-    const all = trace(), s = all[state.step]
-    const kind = (i: number) => i === s.pivot ? "pivot" : i === s.seen ? "seen" : s.done.includes(i) ? "done" : i < s.lo || i > s.hi ? "out" : "live"
-    const marks: Record<string, string> = {pivot: "pivot", seen: "↑", done: "✓", out: " ", live: "·"}
+    const all = buildFrames(), at = Math.min(state.step, all.length - 1), f = all[at]
     return col([
+      Input("target", "Target"),
       el("div", [
-        ...s.a.map((v: number, i: number) => el("div", String(v), {class: `c ${kind(i)}`})),
-        ...s.a.map((_: number, i: number) => el("div", marks[kind(i)], {class: `c ${kind(i)}`})),
+        ...NUMS.map((_, i) => el("div", String(i), {class: "out"})),
+        ...NUMS.map((v, i) => el("div", i === f.mid ? `[${v}]` : String(v), {class: i === f.mid ? (f.found ? "found" : "mid") : i >= f.lo && i <= f.hi ? "live" : "out"})),
       ], {class: "nums"}),
-      text(s.note),
-      text(`Step ${state.step + 1} of ${all.length}   ↑ just compared   · in range   ✓ in place`, {tone: "muted"}),
-      row([button("next", {text: "Next", variant: "primary", disabled: state.step === all.length - 1}), button("back", {text: "Back", disabled: !state.step}), button("shuffle", "Shuffle")], {gap: "sm"}),
+      col(all.slice(0, at + 1).map((x, i) => text(x.say, {tone: x.found ? "success" : i === at ? "neutral" : "muted"}))),
+      row([button("next", {text: "Next step", variant: "primary", disabled: at === all.length - 1}), button("back", {text: "Back", disabled: at === 0}), button("restart", "Restart")], {gap: "sm"}),
     ], {gap: "sm"})
   },
   onEvent(ev) {
-    if (ev.type !== "action" && ev.type !== "key") return
-    if (ev.key === "next" || ev.key === "right") state.step = Math.min(state.step + 1, trace().length - 1)
-    if (ev.key === "back" || ev.key === "left") state.step = Math.max(0, state.step - 1)
-    if (ev.key === "shuffle") {
-      state.numbers = state.numbers.map((v: number) => [Math.random(), v]).sort((x: number[], y: number[]) => x[0] - y[0]).map((x: number[]) => x[1])
-      state.step = 0
-    }
+    if (ev.type === "change" || ev.key === "restart") state.step = 0
+    if (ev.key === "next") state.step = Math.min(state.step + 1, buildFrames().length - 1)
+    if (ev.key === "back") state.step = Math.max(0, state.step - 1)
   },
 })

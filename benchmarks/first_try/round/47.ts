@@ -1,45 +1,30 @@
-state.heap = [3, 8, 5, 17, 12, 9]
-state.value = 4
-state.note = "A min-heap: no parent is larger than its children."
-const LIMIT = 31
-function pushValue(v: number) {
-  const h = state.heap, passed: number[] = []
-  let i = h.push(v) - 1
-  while (i > 0 && h[(i - 1) >> 1] > v) {
-    const p = (i - 1) >> 1
-    passed.push(h[p]); h[i] = h[p]; h[p] = v; i = p
+function clearCache() { state.slots = []; state.hits = 0; state.misses = 0; state.evictions = 0; state.recent = [] }
+clearCache()
+function requestKey(k) {
+  const i = state.slots.indexOf(k)
+  let say = `${k}: hit`, tone = "success"
+  if (i >= 0) { state.slots.splice(i, 1); state.hits++ }
+  else {
+    state.misses++
+    say = `${k}: miss`
+    tone = "warning"
+    if (state.slots.length === 4) { say += `, evicted ${state.slots.pop()}`; tone = "error"; state.evictions++ }
   }
-  state.note = `Pushed ${v}` + (passed.length ? `; it rose past ${passed.join(", ")}.` : "; no swaps needed.")
+  state.slots.unshift(k)
+  state.recent = [{say, tone}, ...state.recent].slice(0, 4)
 }
-function popValue() {
-  const h = state.heap, least = h[0], v = h.pop(), passed: number[] = []
-  if (h.length) h[0] = v
-  for (let i = 0; 2 * i + 1 < h.length;) {
-    let c = 2 * i + 1
-    if (c + 1 < h.length && h[c + 1] < h[c]) c++
-    if (h[c] >= v) break
-    passed.push(h[c]); h[i] = h[c]; h[c] = v; i = c
-  }
-  state.note = `Popped ${least}` + (passed.length ? `; ${v} took the root and sank past ${passed.join(", ")}.` : ".")
-}
-ui.css(".c{text-align:center} " + [0, 1, 2, 3, 4].map(d => `.l${d}{display:grid;grid-template-columns:repeat(${2 ** d},1fr)}`).join(" "))
 ui.mount({
-  describe() {
-    const h = state.heap, levels = []
-    for (let d = 0; 2 ** d - 1 < h.length; d++)
-      levels.push(el("div", Array.from({length: 2 ** d}, (_, i) => el("div", String(h[2 ** d - 1 + i] ?? "·"), {class: "c"})), {class: `l${d}`}))
-    return col([
-      NumberInput("value", "Value"),
-      row([button("push", {text: "Push", variant: "primary", disabled: h.length >= LIMIT}), button("pop", {text: "Pop smallest", disabled: !h.length}), button("clear", "Clear")], {gap: "sm"}),
-      text(state.note, {tone: "muted"}),
-      text(["Array: ", span(`[${h.join(", ")}]`, "code")]),
-      col(levels, {gap: "none"}),
-    ], {gap: "sm"})
-  },
+  describe: () => col([
+    row([..."ABCDEFG".split("").map(k => button("req:" + k, k)), button("clear", "Reset")], {gap: "sm", wrap: true}),
+    input("custom", {label: "Or type a key", placeholder: "Enter requests it", text: ""}),
+    table([[0, 1, 2, 3].map(i => state.slots[i] ?? span("empty", "muted"))], {cols: ["Most recent", "2nd", "3rd", "Least recent"]}),
+    text(span(`Hits ${state.hits} · Misses ${state.misses} · Evictions ${state.evictions}` + (state.misses ? ` · Hit rate ${Math.round(100 * state.hits / (state.hits + state.misses))}%` : ""), "strong")),
+    col(state.recent.map(r => text(r.say, {tone: r.tone}))),
+  ], {gap: "sm"}),
   onEvent(ev) {
+    if (ev.type === "send" && ev.text.trim()) requestKey(ev.text.trim())
     if (ev.type !== "action") return
-    if (ev.key === "push" && Number.isFinite(state.value) && state.heap.length < LIMIT) pushValue(state.value)
-    if (ev.key === "pop" && state.heap.length) popValue()
-    if (ev.key === "clear") { state.heap = []; state.note = "The heap is empty." }
+    if (ev.key === "clear") clearCache()
+    else if (ev.key.startsWith("req:")) requestKey(ev.key.slice(4))
   },
 })

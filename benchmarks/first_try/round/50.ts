@@ -1,37 +1,25 @@
-state.arrivals = 5
-state.workers = 3
-state.speed = 2
-state.running = false
-function restart() { state.t = 0; state.jobs = 0; state.history = [0] }
-restart()
-function advance() {
-  for (let t = 0; ;) {
-    const total = state.arrivals + Math.min(state.jobs, state.workers) * state.speed
-    if (total <= 0) break
-    t -= Math.log(1 - Math.random()) / total
-    if (t > 1) break
-    state.jobs += Math.random() * total < state.arrivals ? 1 : -1
-  }
-  state.t++
-  state.history = [...state.history, Math.max(0, state.jobs - state.workers)].slice(-60)
-}
+state.capacity = 10
+state.refill = 1
+function refillAll() { state.tokens = state.capacity; state.allowed = 0; state.rejected = 0; state.last = "" }
+refillAll()
 ui.mount({
-  describe() {
-    const h = state.history, load = state.arrivals / (state.workers * state.speed)
-    return col([
-      Columns([Slider("arrivals", "Arrivals/s", 0, 30, {step: 1}), Slider("workers", "Workers", 1, 12, {step: 1}), Slider("speed", "Jobs/s each", 0.5, 5, {step: 0.5})]),
-      chart({kind: "line", labels: h.map((_: number, i: number) => `${state.t - h.length + 1 + i}s`), series: [{label: "Waiting", values: h}]}),
-      row([
-        button("run", {text: state.running ? "Pause" : "Run", variant: "primary"}),
-        button("reset", "Reset"),
-        text(`${h[h.length - 1]} waiting · load ${Math.round(load * 100)}%`, {tone: load >= 1 ? "error" : "muted"}),
-      ], {gap: "sm"}),
-    ])
-  },
+  describe: () => col([
+    Slider("capacity", "Capacity", 1, 20, {step: 1}),
+    Slider("refill", "Tokens added each second", 1, 10, {step: 1}),
+    meter(state.tokens / state.capacity, {label: "Tokens", detail: `${state.tokens} of ${state.capacity}`}),
+    row([button("request", {text: "Send request", variant: "primary"}), button("clear", "Reset")], {gap: "sm"}),
+    text(`Allowed ${state.allowed} · Rejected ${state.rejected}`),
+    state.last === "ok" && text("Last request: allowed, one token spent", {tone: "success"}),
+    state.last === "no" && text("Last request: rejected, the bucket was empty", {tone: "error"}),
+  ], {gap: "sm"}),
   onEvent(ev) {
-    if (ev.type === "tick" && state.running) advance()
-    if (ev.type !== "action") return
-    if (ev.key === "run") { state.running = !state.running; ui.every(state.running ? 300 : 0) }
-    if (ev.key === "reset") restart()
+    if (ev.type === "tick") state.tokens += state.refill
+    state.tokens = Math.min(state.tokens, state.capacity)
+    if (ev.key === "clear") refillAll()
+    if (ev.key === "request") {
+      if (state.tokens >= 1) { state.tokens--; state.allowed++; state.last = "ok" }
+      else { state.rejected++; state.last = "no" }
+    }
   },
 })
+ui.every(1000)

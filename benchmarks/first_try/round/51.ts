@@ -1,17 +1,25 @@
-const STORIES = ["login", "search", "export", "billing", "admin"]
-const POINTS = ["?", "1", "2", "3", "5", "8", "13", "21"]
-for (const s of STORIES) state[s] = "?"
-const totalPoints = () => STORIES.reduce((t, s) => t + (Number(state[s]) || 0), 0)
+const BUGS = ["Crash on save", "Slow search", "Typo", "Lost session", "Wrong total"]
+state.order = [0, 1, 2, 3, 4]
 ui.mount({
-  describe() {
-    const left = STORIES.filter(s => state[s] === "?").length
-    return col([
-      ...STORIES.map(s => Segmented(s, s, POINTS)),
-      text([span(`Total: ${totalPoints()} points`, "strong"), span(left ? `  (${left} not estimated)` : "", "muted")]),
-      button("send", {text: "Send estimates", variant: "primary", disabled: left === STORIES.length}),
-    ])
-  },
+  describe: () => col([
+    text("Put the most urgent bug first.", {tone: "muted"}),
+    col(state.order.map((id, i) => row([
+      button("up:" + id, {text: "↑ Up", disabled: i === 0}),
+      button("down:" + id, {text: "↓ Down", disabled: i === BUGS.length - 1}),
+      text(`${i + 1}. ${BUGS[id]}`),
+    ], {gap: "sm", key: "bug" + id}))),
+    button("send", {text: "Send this order", variant: "primary"}),
+  ], {gap: "sm"}),
   onEvent(ev) {
-    if (ev.type === "action" && ev.key === "send") ui.post(`My estimates: ${STORIES.map(s => `${s} ${state[s]}`).join(", ")}. Total: ${totalPoints()} points.`)
+    if (ev.type !== "action") return
+    if (ev.key === "send") {
+      ui.post("Bug priority, highest first:\n" + state.order.map((id, i) => `${i + 1}. ${BUGS[id]}`).join("\n"))
+      return
+    }
+    const [dir, id] = ev.key.split(":")
+    const i = state.order.indexOf(Number(id)), j = i + (dir === "up" ? -1 : 1)
+    if (i < 0 || j < 0 || j >= BUGS.length) return
+    state.order[i] = state.order[j]
+    state.order[j] = Number(id)
   },
 })

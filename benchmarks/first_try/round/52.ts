@@ -1,23 +1,15 @@
-state.source = ""
-state.sorted = false
-state.dedupe = false
-state.trimmed = false
+state.src = ""
+state.indent = "2"
+function result() {
+  if (!state.src.trim()) return text(span("Paste JSON above.", "muted"))
+  try {
+    const pretty = JSON.stringify(JSON.parse(state.src), null, Number(state.indent))
+    return col([row([badge("Valid JSON", {tone: "success"}), Button("Copy", copy(pretty))], {gap: "sm"}), code(pretty, "json")])
+  } catch (e) {
+    return notice(String(e.message), {head: "Invalid JSON", tone: "error"})
+  }
+}
 ui.mount({
-  describe() {
-    const before: string[] = state.source ? state.source.replace(/\r?\n$/, "").split(/\r?\n/) : []
-    let out = [...before]
-    if (state.trimmed) out = out.map(l => l.trim())
-    if (state.dedupe) out = [...new Set(out)]
-    if (state.sorted) out.sort((x, y) => x.localeCompare(y))
-    return col([
-      TextArea("source", "Paste lines"),
-      Columns([Toggle("sorted", "Sort"), Toggle("dedupe", "Drop duplicates"), Toggle("trimmed", "Trim")]),
-      out.length > 0 && [
-        code(out.slice(0, 7).join("\n"), "text"),
-        text(`${before.length} lines in, ${out.length} out${out.length > 7 ? "; the first 7 are shown, and all are copied" : ""}`, {tone: "muted"}),
-        Button("Copy result", copy(out.join("\n"))),
-      ],
-    ])
-  },
+  describe: () => col([TextArea("src", "JSON"), Segmented("indent", "Indent", ["2", "4"]), result()], {gap: "sm"}),
   onEvent() {},
 })

@@ -1,22 +1,26 @@
-state.rows = Array(8).fill(0)
-const hexByte = (v: number) => "0x" + v.toString(16).toUpperCase().padStart(2, "0")
-ui.css(`.pixels{display:grid;grid-template-columns:repeat(8,3ch) 8ch} .c{text-align:center} .on{background:var(--accent);font-weight:bold} .off{color:#888888}`)
+state.bits = [true, true, false, true, false, false, true, false, false]
+state.path = "file"
+const WHO = ["Owner", "Group", "Others"], PERMS = ["Read", "Write", "Execute"]
+function command() {
+  const mode = [0, 1, 2].map(w => [4, 2, 1].reduce((s, v, p) => s + (state.bits[w * 3 + p] ? v : 0), 0)).join("")
+  let p = state.path.trim()
+  if (p.startsWith("-")) p = "./" + p
+  const quoted = /^(~\/)?[\w.\/-]*$/.test(p) ? p : "'" + p.split("'").join("'\\''") + "'"
+  return `chmod ${mode} ${quoted}`
+}
 ui.mount({
   describe: () => col([
-    el("div", state.rows.flatMap((v: number, r: number) => [
-      ...Array.from({length: 8}, (_, c) => {
-        const on = v & (128 >> c)
-        return el("div", on ? "■" : "·", {class: on ? "c on" : "c off", key: `p${r * 8 + c}`, actions: {click: "toggle"}})
-      }),
-      el("div", hexByte(v), {class: "c"}),
-    ]), {class: "pixels"}),
-    row([button("send", {text: "Send bytes", variant: "primary"}), button("invert", "Invert"), button("clear", "Clear")], {gap: "sm"}),
+    row(WHO.map((who, w) => col([
+      text(span(who, "strong")),
+      PERMS.map((perm, p) => checkbox("b" + (w * 3 + p), perm, state.bits[w * 3 + p])),
+    ])), {gap: "lg"}),
+    Input("path", "Path"),
+    text([span(command(), "code"), "  ", span(state.bits.map((b, i) => b ? "rwx"[i % 3] : "-").join(""), "muted")]),
+    button("send", {text: "Send command", variant: "primary", disabled: !state.path.trim()}),
   ], {gap: "sm"}),
   onEvent(ev) {
     if (ev.type !== "action") return
-    if (ev.act === "toggle") { const i = Number(ev.key.slice(1)); state.rows[i >> 3] ^= 128 >> (i & 7) }
-    if (ev.key === "invert") state.rows = state.rows.map((v: number) => v ^ 255)
-    if (ev.key === "clear") state.rows = Array(8).fill(0)
-    if (ev.key === "send") ui.post(`My 8x8 icon, top row first, high bit on the left: ${state.rows.map(hexByte).join(", ")}`)
+    if (ev.key === "send") ui.post(command())
+    else if (/^b\d$/.test(ev.key)) state.bits[Number(ev.key[1])] = ev.checked
   },
 })

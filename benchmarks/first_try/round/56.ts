@@ -1,26 +1,42 @@
-state.a = "kitten"
-state.b = "sitting"
+state.glob = "src/**/*.ts"
+const PATHS = ["src/index.ts", "src/utils/date.ts", "src/utils/date.test.ts", "src/ui/App.tsx", "tests/api.test.js", "docs/guide.md", "README.md", "package.json"]
+function compile(g) {
+  let out = "", depth = 0
+  for (let i = 0; i < g.length; i++) {
+    const c = g[i]
+    if (c === "*") {
+      const start = i
+      while (g[i + 1] === "*") i++
+      const deep = i > start && (start === 0 || "/{,".includes(g[start - 1]))
+      if (deep && g[i + 1] === "/") { out += "(?:[^/]+/)*"; i++ }
+      else if (deep && (i === g.length - 1 || ",}".includes(g[i + 1]))) out += ".*"
+      else out += "[^/]*"
+    } else if (c === "?") out += "[^/]"
+    else if (c === "[") {
+      const end = g.indexOf("]", i + 2)
+      if (end < 0) throw new Error("Missing ]")
+      out += "(?!/)[" + g.slice(i + 1, end).replace(/^!/, "^") + "]"
+      i = end
+    } else if (c === "{") { depth++; out += "(?:" }
+    else if (c === "}" && depth) { depth--; out += ")" }
+    else if (c === "," && depth) out += "|"
+    else out += (c === "\\" && i + 1 < g.length ? g[++i] : c).replace(/[.*+?^$(){}|[\]\\]/g, "\\$&")
+  }
+  if (depth) throw new Error("Missing }")
+  return new RegExp("^" + out + "$")
+}
 ui.mount({
   describe() {
-    const a = [...state.a].slice(0, 100), b = [...state.b].slice(0, 100)
-    const d = Array.from({length: a.length + 1}, (_, i) => Array.from({length: b.length + 1}, (_, j) => i + j))
-    const cost = (i: number, j: number) => a[i - 1] === b[j - 1] ? 0 : 1
-    for (let i = 1; i <= a.length; i++)
-      for (let j = 1; j <= b.length; j++) d[i][j] = Math.min(d[i - 1][j] + 1, d[i][j - 1] + 1, d[i - 1][j - 1] + cost(i, j))
-    const path = new Set(["0,0"])
-    for (let i = a.length, j = b.length; i || j;) {
-      path.add(`${i},${j}`)
-      if (i && j && d[i][j] === d[i - 1][j - 1] + cost(i, j)) { i--; j-- }
-      else if (i && d[i][j] === d[i - 1][j] + 1) i--
-      else j--
-    }
+    let hits = [], problem = ""
+    try { const re = compile(state.glob.trim()); hits = PATHS.filter(p => re.test(p)) } catch (e) { problem = e.message }
     return col([
-      Columns([Input("a", "First word"), Input("b", "Second word")]),
-      text([span(`Edit distance: ${d[a.length][b.length]}`, "strong"), span("  One cheapest path is marked.", "muted")]),
-      a.length > 16 || b.length > 16
-        ? text("The table shows for words of up to 16 letters. Only the first 100 letters are compared.", {tone: "muted"})
-        : table(d.map((r, i) => [span(i ? a[i - 1] : "ε", "strong"), ...r.map((v, j) => span(String(v), path.has(`${i},${j}`) ? "mark" : "muted"))]), {cols: [" ", "ε", ...b]}),
+      Input("glob", "Glob: * ** ? [abc] {a,b}"),
+      text(problem ? span(problem, "error") : span(`${hits.length} of 8 match`, "strong")),
+      col(PATHS.map(p => text(hits.includes(p) ? span("✓ " + p, "success") : span("· " + p, "muted"))), {gap: "none"}),
+      button("send", {text: "Send pattern", variant: "primary", disabled: !!problem || !state.glob.trim()}),
     ], {gap: "sm"})
   },
-  onEvent() {},
+  onEvent(ev) {
+    if (ev.type === "action" && ev.key === "send") ui.post("Use the glob `" + state.glob.trim() + "`")
+  },
 })

@@ -1,35 +1,23 @@
-state.source = ""
-function inspect(src: string) {
-  const lines = src.split(/\r?\n/), seen = new Map<string, number>(), found: string[][] = []
-  for (let i = 0; i < lines.length; i++) {
-    const line = lines[i].trim(), at = i + 1
-    const add = (problem: string, detail: string) => found.push([String(at), problem, detail])
-    if (!line || line.startsWith("#")) continue
-    const m = /^(?:export\s+)?([A-Za-z_]\w*)\s*=(.*)$/.exec(line)
-    if (!m) { add("Bad line", line.includes("=") ? "Invalid key name" : "No = sign"); continue }
-    const key = m[1], raw = m[2].trim()
-    if (seen.has(key)) add("Duplicate key", `${key}, first on line ${seen.get(key)}`)
-    else seen.set(key, at)
-    if (raw[0] === '"' || raw[0] === "'") {
-      const quoted = raw[0] === '"' ? /^"((?:\\[\s\S]|[^"\\])*)"[ \t]*(?:#.*)?(?=\n|$)/ : /^'([^']*)'[ \t]*(?:#.*)?(?=\n|$)/
-      const q = quoted.exec([raw, ...lines.slice(i + 1)].join("\n"))
-      if (!q) add("Bad line", `${key}: unclosed quote, or text after it`)
-      else {
-        if (!q[1]) add("Empty value", key)
-        i += q[0].split("\n").length - 1
-      }
-    } else if (!m[2].replace(/\s+#.*$/, "").trim()) add("Empty value", key)
-  }
-  return {found, keyCount: seen.size}
+state.url = "https://example.com:8443/docs/search?q=hello+world&page=2#results"
+function decode(s) {
+  const spaced = s.replace(/\+/g, " ")
+  try { return decodeURIComponent(spaced) } catch (e) { return spaced }
+}
+function result() {
+  const m = state.url.trim().match(/^([a-z][a-z0-9+.-]*):\/\/(?:([^\/?#]*)@)?(\[[^\]]+\]|[^:\/?#\s]*)(?::(\d*))?(\/[^?#]*)?(?:\?([^#]*))?(?:#(.*))?$/i)
+  if (!m || (!m[3] && m[1].toLowerCase() !== "file")) return notice("Type a full URL, such as https://example.com/path?a=1", {tone: "warning"})
+  if (Number(m[4]) > 65535) return notice("The port must be 65535 or less.", {tone: "warning"})
+  const parts = [["Scheme", m[1]], ["User info", m[2]], ["Host", m[3]], ["Port", m[4]], ["Path", m[5] || "/"], ["Fragment", m[7]]].filter(p => p[1])
+  const params = (m[6] || "").split("&").filter(Boolean).map(p => {
+    const i = p.indexOf("=")
+    return i < 0 ? [decode(p), ""] : [decode(p.slice(0, i)), decode(p.slice(i + 1))]
+  })
+  return col([
+    table(parts, {cols: ["Part", "Value"]}),
+    params.length ? table(params, {cols: ["Query parameter", "Decoded value"]}) : text(span("No query parameters.", "muted")),
+  ], {gap: "sm"})
 }
 ui.mount({
-  describe() {
-    const {found, keyCount} = inspect(state.source)
-    return col([
-      TextArea("source", "Paste the .env text"),
-      !!state.source.trim() && text(`Keys: ${keyCount} · Problems: ${found.length}`, {tone: found.length ? "warning" : "success"}),
-      found.length > 0 && table(found, {cols: ["Line", "Problem", "Detail"]}),
-    ], {gap: "sm"})
-  },
+  describe: () => col([Input("url", "URL"), result()], {gap: "sm"}),
   onEvent() {},
 })

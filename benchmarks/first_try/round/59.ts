@@ -1,36 +1,34 @@
-state.minutes = 5
-state.spent = 0
-state.since = null
-const totalMs = () => Math.max(0, Number(state.minutes) || 0) * 60000
-const spentMs = () => state.spent + (state.since === null ? 0 : Date.now() - state.since)
-const leftMs = () => Math.max(0, totalMs() - spentMs())
-function pause() { state.spent = spentMs(); state.since = null; ui.every(0) }
+state.running = false
+state.since = 0
+state.banked = 0
+state.laps = []
+const totalMs = () => state.banked + (state.running ? Date.now() - state.since : 0)
+const two = v => String(Math.floor(v)).padStart(2, "0")
+const stamp = ms => `${two(ms / 60000)}:${two(ms / 1000 % 60)}.${two(ms % 1000 / 10)}`
+const lapRows = () => state.laps.map((t, i) => [String(i + 1), stamp(t - (state.laps[i - 1] || 0)), stamp(t)])
 ui.mount({
-  describe() {
-    const s = Math.ceil(leftMs() / 1000), running = state.since !== null, over = !s && spentMs() > 0
-    return col([
-      NumberInput("minutes", "Minutes"),
-      text(span(over ? "Time is up" : `${Math.floor(s / 60)}:${String(s % 60).padStart(2, "0")}`, over ? "warning" : "strong")),
-      progress(totalMs() ? 1 - leftMs() / totalMs() : 0),
-      row([
-        button("run", {text: running ? "Pause" : state.spent && !over ? "Resume" : "Start", variant: "primary", disabled: !totalMs()}),
-        button("reset", "Reset"),
-        button("back", "I'm back"),
-      ], {gap: "sm"}),
-    ], {gap: "sm"})
-  },
+  describe: () => col([
+    text(span(stamp(totalMs()), "strong")),
+    row([
+      button("toggle", {text: state.running ? "Stop" : state.banked ? "Resume" : "Start", variant: "primary"}),
+      button("lap", {text: "Lap", disabled: !state.running}),
+      button("reset", {text: "Reset", disabled: state.running || !state.banked}),
+      button("send", {text: "Send laps", disabled: !state.laps.length}),
+    ], {gap: "sm"}),
+    state.laps.length > 0 && table(lapRows().slice(-10).reverse(), {cols: ["Lap", "Time", "Total"]}),
+    state.laps.length > 10 && text(span(`Latest 10 shown; all ${state.laps.length} are sent.`, "muted")),
+  ], {gap: "sm"}),
   onEvent(ev) {
-    if (ev.type === "tick" && !leftMs()) pause()
-    if (ev.type === "change" || (ev.type === "action" && ev.key === "reset")) { pause(); state.spent = 0 }
+    if (ev.type === "tick" && !state.running) ui.every(0)
     if (ev.type !== "action") return
-    if (ev.key === "run") {
-      if (state.since !== null) pause()
-      else {
-        if (!leftMs()) state.spent = 0
-        state.since = Date.now()
-        ui.every(500)
-      }
+    if (ev.key === "toggle") {
+      state.banked = totalMs()
+      state.since = Date.now()
+      state.running = !state.running
+      ui.every(state.running ? 100 : 0)
     }
-    if (ev.key === "back") { pause(); ui.post("I'm back.") }
+    if (ev.key === "lap" && state.running) state.laps.push(totalMs())
+    if (ev.key === "reset") { state.banked = 0; state.laps = [] }
+    if (ev.key === "send") ui.post("My laps:\n" + lapRows().map(r => `Lap ${r[0]}: ${r[1]} (total ${r[2]})`).join("\n"))
   },
 })
