@@ -38,7 +38,7 @@ def test_a_damaged_png_is_refused_like_any_bad_picture():
 
 def test_a_picture_past_pillows_own_limit_is_refused_like_one_past_ours():
     gif = b"GIF89a" + b"\xff" * 4 + b"\0\0\0," + b"\0" * 4 + b"\1\0\1\0\0\2\2D\1\0;"
-    with pytest.raises(ValueError, match="too large"):
+    with pytest.raises(ValueError, match="over 50 million pixels"):
         read(gif)
 
 
@@ -63,7 +63,7 @@ def test_an_svg_that_would_end_or_hang_resvg_costs_only_itself(body, capfd):
     heavy, light = (
         read_drawing(f'<svg viewBox="0 0 9 9">{one}</svg>').whole for one in (body, '<circle r="9"/>')
     )
-    with pytest.raises(ValueError, match="cannot be drawn"):
+    with pytest.raises(ValueError, match="too much time or memory"):
         rasterise(heavy, 1600, 1600, False)
     assert rasterise(light, 9, 9, False).getbbox() and capfd.readouterr().err == ""
 
@@ -77,7 +77,7 @@ def test_pillow_warns_of_nothing(recwarn):
     file = io.BytesIO()
     Image.new("RGB", (4, 4)).save(file, "JPEG", exif=b"Exif\0\0II*\0\x08\0\0\0\x09\0")
     assert read(file.getvalue()).size == (4, 4)
-    with pytest.raises(ValueError, match="too large"):
+    with pytest.raises(ValueError, match="over 50 million pixels"):
         read(
             b"GIF89a" + (10_000).to_bytes(2, "little") * 2 + b"\0\0\0," + b"\0" * 4 + b"\1\0\1\0\0\2\2D\1\0;"
         )
