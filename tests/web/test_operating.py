@@ -186,7 +186,7 @@ def test_a_lost_connection_shows_and_costs_no_typing_and_sends_no_press(visit, h
     try:
         expect(tab.page.get_by_role("status")).to_contain_text("Disconnected")
         tab.button("Ship it").click()
-        tab.page.get_by_label("Note").focus()
+        tab.page.get_by_label("Note").click()
         tab.page.keyboard.type("offline")
         tab.page.keyboard.press("Home")
     finally:
