@@ -223,6 +223,17 @@ def test_a_scripts_states_are_not_mixed_where_one_part_names_another():
     assert merged(state("a"), state("ab"), state("ca")) == state("cab")
 
 
+def test_typing_in_a_script_is_joined_beside_parts_that_name_each_other():
+    def state(rows, **typed):
+        notes = {"state.picked": ["same", "state.rows.1"]}
+        memory = {"state": {"rows": rows, "picked": None, **typed}, "notes": notes}
+        return json.dumps({"card": {"program": {"memory": memory}}})
+
+    base = state([1, 2], why="ok", who="")
+    mine, theirs = state([1, 2, 3], why="ok", who="me"), state([0, 1, 2], why="ok, but", who="")
+    assert merged(base, mine, theirs) == state([1, 2, 3], why="ok, but", who="me")
+
+
 def test_a_fault_in_an_event_is_logged_and_shown_and_the_card_goes_on(chat, monkeypatch, caplog):
     live = show(chat, "one")
     with monkeypatch.context() as patch:

@@ -48,7 +48,7 @@ def _merged(*sides: Any, path: tuple[str, ...], typed: Collection[str]) -> Any:
         # What one side wrote outlasts the other's deletion of it.
         return theirs if mine is _ABSENT and theirs != base else _changed(*sides)
     if path == ("program", "memory") and (_has_links(mine) or _has_links(theirs)):
-        return mine
+        return mine | {"state": _around_links(base, mine, theirs, path=(*path, "state"), typed=typed)}
     if type(base) is not type(mine):
         base = type(mine)()
     if isinstance(mine, dict):
@@ -67,6 +67,18 @@ def _merged(*sides: Any, path: tuple[str, ...], typed: Collection[str]) -> Any:
 def _has_links(memory: dict[str, Any]) -> bool:
     """Whether a script's state names its own parts by path. In a mixture, those could be other parts."""
     return any(note != ["new"] for note in (memory.get("notes") or {}).values())
+
+
+def _around_links(*memories: Any, path: tuple[str, ...], typed: Collection[str]) -> Any:
+    """A script's state, merged but for the parts that a note names. Those go together, so all are mine."""
+    notes = json.dumps([memory.get("notes") for memory in memories[1:]], ensure_ascii=False)
+    named = set(re.findall(r"\w+", notes))
+    states: list[Any] = [memory.get("state", {}) if isinstance(memory, dict) else {} for memory in memories]
+    free = {key for state in states for key in state if key.isidentifier() and key not in named}
+    mixed = _merged(
+        *({key: state[key] for key in state if key in free} for state in states), path=path, typed=typed
+    )
+    return {key: value for key, value in states[1].items() if key not in free or key in mixed} | mixed
 
 
 def _is_set(items: list[Any], path: tuple[str, ...]) -> bool:
