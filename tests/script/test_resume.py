@@ -1,12 +1,16 @@
-"""A resumed script goes on as one that never stopped, or says what it could not keep."""
+"""A resumed script goes on as one that never stopped."""
 
 import json
+from pathlib import Path
 
 import pytest
 from rigs.scripts import mount, press, words
 
 from cuecard.card.scripted import ScriptedCard
+from cuecard.live.merging import merged
 from cuecard.script import Kernel
+
+TANGLE = (Path(__file__).parent / "tangle.ts").read_text()
 
 
 def resumed(card):
@@ -17,6 +21,10 @@ def program(top, event, shown):
     return f"""{top}
     ui.mount({{describe: () => [button("go", "Go"), button("bad", "Bad"), `<${{{shown}}}>`],
       onEvent(ev) {{ {event}; if (ev.key === "bad") throw new Error("no") }}}})"""
+
+
+def has_journal(card):
+    return "replay" in card.save()["program"]["memory"]
 
 
 def shown(card):
@@ -111,13 +119,142 @@ STORIES = {
           "none" in state.odd])(state.odd ?? {})""",
         "undefined||null,false,3,RangeError: far,3,true,1,NaN,true",
     ),
+    "a counter in a closure": (
+        "const next = (() => { let n = 0; return () => ++n })()",
+        "state.id = next()",
+        "state.id",
+        "3",
+    ),
+    "closures that share a variable": (
+        """function tally(by, {from: n}) { return {up() { n += by }, get n() { return n }, *all() { yield n }} }
+        const one = tally(1, {from: 0}); state.ten = tally(10, {from: 5})""",
+        "one.up(); state.ten.up()",
+        "[one.n, state.ten.n, ...one.all()]",
+        "3,35,3",
+    ),
+    "closures that an event makes": (
+        "const tally = (n: number) => ({up: () => n++, get n() { return n }, async later() { return n }})",
+        "(state.all ??= []).push(tally(10)); state.all.forEach(one => one.up())",
+        "state.all?.map(one => one.n + one.up.name)",
+        "13up,12up,11up",
+    ),
+    "an old and a new closure that share a variable": (
+        "const {read, adder} = (() => { var n = 0; return {read: () => n, adder: k => () => () => n += k} })()",
+        "(state.add ??= adder(2))()()",
+        "read()",
+        "6",
+    ),
+    "handlers that each drawing makes": (
+        """let on = []; const rows = [{n: 0}, {n: 0}]
+        function wire() { on = []; for (let at = 0; at < 2; at++) on.push(() => rows[at].n += at + 1) }""",
+        "on.forEach(handle => handle())",
+        "(wire(), rows.map(one => one.n))",
+        "3,6",
+    ),
+    "a closure of its own object": (
+        "class Cell { constructor() { this.n = 0; this.up = () => ++this.n; this.by = this.add.bind(this, 10) }"
+        " add(k) { this.n += k } }",
+        "(state.cell ??= new Cell).up(); state.cell.by()",
+        "state.cell?.n",
+        "33",
+    ),
+    "a closure that calls itself": (
+        "function memo() { const seen = new Map; let calls = 0; function fib(n) { fib.calls = ++calls\n"
+        "  return n < 2 ? n : seen.get(n) ?? seen.set(n, fib(n - 1) + fib(n - 2)).get(n) }; return fib }",
+        "(state.fib ??= memo())(10)",
+        "state.fib?.calls",
+        "21",
+    ),
+    "what a class has captured": (
+        "const Id = (() => { let last = 0; return class { n = ++last } })()",
+        "state.n = new Id().n",
+        "state.n",
+        "3",
+    ),
+    "variables of blocks, and of nothing": (
+        "{ let a = 0; state.up = () => ++a }; if (true) { var b = 0 }; for (let d of [0]) state.d = () => ++d\n"
+        "c = 0; function Old() {}; Old.prototype.n = 0",
+        "state.all = [state.up(), ++b, ++c, state.d(), ++Old.prototype.n, globalThis.e = (globalThis.e ?? 0) + 1]",
+        "state.all",
+        "3,3,3,3,3,3",
+    ),
+    "an object that changed and was then replaced": (
+        "let game = {at: {n: 0}}; const first = game",
+        "game.also = game.at; game.at.n++; game = {at: {n: 0}, also: {n: 7}}",
+        "[first.at.n, first.also === first.at, game.also?.n]",
+        "1,true,7",
+    ),
+    "fields of a list": (
+        "const path = []",
+        "state.found ??= /(?<digit>\\d)/.exec('ab1'); path.cost = (path.cost ?? 0) + 1",
+        "[state.found?.index, state.found?.groups.digit, state.found?.length, path.cost]",
+        "2,1,2,3",
+    ),
+}
+# What cannot be written down, and so is kept as a journal.
+JOURNALS = {
+    "a generator": (
+        "function* count() { for (let n = 1; ; n++) yield n }; const numbers = count()",
+        "state.n = numbers.next().value",
+        "state.n",
+        "3",
+    ),
+    "a generator that an event starts": (
+        "function* rolls() { for (let all = []; ; ) yield [all.push(Math.random()), all[0]] }",
+        "const [n, first] = (state.rolls ??= rolls()).next().value; state.is = [n, first === (state.first ??= first)]",
+        "state.is",
+        "3,true",
+    ),
+    "a WeakMap": (
+        "const counts = new WeakMap",
+        "counts.set(state, (counts.get(state) ?? 0) + 1)",
+        "counts.get(state)",
+        "3",
+    ),
+    "a function that waits": (
+        "let wake, n = 0; (async () => { for (let k = 1; ; k++) { await new Promise(go => wake = go); n = k } })()",
+        "wake()",
+        "n",
+        "3",
+    ),
+    "a class that an event makes": (
+        "",
+        "(state.it ??= new (class { #n = 0; up() { return state.n = ++this.#n } })).up()",
+        "state.n",
+        "3",
+    ),
+    "a closure over a private field": (
+        "class A { #n = 0; upper() { return () => ++this.#n } }",
+        "state.n = (state.up ??= new A().upper())()",
+        "state.n",
+        "3",
+    ),
+    "a symbol as a key": ("const N = Symbol(), box = {[N]: 0}", "box[N]++", "box[N]", "3"),
+    "two views of a buffer": (
+        "",
+        "state.part ??= (state.all = new Uint8Array(4)).subarray(2); state.part[0]++",
+        "state.all",
+        "0,0,3,0",
+    ),
+    "a variable that grows large": (
+        "const memo = []",
+        "for (let n = 0; n < 30000; n++) memo.push(n)",
+        "memo.length",
+        "90000",
+    ),
+    "large data that changes": (
+        "const rows = Array.from({length: 30000}, () => ({n: 0})), bytes = new Uint8Array(1e6)",
+        "rows[29999].n++; bytes[999999]++",
+        "[rows[29999].n, bytes[999999]]",
+        "3,3",
+    ),
 }
 
 
-@pytest.mark.parametrize("story", STORIES)
+@pytest.mark.parametrize("story", STORIES | JOURNALS)
 @pytest.mark.parametrize("between", ["nothing", "a restart", "a failed event", "both"])
 def test_a_script_goes_on_where_it_was(story, between):
-    *parts, expected = STORIES[story]
+    *parts, expected = (STORIES | JOURNALS)[story]
     card = mount(program(*parts))
     for _ in range(3):
         if between in ("a failed event", "both"):
@@ -127,6 +264,20 @@ def test_a_script_goes_on_where_it_was(story, between):
             card = resumed(card)
     assert not card.problems
     assert shown(card) == expected
+    assert has_journal(card) == (story in JOURNALS or story == "one of many constants")
+
+
+@pytest.mark.parametrize("seed", range(1, 13))
+def test_a_tangle_of_objects_and_closures_is_the_same_after_each_restart(seed):
+    start = mount(TANGLE).save()
+    start["program"]["memory"] = {"state": {}, "seed": seed, "revised": True}
+    steady, troubled = (ScriptedCard.restore(start, Kernel()) for _ in range(2))
+    for _ in range(20):
+        press(troubled, "Bad")
+        press(steady, "Go"), press(troubled, "Go")
+        troubled = resumed(troubled)
+        assert words(troubled, 10_000) == words(steady, 10_000)
+    assert not steady.problems and not has_journal(steady)
 
 
 def test_state_is_still_plain_data_where_it_is_shared():
@@ -146,30 +297,107 @@ def test_a_new_version_keeps_private_fields_and_shared_objects():
     assert shown(card) == "11,true"
 
 
-@pytest.mark.parametrize(
-    ("made", "used", "what"),
-    [
-        ("() => 1", "state.it()", "a function"),
-        ("new WeakSet([state])", "state.it.has(state)", "a WeakSet"),
-        ("new (class { n() { return 1 } })", "state.it.n()", "an object of a class"),
-        ("({get n() { return 1 }})", "state.it.n + 0", "a getter"),
-    ],
-)
-def test_what_cannot_be_saved_is_reported_and_fails_by_name_after_a_restart(made, used, what):
-    card = mount(program("", f"state.kept = 5; state.it ??= {made}; {used}", "state.kept"))
-    press(card, "Go"), press(card, "Go")
-    [problem] = card.problems
-    assert problem.severity == "warning" and f" is {what}" in problem.message
-    card = resumed(resumed(card))
+def test_a_program_inside_a_function_keeps_its_variables_and_its_mounted_object():
+    card = mount("""(function () { "use strict"; let n = 0; const state = {log: []}
+      const screen = name => ({presses: 0, describe() { return [button("go", "Go"), `<${[name, this.presses, n, state.log]}>`] },
+        onEvent() { state.log.push(n++); if (++this.presses === 2) ui.mount(screen(name + "+")) }})
+      ui.mount(screen("a")) })()""")
+    for _ in range(3):
+        press(card, "Go")
+        card = resumed(card)
+    assert shown(card) == "a+,1,3,0,1,2" and not has_journal(card)
+
+
+def test_an_error_in_a_closure_that_was_made_again_names_its_line():
+    card = mount(program("const make = it =>\n\n() =>\n it.no.such", "state.f?.(); state.f = make({})", "1"))
     press(card, "Go")
-    assert shown(card) == "5" and f" was {what}" in card.tree().props["note"]
+    card = resumed(card)
+    press(card, "Go")
+    assert card.problems[0].line == 4
 
 
-def test_a_variable_that_grows_too_large_to_save_is_reported():
-    card = mount(program("const memo = []", "for (let n = 0; n < 30000; n++) memo.push(n)", "memo.length"))
+def test_a_function_shows_its_own_text():
+    text = "function (a) { let n = a; class B { constructor() {} } return b => c => n += b + c }"
+    card = mount(f"state.texts = [{text}, ({text})(1)].map(String); ui.mount({{describe: () => []}})")
+    assert card.state["texts"] == [text, "b => c => n += b + c"]
+
+
+def test_an_error_has_the_column_that_was_written():
+    plain = mount("const a = [1].map(b => [2].map(c => 1 + nothing))")
+    capturing = mount("const a = [1].map(b => [2].map(c => b + nothing))")
+    assert plain.problems[0].column == capturing.problems[0].column == 41
+
+
+@pytest.mark.parametrize("sealed", ["", "const seen = new WeakSet"])
+def test_times_that_were_read_stay_as_they_were(sealed):
+    card = mount(
+        program(
+            f"const started = [Date.now(), +new Date, performance.now()], laps = []; {sealed}",
+            "for (const end = Date.now() + 3; Date.now() < end; ); laps.push(performance.now() - started[2])",
+            "[...started, ...laps]",
+        )
+    )
+    for _ in range(2):
+        press(card, "Go")
+        before, card = shown(card), resumed(card)
+        assert shown(card) == before
+    first, second = map(float, before.split(",")[3:])
+    assert 0 < first < second
+
+
+def test_a_journal_ends_when_all_can_be_written_down_again():
+    card = mount(
+        program(
+            "let left",
+            "if ((left ??= [1, 2].values()).next().done) left = null; state.n = -~state.n",
+            "state.n",
+        )
+    )
+    journals = [press(card, "Go") and has_journal(card) for _ in range(4)]
+    assert journals == [True, True, False, True] and shown(resumed(card)) == "4"
+
+
+def test_a_journal_of_large_data_stays_short():
+    card = mount(program("const rows = Array(50000).fill(0)", "rows[49999]++", "rows[49999]"))
+    for _ in range(600):
+        press(card, "Go")
+    assert len(card.save()["program"]["memory"].get("replay", {}).get("steps", [])) <= 500
+    assert shown(resumed(card)) == "600"
+
+
+def test_past_the_journals_limit_the_card_runs_on_and_says_what_a_restart_would_undo(monkeypatch):
+    monkeypatch.setattr("cuecard.script.journal.REPLAY_LIMIT", 0.01)
+    card = mount(program("let n = 0", "n++; (state.seen ??= new WeakSet).add({})", "n"))
+    for _ in range(30):
+        press(card, "Go")
+    press(card, "Bad"), press(card, "Go")
+    [problem] = card.problems
+    assert problem.message.startswith("state.seen is a WeakSet") and shown(card) == "31"
+    card = resumed(card)
+    press(card, "Go")
+    assert shown(card) == "31" and "state.seen was a WeakSet" in card.tree().props["note"]
+
+
+def test_a_journal_that_fails_leaves_the_plain_data():
+    card = mount(program("const seen = new WeakSet", "state.n = -~state.n", "state.n"))
     press(card, "Go"), press(card, "Go")
-    assert shown(card) == "60000"
-    assert ["memo will start over" in problem.message for problem in card.problems] == [True]
+    saved = json.loads(json.dumps(card.save()).replace('\\"go\\"', '\\"bad\\"'))
+    card = ScriptedCard.restore(saved, Kernel())
+    assert shown(card) == "2" and [problem.code for problem in card.problems] == ["unsaved"]
+
+
+def test_typing_in_another_process_is_joined_to_a_journal():
+    top = "const numbers = (function* () { for (let n = 1; ; n++) yield n })(); state.tags = new Set"
+    event = "if (state.note) state.tags.add(1); else state.n = numbers.next().value"
+    base = mount(program(top, event, "[state.n, state.note, ...state.tags]"))
+    press(base, "Go")
+    mine, theirs = resumed(base), resumed(base)
+    press(mine, "Go")
+    states = [{"card": card.save()} for card in (base, mine, theirs)]
+    states[2]["card"]["program"]["memory"]["state"] |= {"note": "hi", "tags": {"$type": "Set", "value": [7]}}
+    card = ScriptedCard.restore(json.loads(merged(*map(json.dumps, states)))["card"], Kernel())
+    press(card, "Go")
+    assert shown(resumed(card)) == "2,hi,7,1"
 
 
 def test_a_state_that_the_first_release_saved_opens_whole():

@@ -48,7 +48,7 @@ def _merged(*sides: Any, path: tuple[str, ...], typed: Collection[str]) -> Any:
         # What one side wrote outlasts the other's deletion of it.
         return theirs if mine is _ABSENT and theirs != base else _changed(*sides)
     if path == ("program", "memory") and (_has_links(mine) or _has_links(theirs)):
-        return mine | {"state": _around_links(base, mine, theirs, path=(*path, "state"), typed=typed)}
+        return _with_state(mine, _around_links(base, mine, theirs, path=(*path, "state"), typed=typed))
     if type(base) is not type(mine):
         base = type(mine)()
     if isinstance(mine, dict):
@@ -65,8 +65,18 @@ def _merged(*sides: Any, path: tuple[str, ...], typed: Collection[str]) -> Any:
 
 
 def _has_links(memory: dict[str, Any]) -> bool:
-    """Whether a script's state names its own parts by path. In a mixture, those could be other parts."""
-    return any(note != ["new"] for note in (memory.get("notes") or {}).values())
+    """Whether a script's memory has a journal, or names its own parts by path. Neither would fit a mixture."""
+    return "replay" in memory or any(note != ["new"] for note in (memory.get("notes") or {}).values())
+
+
+def _with_state(memory: dict[str, Any], state: dict[str, Any]) -> dict[str, Any]:
+    """A journal leads to the state that it was saved with, so what was `joined` to that is named beside it."""
+    joined = {key: value for key, value in state.items() if memory["state"].get(key, _ABSENT) != value}
+    return (
+        memory
+        | {"state": state}
+        | ({"joined": memory.get("joined", {}) | joined} if "replay" in memory else {})
+    )
 
 
 def _around_links(*memories: Any, path: tuple[str, ...], typed: Collection[str]) -> Any:

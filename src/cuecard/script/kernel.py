@@ -14,9 +14,9 @@ from cuecard.child import ChildError, OverdueError
 from cuecard.language.limits import NESTING, PROGRAM_CHARS
 from cuecard.language.problems import WARNING
 from cuecard.nodes import Props
-from cuecard.script import components
+from cuecard.script import components, journal
 from cuecard.script.builders import BUILDERS
-from cuecard.script.limits import TOO_SLOW
+from cuecard.script.limits import REPLAY_LIMIT, TOO_SLOW
 from cuecard.script.process import SHARED, Worker
 from cuecard.script.program import Answer, FaultError, Script
 from cuecard.script.typecheck import suggestion
@@ -38,6 +38,12 @@ _ABSENT = {
     ),
     **dict.fromkeys(("document", "window", "React"), " There is no DOM: describe() returns builders' nodes."),
 }
+_NO_DATA = f"its tree is no plain data, or is nested past the limit of {NESTING}"
+_TOO_LONG = (
+    "{} is {}, so it is saved as the events that led to it. "
+    f"Those are now past the limit of {REPLAY_LIMIT:g} s, and a restart will undo its changes."
+)
+_NOT_REPEATED = "The saved events did not run as they did before, so only what is plain data was put back."
 
 
 def global_names() -> list[str]:
@@ -54,6 +60,10 @@ class Kernel(Script):
         self._worker = worker
         self._card = worker.enrol()
         self._seed = int.from_bytes(os.urandom(3))
+        self._clock: list[float] = []
+        """The times that the program read as it first started."""
+        self._is_resumable = True
+        """Whether `memory`, with its journal, gives back all that the context holds."""
         weakref.finalize(self, worker.drop, self._card).atexit = False
 
     def fresh(self) -> Kernel:
@@ -66,17 +76,32 @@ class Kernel(Script):
 
     def run(self, event: Props | None, fields: Props) -> Answer:
         try:
+            step = {"event": event, "set": fields}
             if not self._worker.holds(self._card):
-                loaded = self._load()
-                if event is None and not fields:
-                    return loaded
-            return self._answer(self._worker.run(self._card, _encode({"event": event, "set": fields})))
+                step |= self._resume()
+            return self._step(step)
         except ChildError as error:
             raise FaultError(
                 TOO_SLOW if isinstance(error, OverdueError) else f"its sandbox {error}"
             ) from None
 
-    def _load(self) -> Answer:
+    def _resume(self) -> Props:
+        """Bring a new context to where `memory` is. Gives what the next step has to add to that."""
+        start, steps = journal.start_of(self.memory)
+        self._load(start)
+        try:
+            for step in steps:
+                self._read(self._worker.run(self._card, step.encode()))
+        except FaultError as fault:
+            self.release()
+            if fault.problem.message == TOO_SLOW:
+                raise
+            self.report("unsaved", _NOT_REPEATED, WARNING)
+            self.memory = {name: part for name, part in self.memory.items() if name != "replay"}
+            return self._resume()
+        return {"adopt": self.memory["joined"]} if self.memory.get("joined") else {}
+
+    def _load(self, memory: Props) -> None:
         if not find_spec("_quickjs"):
             raise FaultError(
                 "scripts cannot run on this machine, which has no build of their engine. Use genui_render. "
@@ -84,37 +109,60 @@ class Kernel(Script):
             )
         if len(self.source) > PROGRAM_CHARS:
             raise FaultError(f"the program is past the limit of {PROGRAM_CHARS:,} characters")
-        saved = dict(self.memory)
-        self._seed = saved.pop("seed", None) or self._seed
+        self._seed = self.memory.get("seed") or self._seed
         request = {
             "source": self.source,
             "builders": global_names(),
             "seed": self._seed,
-            "revised": saved.pop("revised", False),
-            "saved": saved or None,
+            "clock": self.memory.get("clock", []),
+            "revised": memory.get("revised", False),
+            "saved": memory or None,
         }
-        return self._answer(self._worker.load(self._card, _encode(request)))
+        self._clock = self._read(self._worker.load(self._card, _encode(request))).get("clock", [])
+        self._is_resumable = True
 
-    def _answer(self, line: bytes) -> Answer:
-        """A script can reach the functions that write its answer, so nothing in that is taken on trust."""
-        match _decode(line):
-            case {"fault": {"message": str(message), "line": int(at), "column": int(column)}} as answer:
-                if answer.get("lost"):
-                    self.release()
-                raise FaultError(_explained(message), min(at, self.source.count("\n") + 1), column)
+    def _step(self, step: Props) -> Answer:
+        request = step | {"isThorough": journal.wants_thorough_save(self.memory)}
+        match self._read(self._worker.run(self._card, _encode(request))):
             case {
                 "saved": {"state": dict(), "every": int() | float()} as saved,
                 "posts": list(posts),
             } as answer:
-                saved.update(seed=self._seed, css=str(saved.get("css", self.memory.get("css", ""))))
-                keys, losses = answer.get("keys"), answer.get("losses")
-                for loss in losses if type(losses) is list else ():
-                    self.report("unsaved", str(loss)[:400], WARNING)
+                css, keys = str(saved.get("css", self.memory.get("css", ""))), answer.get("keys")
+                saved.update(seed=self._seed, clock=self._clock, css=css)
+                if replay := self._journal(step, answer):
+                    saved["replay"] = replay
                 return Answer(
                     answer.get("tree"), [*map(str, posts)], saved, keys if keys is None else bool(keys)
                 )
         self.release()
-        raise FaultError(f"its tree is no plain data, or is nested past the limit of {NESTING}")
+        raise FaultError(_NO_DATA)
+
+    def _journal(self, step: Props, answer: Props) -> Props | None:
+        match answer:
+            case {"missing": [path, what], "clock": list(clock), "took": int(took) | float(took)}:
+                if not self._is_resumable:
+                    return None
+                replay = journal.extended(self.memory, _encode(step | {"clock": clock}).decode(), took / 1000)
+                if replay is None:
+                    self._is_resumable = False
+                    self.report("unsaved", _TOO_LONG.format(str(path)[:200], str(what)[:100]), WARNING)
+                return replay
+        self._is_resumable = True
+        return None
+
+    def _read(self, line: bytes) -> Props:
+        """A script can reach the functions that write its answer, so nothing in that is taken on trust."""
+        match _decode(line):
+            case {"fault": {"message": str(message), "line": int(at), "column": int(column)}} as answer:
+                # What only the journal holds cannot be rolled back in place.
+                if answer.get("lost") or "replay" in self.memory:
+                    self.release()
+                raise FaultError(_explained(message), min(at, self.source.count("\n") + 1), column)
+            case dict(answer):
+                return answer
+        self.release()
+        raise FaultError(_NO_DATA)
 
 
 def _encode(request: Props) -> bytes:

@@ -7,11 +7,14 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable
+from typing import NamedTuple
 
 import tree_sitter_typescript
 from tree_sitter import Language, Node, Parser
 
-from cuecard.script.members import class_hooks, top_names
+from cuecard.nodes import Props
+from cuecard.script.hooks import hooks, site
+from cuecard.script.scopes import scopes_of
 
 _PARSER = Parser(Language(tree_sitter_typescript.language_typescript()))
 
@@ -55,8 +58,17 @@ class UnsupportedError(Exception):
         self.line = node.start_point[0] + 1
 
 
-def translate(source: str) -> tuple[str, list[str]]:
-    """The program as JavaScript, and the names at its top. The engine reports any faults of syntax."""
+class Translation(NamedTuple):
+    """A program as JavaScript, with the names at its top. `site` describes the function at a place."""
+
+    code: str
+    variables: list[str]
+    is_understood: bool
+    site: Callable[[int], Props | None]
+
+
+def translate(source: str) -> Translation:
+    """The engine reports any faults of syntax."""
     return _Stripper(source.encode(errors="replace")).run()
 
 
@@ -101,15 +113,18 @@ class _Stripper:
             "lexical_declaration": self._variables,
             "variable_declaration": self._variables,
             "public_field_definition": self._field,
-            "class_body": self._class,
         }
 
-    def run(self) -> tuple[str, list[str]]:
-        tree = _PARSER.parse(_MEMBER_IN.sub(b"_n", self.source))
-        stack = [tree.root_node]
+    def run(self) -> Translation:
+        program = _PARSER.parse(_MEMBER_IN.sub(b"_n", self.source)).root_node
+        top, *inner = scopes_of(program)
+        scopes = {scope.node.id: scope for scope in inner}
+        stack = [program]
         while stack:
             node = stack.pop()
             kind = node.type
+            for at, text in hooks(scopes[node.id]) if node.id in scopes else ():
+                self._insert(at, text)
             if kind in _TYPES:
                 self._blank(node)
             elif kind in _DECLARATIONS:
@@ -120,17 +135,27 @@ class _Stripper:
                     if child.type in _MARKS[kind]:
                         self._blank(child)
                 stack.extend(children)
-        return self._edited(), top_names(tree.root_node)
+        # Of two insertions at one place, the later was made for the inner node, and so goes first.
+        self.edits = sorted(self.edits, key=lambda edit: edit[:2], reverse=True)[::-1]
+        functions = {scope.node.start_byte: scope for scope in inner if scope.is_closure}
 
-    def _edited(self) -> str:
-        """Of two insertions at one place, the later was made for the inner node, and so goes first."""
-        parts, done = [], 0
-        for start, end, text in sorted(self.edits, key=lambda edit: edit[:2], reverse=True)[::-1]:
+        def site_at(place: int) -> Props | None:
+            scope = functions.get(place)
+            return scope and site(scope, self._edited(place, scope.node.end_byte))
+
+        return Translation(self._edited(-1, len(self.source)), [*top.names], not program.has_error, site_at)
+
+    def _edited(self, first: int, last: int) -> str:
+        """A stretch of the program, without what was put in before its first letter."""
+        parts, done = [], max(first, 0)
+        for start, end, text in self.edits:
+            if not first <= start <= last or end == first:
+                continue
             blank = _INK.sub(" ", self.source[start:end].decode())
             room = len(blank) - len(blank.lstrip(" "))
             parts += [self.source[done:start].decode(), text, blank[min(room, len(text)) :]]
             done = end
-        return "".join(parts) + self.source[done:].decode()
+        return "".join(parts) + self.source[done:last].decode()
 
     def _blank(self, node: Node, text: str = "") -> None:
         self.edits.append((node.start_byte, node.end_byte, text))
@@ -182,11 +207,6 @@ class _Stripper:
                 gone = range(part.start_byte, following.start_byte)
                 children = [child for child in children if child.start_byte not in gone]
         return children
-
-    def _class(self, node: Node) -> list[Node]:
-        for at, text in class_hooks(node):
-            self._insert(at, text)
-        return node.children
 
     def _field(self, node: Node) -> list[Node]:
         if any(child.type in ("declare", "abstract") for child in node.children):

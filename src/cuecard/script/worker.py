@@ -10,21 +10,22 @@ import re
 import threading
 import time
 from pathlib import Path
-from typing import Any
 
 import _quickjs  # type: ignore[import-not-found]
 
 from cuecard.child import end_after, serve
+from cuecard.nodes import Props
+from cuecard.script.hooks import HOOK
 from cuecard.script.limits import ANSWER_LIMIT, MEMORY_LIMIT, TIME_LIMIT, TOO_SLOW
 from cuecard.script.typescript import UnsupportedError, translate
 
 _PRELUDE = "\n".join(
-    (Path(__file__).parent / "js" / name).read_text(encoding="utf-8")
-    for name in ("library.js", "objects.js", "state.js", "prelude.js")
+    (Path(__file__).parent / "js" / f"{name}.js").read_text(encoding="utf-8")
+    for name in ("library", "clock", "objects", "closures", "originals", "saving", "restoring", "prelude")
 )
 _PLACE = re.compile(r"<input>:(\d+):(\d+)")
-# Looking for getters in every object is dear, so it is done only if the program may have one.
-_ACCESSOR = re.compile(r"\b[gs]et\s+[^\s(]+\s*\(|definePropert")
+# Looking for getters and hidden fields in every object is dear, so it is done only if there may be one.
+_ODD_FIELD = re.compile(r"\b[gs]et\s+[^\s(]+\s*\(|definePropert|\bSymbol\b")
 # The engine's own 1 MB ends a recursion at 1,400 calls, which a flood fill reaches. This matches Node.
 _STACK = 8 << 20
 # Some native loops ignore the engine's time limit, so the process has one too.
@@ -42,11 +43,16 @@ class _Sandbox:
         self.context.set_memory_limit(MEMORY_LIMIT)
         self.context.set_max_stack_size(_STACK)
         self.step = self.context.eval_bytecode(prelude)
+        self.program = ""
 
-    def load(self, request: dict[str, Any]) -> str:
+    def load(self, request: Props) -> str:
         end_after(2 * _BACKSTOP)
-        program, request["variables"] = translate(request.pop("source"))
-        program, request["accessors"] = program.replace("\0", "\\x00"), bool(_ACCESSOR.search(program))
+        program, request["variables"], request["isUnderstood"], site = translate(request.pop("source"))
+        notes = {} if request["revised"] else (request["saved"] or {}).get("notes") or {}
+        places = {note[1] for note in notes.values() if type(note) is list and note[0] == "made"}
+        request["sites"] = {place: site(place) for place in places}
+        self.program = program = program.replace("\0", "\\x00")
+        request["hasOddFields"] = bool(_ODD_FIELD.search(program))
         self.context.set_time_limit(TIME_LIMIT)
         # As a function's body it may await, and may name its own `row` or `list`. It hands back a way to
         # reach its variables, which are saved with its state. Its lines are one lower for the wrapping.
@@ -57,10 +63,10 @@ class _Sandbox:
     def run(self, request: str, main: object = None) -> str:
         context, deadline = self.context, time.process_time() + TIME_LIMIT
         context.set_time_limit(TIME_LIMIT)
-        answer, renewals = self.step(request, main), 1 if main is None else 2
+        answer, may_renew = self.step(request, main), True
         while (waiting := context.execute_pending_job()) or not isinstance(answer, str):
-            if answer is True and renewals:
-                answer, renewals, deadline = None, renewals - 1, time.process_time() + TIME_LIMIT
+            if answer is True and may_renew:
+                answer, may_renew, deadline = None, False, time.process_time() + TIME_LIMIT
                 end_after(_BACKSTOP)
             left = deadline - time.process_time()
             if left <= 0:
@@ -72,8 +78,16 @@ class _Sandbox:
             raise _LostError(f"its tree and state are past the limit of {ANSWER_LIMIT >> 20} MB")
         return answer
 
+    def located(self, answer: Props) -> str:
+        """A failed step's answer, with the column that its author sees."""
+        match answer:
+            case {"fault": {"line": int(line), "column": int(column)} as fault} if line > 0:
+                before = "".join(self.program.split("\n")[line - 1 : line])[: max(0, column - 1)]
+                fault["column"] -= len(before) - len(HOOK.sub("", before))
+        return json.dumps(answer)
 
-def _fault(error: Exception) -> dict[str, Any]:
+
+def _fault(error: Exception) -> Props:
     message, _, stack = str(error).partition("\n")
     if message == "InternalError: interrupted":
         message = TOO_SLOW
@@ -90,18 +104,18 @@ def _work() -> None:
 
     def answer(line: bytes) -> bytes:
         verb, card, payload = line.decode().split(" ", 2)
-        try:
-            if verb == "run":
-                text = sandboxes[card].run(payload)
-            elif verb == "load":
-                sandboxes[card] = _Sandbox(prelude)
-                text = sandboxes[card].load(json.loads(payload))
-            else:
-                sandboxes.pop(card, None)
-                text = "{}"
-        except (_quickjs.JSException, _LostError, UnsupportedError, MemoryError, UnicodeError) as error:
+        if verb == "drop":
             sandboxes.pop(card, None)
-            text = json.dumps(_fault(error), ensure_ascii=False)
+            return b"{}"
+        if verb == "load":
+            sandboxes[card] = _Sandbox(prelude)
+        sandbox = sandboxes[card]
+        try:
+            text = sandbox.load(json.loads(payload)) if verb == "load" else sandbox.run(payload)
+            if text.startswith('{"fault":{"message":'):
+                text = sandbox.located(json.loads(text))
+        except (_quickjs.JSException, _LostError, UnsupportedError, MemoryError, ValueError) as error:
+            text = sandboxes.pop(card).located(_fault(error))
         return text.encode().replace(b"\n", b" ")
 
     serve(answer, _BACKSTOP)

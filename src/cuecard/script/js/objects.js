@@ -6,20 +6,35 @@ const __objects = (() => {
     ...BASES, Object, TypeError, RangeError, SyntaxError, ReferenceError, Int8Array, Uint8Array, Uint8ClampedArray,
     Int16Array, Uint16Array, Int32Array, Uint32Array, Float32Array, Float64Array, BigInt64Array, BigUint64Array,
   ];
-  const NONE = {};
+  const NONE = {}, OBJECT = Object.prototype;
+  // A variable, as an object whose one field is its value.
+  class Variable {}
+  // A getter and a setter, as the value of their field.
+  class Accessor {}
   // Only a class's own code reaches its private fields, so each class hands over a [get, set] for them.
   const declared = new Map(), ownHidden = new Map(), types = new Map(), names = new Map();
-  let isLoaded = false, hasAccessors = false;
+  const captured = new Map(), accessors = new WeakMap(), proxies = new WeakSet();
+  // Whether the program may have getters, or fields that `keys` does not list. Looking for them is dear.
+  let isLoaded = false, hasOddFields = false;
 
-  // What a constructor is given while it only makes an empty object: it can be taken apart in any way.
+  // An argument for a function whose body will not run: it can be taken apart in any way.
   const anything = new Proxy(() => {}, {
     get: (_, key) => key === Symbol.iterator ? function* () { yield anything; yield anything; }
       : key === Symbol.toPrimitive ? () => 0 : anything,
     apply: () => anything,
   });
 
-  globalThis.__class = (type, hidden, statics, methods) => {
+  globalThis.Proxy = new Proxy(Proxy, {
+    construct(type, given) {
+      const made = new type(...given);
+      proxies.add(made);
+      return made;
+    },
+  });
+
+  globalThis.__class = (type, hidden, statics, methods, captures) => {
     if (isLoaded) return;
+    captured.set(type, captures);
     const base = declared.get(getPrototypeOf(type.prototype));
     const all = { ...base?.hidden };
     for (let name of keys(hidden)) {
@@ -27,16 +42,16 @@ const __objects = (() => {
       while (name in all) name += "'";
       all[name] = access;
     }
-    declared.set(type.prototype, { type, hidden: all, methods: [...base?.methods ?? [], ...methods] });
+    declared.set(type.prototype, { hidden: all, methods: [...base?.methods ?? [], ...methods] });
     ownHidden.set(type, statics);
   };
   __class.isBlank = false;
 
   // A class that is declared after this would be unknown to a restart.
-  function loaded(functions, accessors) {
-    [isLoaded, hasAccessors] = [true, accessors];
-    for (const type of [...BUILT_IN, ...functions, ...[...declared.values()].map(one => one.type)]) {
-      let name = String(type.name) || "class";
+  function loaded(functions, odd) {
+    [isLoaded, hasOddFields] = [true, odd];
+    for (const type of [...BUILT_IN, Variable, Accessor, ...functions, ...captured.keys()]) {
+      let name = type === Variable || type === Accessor ? `(${type.name})` : String(type.name) || "class";
       if (!type.prototype || names.has(type.prototype)) continue;
       while (types.has(name)) name += "'";
       types.set(name, type);
@@ -44,15 +59,21 @@ const __objects = (() => {
     }
   }
 
-  // A variable, as an object whose one field is its value.
+  // The same [get, set] always gives the same Variable.
   function variable(access) {
-    const box = {};
-    ownHidden.set(box, { value: access });
-    return box;
+    if (!access.variable) ownHidden.set(access.variable = new Variable(), { value: access });
+    return access.variable;
+  }
+
+  function fieldOf(target, key) {
+    if (!hasOddFields) return target[key];
+    const { value, get, set } = getOwnPropertyDescriptor(target, key), known = accessors.get(get ?? set);
+    if (!get && !set) return value;
+    if (known && known.get === get && known.set === set) return known;
+    return accessors.set(get ?? set, Object.assign(new Accessor(), { get, set })).get(get ?? set);
   }
 
   const hiddenOf = value => ownHidden.get(value) ?? declared.get(getPrototypeOf(value))?.hidden ?? NONE;
-  const isAccessor = (value, key) => hasAccessors && !("value" in (getOwnPropertyDescriptor(value, key) ?? { value }));
   const methodsOf = value => declared.get(getPrototypeOf(value))?.methods ?? [];
 
   function itemsOf(value) {
@@ -63,20 +84,38 @@ const __objects = (() => {
     if (value instanceof RegExp) return [value.source, value.flags, value.lastIndex];
   }
 
+  // As the result of `exec` has. A typed array is not asked, which would take far longer than to copy it.
+  const hasFields = list => isArray(list) ? keys(list).at(-1)?.match(/\D/) : !ArrayBuffer.isView(list) && keys(list).length;
+
   // A list for the built-in collections, and else a record. Its getters are not run.
   function contentOf(value) {
     const prototype = getPrototypeOf(value);
-    if (prototype === Array.prototype) return value.slice();
-    if (prototype === Object.prototype && !hasAccessors && !ownHidden.has(value)) return { ...value };
-    const items = prototype === Object.prototype ? undefined : itemsOf(value);
-    if (items && !declared.has(prototype)) return items;
+    if (prototype === OBJECT && !hasOddFields) return { ...value };
+    const items = prototype === Array.prototype ? value.slice() : prototype === OBJECT ? undefined : itemsOf(value);
+    if (items && !declared.has(prototype) && !hasFields(value)) return items;
     const content = { __proto__: null }, hidden = hiddenOf(value);
-    for (const key of keys(value)) if (!isAccessor(value, key) && !(isArray(value) && key in items)) content[key] = value[key];
+    for (const key of keys(value)) if (!(isArray(value) && Object.hasOwn(items, key))) content[key] = fieldOf(value, key);
     for (const key of keys(hidden)) content[key] = hidden[key][0](value);
     for (const key of methodsOf(value)) delete content[key];
     if (value instanceof Error) content.message = value.message;
     if (items) content["#"] = items;
     return content;
+  }
+
+  const isBuiltIn = type => BUILT_IN.includes(type) || type === Variable || type === Accessor;
+
+  // What an object is, if there is more to it than its content.
+  function sealedAs(value) {
+    if (proxies.has(value)) return "a Proxy";
+    if (ArrayBuffer.isView(value) && value.byteLength < value.buffer.byteLength) return "a view of a buffer";
+    let base = getPrototypeOf(value);
+    while (base !== OBJECT && names.has(base) && !isBuiltIn(types.get(names.get(base)))) base = getPrototypeOf(base);
+    if (!base || base === OBJECT) {
+      const isHiding = hasOddFields && !value[Symbol.toStringTag] && Reflect.ownKeys(value).length > keys(value).length;
+      return isHiding ? "an object with fields that are symbols or not enumerable" : "";
+    }
+    const tag = names.has(base) ? "Object" : OBJECT.toString.call(base).slice(8, -1);
+    return tag === "Object" ? "" : `a ${tag}`;
   }
 
   function refillItems(target, items) {
@@ -101,24 +140,35 @@ const __objects = (() => {
 
   function refill(target, content) {
     const isFrozen = Object.isFrozen(target);
-    if (isArray(content)) return isFrozen && isArray(target) || refillItems(target, content);
+    if (isArray(content)) {
+      if (isFrozen && isArray(target)) return;
+      if (hasFields(target)) for (const key of keys(target)) delete target[key];
+      return refillItems(target, content);
+    }
     const hidden = hiddenOf(target), methods = methodsOf(target);
-    const stays = key => isFrozen || methods.includes(key) || isAccessor(target, key);
+    const stays = key => isFrozen || methods.includes(key);
     for (const key of keys(target)) if (!stays(key)) Reflect.deleteProperty(target, key);
     for (const key of keys(content)) {
       const value = content[key];
       if (hidden !== NONE && Object.hasOwn(hidden, key)) {
         if (!Object.is(hidden[key][0](target), value)) hidden[key][1](target, value);
       } else if (key === "#" && itemsOf(target)) {
-        refillItems(target, value);
+        if (!(isFrozen && isArray(target))) refillItems(target, value);
       } else if (!stays(key)) {
-        Reflect.defineProperty(target, key, { value, writable: true, enumerable: true, configurable: true });
+        const field = isAccessor(value) ? { get: value.get, set: value.set } : { value, writable: true };
+        Reflect.defineProperty(target, key, { ...field, enumerable: true, configurable: true });
       }
     }
   }
 
+  const isAccessor = value => hasOddFields && typeof value === "object" && value instanceof Accessor;
+
   // An object of this type, to be refilled. The body of its constructor does not run.
   function blank(type, items) {
+    if (type === Variable) {
+      let held;
+      return variable([() => held, (_, value) => held = value]);
+    }
     if (type.BYTES_PER_ELEMENT) return Reflect.construct(type, [items.length]);
     const { hidden = NONE, methods = [] } = declared.get(type.prototype) ?? {};
     const base = BASES.find(one => type === one || type.prototype instanceof one) ?? Object;
@@ -133,5 +183,10 @@ const __objects = (() => {
     }
   }
 
-  return { loaded, variable, contentOf, refill, blank, isAccessor, types, names };
+  return {
+    loaded, variable, contentOf, sealedAs, refill, blank, isAccessor, isBuiltIn, hasFields, anything, types, names,
+    accessOf: variable => ownHidden.get(variable).value,
+    capturesOf: type => captured.get(type),
+    isPlain: prototype => prototype === OBJECT && !hasOddFields,
+  };
 })();

@@ -1,7 +1,7 @@
 // What a script sees, and one step of its life. Builders only record their arguments: Python checks them.
 (() => {
   const { parse, stringify } = JSON;
-  const { begin, save, rollBack, restore } = __state;
+  const { save, rollBack } = __saving, { restore, adopt } = __restoring;
   const state = {}, stalled = {};
   // Yielded before the state is walked, which is not the script's work and so gets time of its own.
   const RENEW = true;
@@ -83,18 +83,25 @@
 
   function* load(request, main) {
     for (const $ of request.builders) globalThis[$] = (...a) => traces ? traced($, a) : { $, a };
+    // What is listed after this is a variable that the program never declared.
+    for (const name of Object.keys(globalThis)) Object.defineProperty(globalThis, name, { enumerable: false });
     [held.random, traces] = [request.seed, 2000];
+    __clock.start();
     const evaluate = yield* settled(main()), variables = {};
+    __clock.record();
     expect(mounted, "the program never called ui.mount({describe})");
     for (const name of request.variables) {
       try {
         const access = evaluate(`[() => ${name}, (__box, __value) => ${name} = __value]`);
-        access[0]();
-        variables[name] = access;
+        if (access[0]() !== state || name !== "state") variables[name] = access;
       } catch { /* The program returned before it got there. */ }
     }
+    variables["(card)"] = [() => mounted, (_, card) => mounted = card];
     yield RENEW;
-    begin(state, variables, request.accessors);
+    const values = Object.values(variables).map(([get]) => get());
+    __objects.loaded(values.filter(value => typeof value === "function"), request.hasOddFields);
+    __closures.loaded(variables, request.sites);
+    __originals.begin(state, variables, request.isUnderstood);
     if (!request.saved) return;
     restore(state, request.saved, request.revised);
     if (!request.revised) for (const name in held) held[name] = request.saved[name] ?? held[name];
@@ -110,20 +117,29 @@
 
   // A step pauses at each `yield` until all pending promise jobs have run, awaited or not.
   function* step(request, main) {
+    const clock = __clock.record(request.clock), began = __clock.elapsed();
     posts = [];
     try {
-      if (main) yield* load(request, main);
+      if (main) {
+        yield* load(request, main);
+        return stringify({ clock });
+      }
+      if (request.adopt) adopt(state, request.adopt);
       Object.assign(state, request.set);
       const handled = request.event && mounted.onEvent?.(request.event);
       if (handled instanceof Promise) yield* settled(handled);
       else yield;
       const described = mounted.describe();
       const tree = described instanceof Promise ? yield* settled(described) : described;
+      // A step that comes with its readings of the clock has run before, and its answer is known.
+      if (request.clock) return stringify({ clock });
+      const took = __clock.elapsed() - began;
+      __clock.record();
       yield RENEW;
-      const { saved, undo, losses } = save(state);
+      const { saved, undo, missing } = save(state, request.isThorough);
       [saved.random, saved.every] = [held.random, held.every];
       if (held.css !== sentCss) saved.css = held.css;
-      const answer = stringify({ tree, saved, posts, losses, keys: mounted.keys });
+      const answer = stringify({ tree, saved, posts, keys: mounted.keys, ...missing && { missing, clock, took } });
       good = { undo, held: { ...held } };
       sentCss = held.css;
       return String(answer);
@@ -139,7 +155,7 @@
       // A handler that still waits could wake during a later event, so its context is given up.
       return stringify({ fault: { message, ...place(error?.stack) }, lost: !good || error === stalled });
     } finally {
-      traces = 0;
+      if (!main) traces = 0;
     }
   }
 

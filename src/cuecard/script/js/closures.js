@@ -1,0 +1,102 @@
+// What a function has captured, and how to make another like it. `hooks.py` has the other half.
+//
+// A closure is a `site`, which is its function's place in the source, and a `scope`, which has each captured
+// variable's value, or a Variable for one that can still change.
+const __closures = (() => {
+  const { variable, accessOf, anything, capturesOf } = __objects;
+  const { toString, bind } = Function.prototype;
+  const HOOK = /\/\*<\*\/.*?(?:\/\*>\*\/|$)/g, ENDING = /\/\*@(\d*)(\+?)\*\/(?:\/\*>\*\/)?\}$/;
+  const BOUND = -1, ARGUMENTS = Array(16).fill(anything), evaluate = eval;
+  const closures = new WeakMap(), makers = new Map(), top = { __proto__: null };
+  let sites = {};
+
+  // While this is set, a function that has captured something hands that over and does nothing else.
+  globalThis.__peek = null;
+
+  Object.assign(Function.prototype, {
+    toString() { return toString.call(this).replace(HOOK, ""); },
+    bind(self, ...first) {
+      const bound = bind.call(this, self, ...first);
+      closures.set(bound, { site: BOUND, scope: { target: this, self, first } });
+      return bound;
+    },
+  });
+
+  function peek(fn) {
+    let captures;
+    globalThis.__peek = given => { captures = given; };
+    try {
+      const result = fn(...ARGUMENTS);
+      if (!captures) result.next();
+    } catch { /* Its parameters could not be taken apart. */ }
+    globalThis.__peek = null;
+    return captures;
+  }
+
+  function scopeOf(captures) {
+    const scope = {};
+    for (const [name, access] of Object.entries(captures)) {
+      try {
+        const value = access[0]();
+        scope[name] = access[1] ? variable(access) : value;
+      } catch { /* Its function returned before it got there. */ }
+    }
+    return scope;
+  }
+
+  function inspect(fn) {
+    if (capturesOf(fn)) return { scope: scopeOf(capturesOf(fn)) };
+    const source = toString.call(fn), [, place, hasCaptured] = ENDING.exec(source.slice(-40)) ?? [];
+    // The engine's nameless functions are those that settle a promise, and so hold a waiting program.
+    if (!fn.name && source.includes("[native code]")) return { isSealed: true };
+    const captures = hasCaptured && peek(fn);
+    if (hasCaptured && !captures) return { isSealed: true };
+    return { site: place ? +place : undefined, scope: captures ? scopeOf(captures) : undefined };
+  }
+
+  // Without a `site` it cannot be made again. If it `isSealed`, what it holds is not known.
+  function closureOf(fn) {
+    if (!closures.has(fn)) closures.set(fn, inspect(fn));
+    return closures.get(fn);
+  }
+
+  const expose = (names, name, access) => Object.defineProperty(names, name, {
+    get: () => access()[0](),
+    set: value => access()[1](null, value),
+  });
+
+  // Called once the program has run, with its variables and the sites that its saved closures name.
+  function loaded(variables, named) {
+    sites = named;
+    for (const name in variables) expose(top, name, () => variables[name]);
+  }
+
+  function makerOf(site) {
+    const { code, line, isMethod, isStrict } = sites[site];
+    const body = `${isStrict ? '"use strict";' : ""}return (${isMethod ? `{${code}}` : code})`;
+    return evaluate(`${"\n".repeat(line)}__names => { with (__names) return function () { ${body} } }`);
+  }
+
+  // Of the `scope`, only its `this` is read now. The rest may be filled later.
+  function remake(site, name, scope, self) {
+    let fn = (...rest) => scope.target.call(scope.self, ...scope.first, ...rest);
+    if (site !== BOUND) {
+      const names = { __proto__: top };
+      for (const [captured, cell] of Object.entries(sites[site].captured)) {
+        const fixed = [() => scope[captured]];
+        expose(names, captured, () => cell ? accessOf(scope[captured]) : fixed);
+        if (cell) expose(names, cell, () => [() => accessOf(scope[captured])]);
+      }
+      if (!makers.has(site)) makers.set(site, makerOf(site));
+      fn = makers.get(site)(names).call(self);
+      if (sites[site].isMethod) {
+        const { value, get, set } = Object.getOwnPropertyDescriptor(fn, Reflect.ownKeys(fn)[0]);
+        fn = value ?? get ?? set;
+      }
+    }
+    closures.set(fn, { site, scope });
+    return Object.defineProperty(fn, "name", { value: name });
+  }
+
+  return { loaded, closureOf, remake, canRemake: site => site === BOUND || Boolean(sites[site]) };
+})();
