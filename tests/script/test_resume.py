@@ -126,7 +126,8 @@ STORIES = {
         "3",
     ),
     "closures that share a variable": (
-        """function tally(by, {from: n}) { return {up() { n += by }, get n() { return n }, *all() { yield n }} }
+        """function tally(by, {from: n}) {
+          return {up() { n += by }, get n() { return n }, *all() { yield n }} }
         const one = tally(1, {from: 0}); state.ten = tally(10, {from: 5})""",
         "one.up(); state.ten.up()",
         "[one.n, state.ten.n, ...one.all()]",
@@ -139,7 +140,8 @@ STORIES = {
         "13up,12up,11up",
     ),
     "an old and a new closure that share a variable": (
-        "const {read, adder} = (() => { var n = 0; return {read: () => n, adder: k => () => () => n += k} })()",
+        "const {read, adder} = (() => { var n = 0; "
+        "return {read: () => n, adder: k => () => () => n += k} })()",
         "(state.add ??= adder(2))()()",
         "read()",
         "6",
@@ -151,9 +153,21 @@ STORIES = {
         "(wire(), rows.map(one => one.n))",
         "3,6",
     ),
+    "a function that ends with a closure": (
+        "let calls = 0; const make = n => ++calls && function () { return n }",
+        "make()",
+        "calls",
+        "3",
+    ),
+    "a closure with optional calls": (
+        "let n = 0; const chain = (earlier?: any) => () => (earlier?.(), (earlier as any)?.(), ++n)",
+        "(state.last = chain(state.last))()",
+        "n",
+        "11",
+    ),
     "a closure of its own object": (
-        "class Cell { constructor() { this.n = 0; this.up = () => ++this.n; this.by = this.add.bind(this, 10) }"
-        " add(k) { this.n += k } }",
+        "class Cell { constructor() { this.n = 0; this.up = () => ++this.n; "
+        "this.by = this.add.bind(this, 10) } add(k) { this.n += k } }",
         "(state.cell ??= new Cell).up(); state.cell.by()",
         "state.cell?.n",
         "33",
@@ -172,9 +186,10 @@ STORIES = {
         "3",
     ),
     "variables of blocks, and of nothing": (
-        "{ let a = 0; state.up = () => ++a }; if (true) { var b = 0 }; for (let d of [0]) state.d = () => ++d\n"
-        "c = 0; function Old() {}; Old.prototype.n = 0",
-        "state.all = [state.up(), ++b, ++c, state.d(), ++Old.prototype.n, globalThis.e = (globalThis.e ?? 0) + 1]",
+        "{ let a = 0; state.up = () => ++a }; if (true) { var b = 0 }\n"
+        "for (let d of [0]) state.d = () => ++d; c = 0; function Old() {}; Old.prototype.n = 0",
+        "state.all = [state.up(), ++b, ++c, state.d(), ++Old.prototype.n, "
+        "globalThis.e = (globalThis.e ?? 0) + 1]",
         "state.all",
         "3,3,3,3,3,3",
     ),
@@ -201,7 +216,8 @@ JOURNALS = {
     ),
     "a generator that an event starts": (
         "function* rolls() { for (let all = []; ; ) yield [all.push(Math.random()), all[0]] }",
-        "const [n, first] = (state.rolls ??= rolls()).next().value; state.is = [n, first === (state.first ??= first)]",
+        "const [n, first] = (state.rolls ??= rolls()).next().value; "
+        "state.is = [n, first === (state.first ??= first)]",
         "state.is",
         "3,true",
     ),
@@ -212,7 +228,8 @@ JOURNALS = {
         "3",
     ),
     "a function that waits": (
-        "let wake, n = 0; (async () => { for (let k = 1; ; k++) { await new Promise(go => wake = go); n = k } })()",
+        "let wake, n = 0; "
+        "(async () => { for (let k = 1; ; k++) { await new Promise(go => wake = go); n = k } })()",
         "wake()",
         "n",
         "3",
@@ -299,7 +316,8 @@ def test_a_new_version_keeps_private_fields_and_shared_objects():
 
 def test_a_program_inside_a_function_keeps_its_variables_and_its_mounted_object():
     card = mount("""(function () { "use strict"; let n = 0; const state = {log: []}
-      const screen = name => ({presses: 0, describe() { return [button("go", "Go"), `<${[name, this.presses, n, state.log]}>`] },
+      const screen = name => ({presses: 0,
+        describe() { return [button("go", "Go"), `<${[name, this.presses, n, state.log]}>`] },
         onEvent() { state.log.push(n++); if (++this.presses === 2) ui.mount(screen(name + "+")) }})
       ui.mount(screen("a")) })()""")
     for _ in range(3):

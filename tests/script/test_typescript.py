@@ -98,6 +98,11 @@ PROGRAMS = {
     ),
     "a comment before an arrow": ("const f = (a): 1 /* one\n*/ => a\nconst out = f(1)", 1),
     "a default without a name": ("export default function () {}\nconst out = 1", 1),
+    "comments after closures": (
+        "function f(a) {\n const g = () => () => { return a } // g\n class C { n = a } // C\n"
+        " function h() { return a } // h\n return [g()(), new C().n, h()] }\nconst out = f(1)",
+        [1, 1, 1],
+    ),
     "top-level await": ("const out = await Promise.resolve<number>(3)", 3),
     "own names": ("const row = 1, list = 2, Text = 3, out = row + list + Text", 6),
     "declared state": ("const state: {n: number} = {n: 9}; const out = globalThis.state.n", 9),

@@ -65,12 +65,12 @@ def _merged(*sides: Any, path: tuple[str, ...], typed: Collection[str]) -> Any:
 
 
 def _has_links(memory: dict[str, Any]) -> bool:
-    """Whether a script's memory has a journal, or names its own parts by path. Neither would fit a mixture."""
+    """Whether a script's memory has a journal, or names its parts by path. Neither fits a mixture."""
     return "replay" in memory or any(note != ["new"] for note in (memory.get("notes") or {}).values())
 
 
 def _with_state(memory: dict[str, Any], state: dict[str, Any]) -> dict[str, Any]:
-    """A journal leads to the state that it was saved with, so what was `joined` to that is named beside it."""
+    """A journal leads to the state that it was saved with, so what is `joined` to that stands beside it."""
     joined = {key: value for key, value in state.items() if memory["state"].get(key, _ABSENT) != value}
     return (
         memory

@@ -8,13 +8,14 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from typing import Any
 
 from tree_sitter import Node
 
-from cuecard.nodes import Props
 from cuecard.script.scopes import Scope, text_of
 
 HOOK = re.compile(r"/\*<\*/.*?(?:/\*>\*/|$)")
+_WRAPPERS = ("parenthesized_expression", "non_null_expression", "as_expression")
 _FUNCTIONS = ("arrow_function", "function_expression")
 
 
@@ -22,10 +23,26 @@ def hooks(scope: Scope) -> Iterator[tuple[int, str]]:
     """By place. Of two at one place, the later goes first."""
     if not scope.node.has_error:
         for at, text in _class_hooks(scope) if scope.is_class else _scope_hooks(scope):
-            yield at, f"/*<*/{text}/*>*/"
+            yield at, _marked(text)
 
 
-def site(scope: Scope, code: str) -> Props:
+def optional_callee(call: Node) -> tuple[Node, str] | None:
+    """A closure is made again inside `with`, where the engine cannot compile `name?.()` as it stands."""
+    if all(child.type != "?." for child in call.children):
+        return None
+    callee = call.children[0]
+    while callee.type in _WRAPPERS:
+        callee = callee.named_children[0]
+    return (
+        (callee, _marked("__same(") + text_of(callee) + _marked(")")) if callee.type == "identifier" else None
+    )
+
+
+def _marked(text: str) -> str:
+    return f"/*<*/{text}/*>*/"
+
+
+def site(scope: Scope, code: str) -> dict[str, Any]:
     """What it takes to make one of this function's closures again. Its text is at the start of `code`."""
     end = _ending(scope)
     return {
@@ -38,21 +55,28 @@ def site(scope: Scope, code: str) -> Props:
 
 
 def _scope_hooks(scope: Scope) -> Iterator[tuple[int, str]]:
-    body, outer = scope.body, scope.parent
+    body = scope.body
     cells = ",".join(filter(None, (_cell(name, scope) for name in sorted(scope.changing))))
     opening, closing = f";let {cells};" if cells else "", ""
-    # A class answers for its methods, and what stands at the top is made once and captures nothing.
+    # A class answers for its methods.
     is_member = scope.node.parent is not None and scope.node.parent.type == "class_body"
-    if scope.is_closure and outer and outer.parent and not is_member:
+    if scope.is_closure and not is_member:
         opening += f";if(__peek)return __peek({_captures(scope)});" if scope.captured else ""
         closing = _ending(scope)
     if body.type == "statement_block":
         start = scope.directives[-1].end_byte if scope.directives else body.start_byte + 1
-        places = [(body.end_byte - 1, closing), (start, opening)]
+        places = [(_end(body) - 1, closing), (start, opening)]
         yield from ((at, text) for at, text in places if text)
     elif opening or closing:
-        yield body.end_byte, closing + "}"
+        yield _end(body), closing + "}"
         yield body.start_byte, f"{{{opening}return "
+
+
+def _end(node: Node) -> int:
+    """Where its last token ends. The grammar lets a block run on through a comment that follows it."""
+    while tokens := [child for child in node.children if child.type != "comment"]:
+        node = tokens[-1]
+    return node.end_byte
 
 
 def _ending(scope: Scope) -> str:
@@ -94,4 +118,4 @@ def _class_hooks(scope: Scope) -> Iterator[tuple[int, str]]:
             is_derived = any(part.type == "extends_clause" for part in bases)
             yield block.start_byte + 1, f"if(__class.isBlank){{{'super(...arguments);' * is_derived}return}}"
     tables = ",".join("{" + ",".join(table) + "}" for table in (hidden, statics))
-    yield scope.body.end_byte - 1, f";static{{__class(this,{tables},{methods},{_captures(scope)})}}"
+    yield _end(scope.body) - 1, f";static{{__class(this,{tables},{methods},{_captures(scope)})}}"

@@ -12,7 +12,7 @@ from cuecard.script.limits import REPLAY_LIMIT
 
 # In seconds. Beyond its own time, a step has to be sent, and takes room in every save.
 _PER_STEP, _PER_CHARACTER = 0.0005, 0.000002
-_BETWEEN_THOROUGH_SAVES = 0.25
+_THOROUGH_AT = (0.25, 0.5, 1, 2, 4)
 
 
 def start_of(memory: Props) -> tuple[Props, list[str]]:
@@ -27,7 +27,7 @@ def extended(memory: Props, step: str, seconds: float) -> Props | None:
     cost = replay.get("cost", 0) + max(0, seconds) + _PER_STEP + len(step) * _PER_CHARACTER
     if cost > REPLAY_LIMIT:
         return None
-    is_due = cost // _BETWEEN_THOROUGH_SAVES > replay.get("cost", 0) // _BETWEEN_THOROUGH_SAVES
+    is_due = any(replay.get("cost", 0) < mark <= cost for mark in _THOROUGH_AT)
     return {"from": start, "steps": [*steps, step], "cost": cost, "due": is_due}
 
 

@@ -7,13 +7,12 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import tree_sitter_typescript
 from tree_sitter import Language, Node, Parser
 
-from cuecard.nodes import Props
-from cuecard.script.hooks import hooks, site
+from cuecard.script.hooks import hooks, optional_callee, site
 from cuecard.script.scopes import scopes_of
 
 _PARSER = Parser(Language(tree_sitter_typescript.language_typescript()))
@@ -64,7 +63,7 @@ class Translation(NamedTuple):
     code: str
     variables: list[str]
     is_understood: bool
-    site: Callable[[int], Props | None]
+    site: Callable[[int], dict[str, Any] | None]
 
 
 def translate(source: str) -> Translation:
@@ -105,6 +104,7 @@ class _Stripper:
             "type_assertion": self._assertion,
             "instantiation_expression": self._instantiation,
             "arrow_function": self._arrow,
+            "call_expression": self._call,
             "decorator": self._decorator,
             "enum_declaration": self._enum,
             "export_statement": self._export,
@@ -139,7 +139,7 @@ class _Stripper:
         self.edits = sorted(self.edits, key=lambda edit: edit[:2], reverse=True)[::-1]
         functions = {scope.node.start_byte: scope for scope in inner if scope.is_closure}
 
-        def site_at(place: int) -> Props | None:
+        def site_at(place: int) -> dict[str, Any] | None:
             scope = functions.get(place)
             return scope and site(scope, self._edited(place, scope.node.end_byte))
 
@@ -189,6 +189,11 @@ class _Stripper:
     def _instantiation(self, node: Node) -> list[Node]:
         """The grammar also finds `i<n, x>` in `f(i < n, x > -1)`, where TypeScript sees two comparisons."""
         return node.children if _AFTER_TYPE_ARGUMENTS.match(self.source, node.end_byte) else node.children[:1]
+
+    def _call(self, node: Node) -> list[Node]:
+        if replaced := optional_callee(node):
+            self._blank(*replaced)
+        return node.children
 
     def _decorator(self, node: Node) -> list[Node]:
         raise UnsupportedError("decorators do not work here: call the function instead", node)

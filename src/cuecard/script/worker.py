@@ -10,11 +10,11 @@ import re
 import threading
 import time
 from pathlib import Path
+from typing import Any
 
 import _quickjs  # type: ignore[import-not-found]
 
 from cuecard.child import end_after, serve
-from cuecard.nodes import Props
 from cuecard.script.hooks import HOOK
 from cuecard.script.limits import ANSWER_LIMIT, MEMORY_LIMIT, TIME_LIMIT, TOO_SLOW
 from cuecard.script.typescript import UnsupportedError, translate
@@ -30,6 +30,8 @@ _ODD_FIELD = re.compile(r"\b[gs]et\s+[^\s(]+\s*\(|definePropert|\bSymbol\b")
 _STACK = 8 << 20
 # Some native loops ignore the engine's time limit, so the process has one too.
 _BACKSTOP = 2 * TIME_LIMIT
+# Putting a memory back takes longer than saving it did, and must not fail where that went well.
+_LOADING = 10 * TIME_LIMIT
 _TOO_LARGE = f"it went past the limit of {MEMORY_LIMIT >> 20} MB of memory"
 
 
@@ -45,8 +47,8 @@ class _Sandbox:
         self.step = self.context.eval_bytecode(prelude)
         self.program = ""
 
-    def load(self, request: Props) -> str:
-        end_after(2 * _BACKSTOP)
+    def load(self, request: dict[str, Any]) -> str:
+        end_after(_LOADING)
         program, request["variables"], request["isUnderstood"], site = translate(request.pop("source"))
         notes = {} if request["revised"] else (request["saved"] or {}).get("notes") or {}
         places = {note[1] for note in notes.values() if type(note) is list and note[0] == "made"}
@@ -66,8 +68,9 @@ class _Sandbox:
         answer, may_renew = self.step(request, main), True
         while (waiting := context.execute_pending_job()) or not isinstance(answer, str):
             if answer is True and may_renew:
-                answer, may_renew, deadline = None, False, time.process_time() + TIME_LIMIT
-                end_after(_BACKSTOP)
+                allowed = TIME_LIMIT if main is None else _LOADING
+                answer, may_renew, deadline = None, False, time.process_time() + allowed
+                end_after(allowed + TIME_LIMIT)
             left = deadline - time.process_time()
             if left <= 0:
                 raise _LostError(TOO_SLOW)
@@ -78,7 +81,7 @@ class _Sandbox:
             raise _LostError(f"its tree and state are past the limit of {ANSWER_LIMIT >> 20} MB")
         return answer
 
-    def located(self, answer: Props) -> str:
+    def located(self, answer: dict[str, Any]) -> str:
         """A failed step's answer, with the column that its author sees."""
         match answer:
             case {"fault": {"line": int(line), "column": int(column)} as fault} if line > 0:
@@ -87,7 +90,7 @@ class _Sandbox:
         return json.dumps(answer)
 
 
-def _fault(error: Exception) -> Props:
+def _fault(error: Exception) -> dict[str, Any]:
     message, _, stack = str(error).partition("\n")
     if message == "InternalError: interrupted":
         message = TOO_SLOW

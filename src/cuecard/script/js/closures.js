@@ -12,6 +12,7 @@ const __closures = (() => {
 
   // While this is set, a function that has captured something hands that over and does nothing else.
   globalThis.__peek = null;
+  globalThis.__same = value => value;
 
   Object.assign(Function.prototype, {
     toString() { return toString.call(this).replace(HOOK, ""); },
@@ -26,7 +27,7 @@ const __closures = (() => {
     let captures;
     globalThis.__peek = given => { captures = given; };
     try {
-      const result = fn(...ARGUMENTS);
+      const result = Reflect.apply(fn, undefined, ARGUMENTS);
       if (!captures) result.next();
     } catch { /* Its parameters could not be taken apart. */ }
     globalThis.__peek = null;
@@ -35,9 +36,9 @@ const __closures = (() => {
 
   function scopeOf(captures) {
     const scope = {};
-    for (const [name, access] of Object.entries(captures)) {
+    for (const name in captures) {
       try {
-        const value = access[0]();
+        const access = captures[name], value = access[0]();
         scope[name] = access[1] ? variable(access) : value;
       } catch { /* Its function returned before it got there. */ }
     }
@@ -46,12 +47,12 @@ const __closures = (() => {
 
   function inspect(fn) {
     if (capturesOf(fn)) return { scope: scopeOf(capturesOf(fn)) };
-    const source = toString.call(fn), [, place, hasCaptured] = ENDING.exec(source.slice(-40)) ?? [];
+    const source = toString.call(fn), ending = ENDING.exec(source.slice(source.lastIndexOf("/*@")));
     // The engine's nameless functions are those that settle a promise, and so hold a waiting program.
-    if (!fn.name && source.includes("[native code]")) return { isSealed: true };
-    const captures = hasCaptured && peek(fn);
-    if (hasCaptured && !captures) return { isSealed: true };
-    return { site: place ? +place : undefined, scope: captures ? scopeOf(captures) : undefined };
+    if (!ending) return { isSealed: !fn.name && source.includes("[native code]") };
+    const captures = ending[2] && peek(fn);
+    if (ending[2] && !captures) return { isSealed: true };
+    return { site: ending[1] ? +ending[1] : undefined, scope: captures ? scopeOf(captures) : undefined };
   }
 
   // Without a `site` it cannot be made again. If it `isSealed`, what it holds is not known.
@@ -77,6 +78,15 @@ const __closures = (() => {
     return evaluate(`${"\n".repeat(line)}__names => { with (__names) return function () { ${body} } }`);
   }
 
+  function canRemake(site) {
+    try {
+      if (site !== BOUND && !makers.has(site)) makers.set(site, makerOf(site));
+      return true;
+    } catch {
+      return false;
+    }
+  }
+
   // Of the `scope`, only its `this` is read now. The rest may be filled later.
   function remake(site, name, scope, self) {
     let fn = (...rest) => scope.target.call(scope.self, ...scope.first, ...rest);
@@ -87,7 +97,6 @@ const __closures = (() => {
         expose(names, captured, () => cell ? accessOf(scope[captured]) : fixed);
         if (cell) expose(names, cell, () => [() => accessOf(scope[captured])]);
       }
-      if (!makers.has(site)) makers.set(site, makerOf(site));
       fn = makers.get(site)(names).call(self);
       if (sites[site].isMethod) {
         const { value, get, set } = Object.getOwnPropertyDescriptor(fn, Reflect.ownKeys(fn)[0]);
@@ -98,5 +107,5 @@ const __closures = (() => {
     return Object.defineProperty(fn, "name", { value: name });
   }
 
-  return { loaded, closureOf, remake, canRemake: site => site === BOUND || Boolean(sites[site]) };
+  return { loaded, closureOf, remake, canRemake };
 })();

@@ -7,13 +7,17 @@ const __originals = (() => {
   const { contentOf, sealedAs, refill, variable, hasFields, isPlain, types } = __objects, { closureOf } = __closures;
   // In values: how many are looked at after each step, how many now and then, and how many in one list.
   const QUICK = 20000, THOROUGH = 150000, LONGEST = 100000;
+  // Finding what a function has captured takes as long as this many values.
+  const PER_FUNCTION = 10;
   const isObject = value => typeof value === "object" && value !== null;
   const hasIdentity = value => isObject(value) || typeof value === "function" || typeof value === "symbol";
   const sizeOf = value => value instanceof Set || value instanceof Map ? value.size
     : isArray(value) || ArrayBuffer.isView(value) ? value.length : 0;
 
   // An original is {value, parent, key}, and its first `content` and `keys`.
-  const originals = new Map(), small = new Set(), large = new Set();
+  const originals = new Map();
+  // Those outside `state`, by what it takes to save them. One that has `grown` may be small again.
+  const small = new Set(), large = new Set(), grown = new Set();
   let root, unseen, quickLeft = QUICK, thoroughLeft = THOROUGH;
 
   const step = key => /^[\w$#]+$/.test(key) ? `.${key}` : `[${JSON.stringify(key)}]`;
@@ -87,6 +91,8 @@ const __originals = (() => {
       watchPrototype(name, type);
     }
     for (const place of originals.values()) if (typeof place.value === "function") {
+      if ((thoroughLeft -= PER_FUNCTION) < 0) return unseen ??= [pathOf(place), "one of very many functions"];
+      quickLeft -= PER_FUNCTION;
       const { scope, isSealed } = closureOf(place.value);
       if (isSealed) unseen ??= [pathOf(place), "a function whose variables cannot be read"];
       watch(place);
@@ -110,11 +116,11 @@ const __originals = (() => {
 
   // Gives each original outside `state` its first content.
   function reset() {
-    for (const place of [...small, ...large]) if (hasChanged(place)) refill(place.value, place.content);
+    for (const place of [...small, ...large, ...grown]) if (hasChanged(place)) refill(place.value, place.content);
   }
 
   return {
-    begin, hasChanged, reset, originalAt, pathOf, step, isObject, sizeOf, originals, small, large, QUICK, THOROUGH,
+    begin, hasChanged, reset, originalAt, pathOf, step, isObject, sizeOf, originals, small, large, grown, QUICK, THOROUGH,
     // The path and kind of an original in which a change would not be seen.
     unseen: () => unseen,
   };

@@ -90,14 +90,14 @@
     const evaluate = yield* settled(main()), variables = {};
     __clock.record();
     expect(mounted, "the program never called ui.mount({describe})");
-    for (const name of request.variables) {
+    yield RENEW;
+    const accesses = request.variables.map(name => `["${name}", [() => ${name}, (__box, __value) => ${name} = __value]]`);
+    for (const [name, access] of evaluate(`[${accesses}]`)) {
       try {
-        const access = evaluate(`[() => ${name}, (__box, __value) => ${name} = __value]`);
         if (access[0]() !== state || name !== "state") variables[name] = access;
       } catch { /* The program returned before it got there. */ }
     }
     variables["(card)"] = [() => mounted, (_, card) => mounted = card];
-    yield RENEW;
     const values = Object.values(variables).map(([get]) => get());
     __objects.loaded(values.filter(value => typeof value === "function"), request.hasOddFields);
     __closures.loaded(variables, request.sites);

@@ -16,17 +16,22 @@
 const __saving = (() => {
   const { getPrototypeOf, keys } = Object, { isArray } = Array;
   const { contentOf, sealedAs, refill, isAccessor, isPlain, names } = __objects, { closureOf } = __closures;
-  const { originals, small, large, originalAt, pathOf, hasChanged, isObject, sizeOf, QUICK, THOROUGH } = __originals;
+  const { originals, small, large, grown, originalAt, pathOf, hasChanged, isObject, sizeOf, QUICK, THOROUGH } = __originals;
   const OBJECT = Object.prototype, ARRAY = Array.prototype;
   const DEPTH = 64, REPEATED = 20000;
+  // In milliseconds. What the journal can keep instead must never make an event run out of time.
+  const PATIENCE = 400;
   // What each stand-in for a lost value was.
   const stubs = new WeakMap();
+  let deadline = 0;
+  const isLate = () => __clock.elapsed() > deadline;
 
   // What it is, if a restart could not make it.
   function unfit(value, original) {
-    if (typeof value === "symbol") return original ? "" : "a symbol that was made during an event";
+    if (typeof value === "symbol") return "a symbol that was made during an event";
     if (typeof value === "function") {
-      const canBeMade = original || (closureOf(value).site !== undefined && !keys(value.prototype ?? {}).length);
+      if (isLate()) return "one of very many closures";
+      const canBeMade = closureOf(value).site !== undefined && !(value.prototype && keys(value.prototype).length);
       return canBeMade ? "" : "a function that cannot be made again";
     }
     const prototype = getPrototypeOf(value);
@@ -56,7 +61,7 @@ const __saving = (() => {
     open(place, scope) {
       const { value } = place, prototype = getPrototypeOf(value);
       if (place.depth > DEPTH) throw new TypeError(`state is nested past the limit of ${DEPTH}`);
-      if (this.earlier && (this.left -= 1 + sizeOf(value)) < 0) throw new RangeError("very large");
+      if (this.earlier && ((this.left -= 1 + sizeOf(value)) < 0 || isLate())) throw new RangeError("very large");
       const content = place.content = isPlain(prototype) ? { ...value } : contentOf(value), isList = isArray(content);
       const fields = place.data = place.fields = isList ? content.slice() : { ...content };
       if (scope) fields["^"] = scope;
@@ -146,14 +151,22 @@ const __saving = (() => {
     }
   }
 
+  function outgrow(original) {
+    if (small.delete(original)) grown.add(original);
+  }
+
   // Gives what to save, what `rollBack` needs to return to it, and the path and kind of a part that is `missing`
   // from it. Large data outside `state` is missing unless the save `isThorough`.
   function save(state, isThorough) {
+    deadline = __clock.elapsed() + PATIENCE;
     const main = new Writer(), saved = { state: main.write(originals.get(state), "state") };
     main.repeat();
     const { notes, places } = main, outside = {};
-    let missing = main.lost[0] ?? __originals.unseen(), left = isThorough ? THOROUGH : QUICK;
-    for (const original of isThorough ? [...small, ...large] : small) {
+    let missing = main.lost[0] ?? __originals.unseen();
+    isThorough &&= !missing;
+    let left = isThorough ? THOROUGH : QUICK;
+    for (const original of isThorough ? [...small, ...large, ...grown] : small) {
+      if (grown.delete(original)) small.add(original);
       if (places.has(original.value) || !hasChanged(original)) continue;
       const writer = new Writer(places, left), path = original.isVariable ? pathOf(original) : `<${pathOf(original)}>`;
       try {
@@ -163,13 +176,16 @@ const __saving = (() => {
         outside[path] = data;
         Object.assign(notes, writer.notes);
         for (const [value, place] of writer.places) places.set(value, place);
+        if (left - writer.left > QUICK) outgrow(original);
         left = writer.left;
       } catch (error) {
         if (!(error instanceof RangeError || error instanceof TypeError)) throw error;
+        outgrow(original);
         missing ??= [path, error instanceof RangeError ? "very large" : "nested very deeply"];
+        if (large.has(original)) break;
       }
     }
-    if (!isThorough && large.size) missing ??= [pathOf(large.values().next().value), "very large"];
+    for (const [original] of isThorough ? [] : [large, grown]) if (original) missing ??= [pathOf(original), "very large"];
     return { saved: { ...saved, notes, outside }, undo: places, missing: missing && [missing[0].replace(/^let |[<>]/g, ""), missing[1]] };
   }
 
