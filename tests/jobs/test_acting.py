@@ -35,15 +35,23 @@ def is_untouched(repository):
     return status == b" M a.py\n?? new.txt\n" and (repository.folder / "a.py").read_text() == CHANGED
 
 
-def test_the_frame_says_what_a_revert_will_do_and_the_reply_what_it_did(repository):
+@pytest.mark.parametrize("is_staged", [False, True])
+def test_the_frame_says_what_a_revert_will_do_and_the_reply_what_it_did(repository, is_staged):
     person = operate(repository)
     person.keys("y", "n", "n")
     assert "Takes 2 rejected hunks out of a.py, new.txt. Deletes new.txt." in person.tab_to("Go")
     assert is_untouched(repository)
+    if is_staged:
+        repository.git("add", ".")
     person.press("Go")
     assert person.replies == [
-        "Yours\n\nI have reverted 2 rejected hunks in a.py, new.txt, in the working folder and the index."
+        "Yours\n\nI have reverted 2 rejected hunks in a.py, new.txt. "
+        "Those changes are now in neither the working folder nor the index."
     ]
+    assert repository.git("ls-files") == b"a.py\n"
+    assert repository.git("show", ":a.py").decode() == (
+        numbered(60, n4="four") if is_staged else numbered(60)
+    )
     assert (repository.folder / "a.py").read_text() == numbered(60, n4="four")
     assert not (repository.folder / "new.txt").exists()
     assert person.card.state["v"]["rejected"] == []

@@ -70,7 +70,9 @@ def _intent(action: GitAction) -> str:
 def _done(action: GitAction) -> str:
     if action.verb == "stage":
         return f"I have staged {_hunks(action)} in {_files(action)}."
-    return f"I have reverted {_hunks(action)} in {_files(action)}, in the working folder and the index."
+    # This is read before the press, and what is staged may change until then. Only the outcome is sure.
+    outcome = "Those changes are now in neither the working folder nor the index."
+    return f"I have reverted {_hunks(action)} in {_files(action)}. {outcome}"
 
 
 def _hunks(action: GitAction) -> str:
