@@ -212,7 +212,7 @@ def test_past_the_limit_only_the_snapshots_of_replaced_versions_go(store, capsys
     others = [card(f"other {at}", 2) for at in range(9)]
     assert set(store.snapshots.names()) == {oldest, versions[-1], *others}
 
-    arriving = Snapshots(lambda: store.snapshots.folder).put(b"another process is about to save its card")
+    arriving = Store(store.folder).snapshots.put(b"another process is about to save its card")
     card("last", 2)
     assert arriving in store.snapshots.names()
     monkeypatch.setattr(Snapshots, "size", lambda _: 600 << 20)
@@ -253,9 +253,9 @@ def test_an_old_piped_text_stays_while_a_card_reads_it(store):
 
 
 def test_a_changed_snapshot_counts_as_gone_until_it_is_put_again(tmp_path):
-    snapshots = Snapshots(lambda: tmp_path)
+    snapshots = Store(tmp_path).snapshots
     digest = snapshots.put(b"true")
-    (tmp_path / digest).write_bytes(b"fake")
+    (snapshots.folder / digest).write_bytes(b"fake")
     assert snapshots.get(digest) is None
     assert snapshots.get(snapshots.put(b"true")) == b"true"
 
@@ -265,9 +265,18 @@ def test_a_snapshot_goes_with_the_last_card_that_uses_it(store):
     one = store.save(record("one"), Contents("", "", frozenset([shared, own])))
     two = store.save(record("two"), Contents("", "", frozenset([shared])))
     store.save(one, Contents("", ""))
+    store.sync()
     assert (store.snapshots.get(shared), store.snapshots.get(own)) == (b"shared", None)
     store.forget([two])
     assert store.snapshots.get(shared) is None
+
+
+def test_a_snapshot_that_is_put_again_before_it_has_gone_stays(store):
+    card = store.save(record(), Contents("", "", frozenset([store.snapshots.put(b"rows")])))
+    store.save(card, Contents("", ""))
+    digest = store.snapshots.put(b"rows")
+    store.sync()
+    assert store.snapshots.get(digest) == b"rows"
 
 
 def test_list_shows_each_card_once_with_its_reply(store, capsys):

@@ -103,16 +103,18 @@ class Conversation:
         return self._lookout.next
 
     def when_read(self, live: SavedCard) -> Future[BaseCard]:
-        """The card, once its sources are read and saved. The person has it meanwhile."""
+        """The card, once its sources are read and on the disk. The person has it meanwhile."""
         card, read = live.card, Future[BaseCard]()
 
-        def look(_: object = None) -> None:
+        def look(waited: object = None) -> None:
             try:
                 if not self._closed and live.take_in_sources():
                     return in_background(partial(card.wait, 1.0), self._soon).add_done_callback(look)
             except Exception as error:
                 return read.set_exception(error)
-            return read.set_result(card)
+            # What took long to read takes long to sync.
+            synced = in_background(self.store.sync, self._soon if waited else None)
+            return synced.add_done_callback(lambda _: read.set_result(card))
 
         look()
         return read

@@ -32,6 +32,7 @@ def main(home: str, card: str, line: str) -> None:
         print(notification(os.environ, live.title), end="", flush=True)
     outcome = show(live, full=True)
     live.close()
+    store.sync()
     taken = tell(line, {"card": live.id, "status": outcome.status, "unsaved": live.unsaved()})
     if taken is None:
         for posted in store.outbox.held():

@@ -5,10 +5,13 @@ from __future__ import annotations
 import os
 import sqlite3
 import time
-from contextlib import closing, suppress
+from collections.abc import Iterator
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from typing import Any
 from urllib.parse import quote
+
+from cuecard.store.disk import make_folder
 
 FORMAT = 1
 _APPLICATION = int.from_bytes(b"CueC")
@@ -50,7 +53,7 @@ class _Connection(sqlite3.Connection):
 
 
 def open_file(path: Path, patience: float) -> sqlite3.Connection:
-    path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+    make_folder(path.parent)
     # SQLite gives its side files the mode of this one.
     with suppress(FileExistsError):
         os.close(os.open(path, os.O_CREAT | os.O_EXCL | os.O_WRONLY, 0o600))
@@ -62,6 +65,17 @@ def open_file(path: Path, patience: float) -> sqlite3.Connection:
         connection.close()
         raise
     return connection
+
+
+@contextmanager
+def waiting_for_disk(connection: sqlite3.Connection) -> Iterator[None]:
+    """A commit made within is on the disk before it returns, and before another process can see it."""
+    (usual,) = connection.execute("PRAGMA synchronous").fetchone()
+    connection.execute("PRAGMA synchronous = FULL")
+    try:
+        yield
+    finally:
+        connection.execute(f"PRAGMA synchronous = {usual}")
 
 
 def checkpoint(connection: sqlite3.Connection, path: Path) -> None:
@@ -118,8 +132,8 @@ def _connect(uri: str, patience: float) -> sqlite3.Connection:
         uri, patience, isolation_level=None, check_same_thread=False, factory=_Connection, uri=True
     )
     connection.row_factory = lambda _, row: tuple(map(_unpacked, row))
-    # Without the last, macOS lets the disk reorder a checkpoint's writes, and a power cut damages the file.
-    for setting in ("foreign_keys", "secure_delete", "checkpoint_fullfsync"):
+    # Without the last, macOS leaves writes in the drive's cache, where a power cut loses or reorders them.
+    for setting in ("foreign_keys", "secure_delete", "fullfsync"):
         connection.execute(f"PRAGMA {setting} = ON")
     return connection
 

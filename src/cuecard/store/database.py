@@ -5,13 +5,15 @@ from __future__ import annotations
 import os
 import threading
 from collections.abc import Callable
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, TypeVar
 
 if TYPE_CHECKING:
     import sqlite3
     from pathlib import Path
+
+    from cuecard.store.disk import Disk
 
 T = TypeVar("T")
 
@@ -26,8 +28,8 @@ class Unwritable(Exception):
 class Database:
     """One connection to the file, opened on first use. `trouble` stands until a write succeeds."""
 
-    def __init__(self, find: Callable[[], Path], patience: float = PATIENCE) -> None:
-        self._find = find
+    def __init__(self, find: Callable[[], Path], disk: Disk, patience: float = PATIENCE) -> None:
+        self._find, self._disk = find, disk
         self.patience = patience
         self.trouble: str | None = None
         self._connection: sqlite3.Connection | None = None
@@ -38,6 +40,10 @@ class Database:
     @cached_property
     def path(self) -> Path:
         return self._find()
+
+    @cached_property
+    def _log(self) -> Path:
+        return self.path.with_name(f"{self.path.name}-wal")
 
     def read(self, query: str, *values: object) -> list[Any]:
         """The rows, or none if the file cannot be read. Reading makes no file."""
@@ -50,22 +56,30 @@ class Database:
 
             return [] if self._connection else read_frozen(self.path, query, values)
 
-    def write(self, job: Callable[[sqlite3.Connection], T]) -> T:
-        """Run `job` as one transaction, or raise `Unwritable`."""
-        from cuecard.store.connection import LONGEST_LOG, checkpoint, log_size
+    def write(self, job: Callable[[sqlite3.Connection], T], durably: bool = False) -> T:
+        """Run `job` as one transaction, or raise `Unwritable`.
+
+        It reaches the disk soon or, if `durably`, before this returns, along with all that came before it.
+        """
+        from cuecard.store.connection import LONGEST_LOG, checkpoint, log_size, waiting_for_disk
 
         def transaction(connection: sqlite3.Connection) -> T:
             if log_size(self.path) > LONGEST_LOG:
                 checkpoint(connection, self.path)
-            with connection:
+            with waiting_for_disk(connection) if durably else nullcontext(), connection:
                 connection.execute("BEGIN IMMEDIATE")
                 changes = connection.total_changes
                 result = job(connection)
             # A full disk takes a transaction that changes nothing.
             if connection.total_changes != changes:
                 self.trouble = None
+                if not durably:
+                    # The log holds the whole commit, and SQLite keeps no lock on that file.
+                    self._disk.written(self._log)
             return result
 
+        if durably:
+            self._disk.sync()
         return self._attempt(transaction)
 
     def empty_log(self) -> None:
@@ -121,10 +135,10 @@ class Database:
         return True
 
     def _inodes(self) -> tuple[int | None, ...]:
-        return _inode(str(self.path)), _inode(f"{self.path}-wal")
+        return _inode(self.path), _inode(self._log)
 
 
-def _inode(path: str) -> int | None:
+def _inode(path: Path) -> int | None:
     try:
         return os.stat(path).st_ino
     except FileNotFoundError:

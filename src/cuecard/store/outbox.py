@@ -22,6 +22,8 @@ if TYPE_CHECKING:
     import sqlite3
     from pathlib import Path
 
+    from cuecard.store.disk import Disk
+
 Status = Literal["pending", "claimed", "sent", "unconfirmed"]
 
 _COMES_FROM: dict[Status, tuple[Status, ...]] = {
@@ -58,8 +60,8 @@ _SELECT = (
 class Outbox:
     """The replies and notes of every conversation. No method raises for a file that cannot be written."""
 
-    def __init__(self, database: Database) -> None:
-        self._database = database
+    def __init__(self, database: Database, disk: Disk) -> None:
+        self._database, self._disk = database, disk
         self._held: dict[int, Posted] = {}
         """Replies that the file lacks."""
         self._moved: dict[int, Status] = {}
@@ -159,7 +161,7 @@ class Outbox:
 
         with suppress(Unwritable):
             if self.is_behind:
-                self._database.write(write)
+                self._database.write(write, durably=bool(self._moved or self._left))
             for id in self._moved:
                 with suppress(OSError):
                     self._claim_file(id).unlink()
@@ -190,8 +192,10 @@ class Outbox:
             marks = ", ".join("?" * len(before))
             statement = f"UPDATE outbox SET status = ? WHERE id = ? AND status IN ({marks})"
             with suppress(Unwritable):
+                # Were a power cut to undo a claim, the reply would be sent again.
                 return self._database.write(
-                    lambda db: db.execute(statement, (status, id, *before)).rowcount == 1
+                    lambda db: db.execute(statement, (status, id, *before)).rowcount == 1,
+                    durably=status == "claimed",
                 )
         if posted.status == "pending":
             try:
@@ -200,6 +204,9 @@ class Outbox:
                 return False
             except OSError:
                 pass  # On a read-only disk, no other process can save a claim either.
+            else:
+                self._disk.written(self._claim_file(id), self._claim_file(id).parent)
+                self._disk.sync()
         self._moved[id] = status
         self.retry()
         return True

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import threading
 import time
 from collections.abc import Callable, Collection, Iterable
 from contextlib import suppress
@@ -10,6 +11,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from cuecard.patterns import pattern
+from cuecard.store.disk import Disk, make_folder
 
 if TYPE_CHECKING:
     from pathlib import Path
@@ -23,12 +25,14 @@ _NAME = pattern(r"[0-9a-f]{64}|part-\w+")
 class Snapshots:
     """A folder of bytes by their hash. What cannot be written yet is kept in memory, until `retry`."""
 
-    def __init__(self, find: Callable[[], Path], limit: int = LIMIT) -> None:
-        self._find = find
+    def __init__(self, find: Callable[[], Path], disk: Disk, limit: int = LIMIT) -> None:
+        self._find, self._disk = find, disk
         self.limit = limit
         self.trouble: str | None = None
         self._unsaved: dict[str, bytes] = {}
         self._grown = False
+        self._released: dict[str, object] = {}
+        self._releasing = threading.RLock()
 
     @cached_property
     def folder(self) -> Path:
@@ -36,6 +40,8 @@ class Snapshots:
 
     def put(self, data: bytes) -> str:
         digest = _digest(data)
+        with self._releasing:
+            self._released.pop(digest, None)
         self._unsaved[digest] = data
         self.retry()
         return digest
@@ -49,6 +55,8 @@ class Snapshots:
                     self._grown = True
                 else:
                     os.utime(self.folder / digest)
+                # One that is there already may be another process's, and not yet on the disk.
+                self._disk.written(self.folder / digest, self.folder)
                 self._unsaved.pop(digest, None)
         except OSError as error:
             self.trouble = f"The files that cards read are not being saved in {self.folder}: {error}."
@@ -72,6 +80,25 @@ class Snapshots:
                 # Windows keeps a file that another process is reading.
                 with suppress(OSError):
                     (self.folder / name).unlink()
+
+    def release(self, digests: Collection[str], is_spare: Callable[[str], bool]) -> None:
+        """Remove these once the save that let go of them is on the disk: a power cut could undo it.
+
+        One that is put again meanwhile stays.
+        """
+        turn = object()
+
+        def remove() -> None:
+            for digest in digests:
+                spare = is_spare(digest)
+                with self._releasing:
+                    if self._released.get(digest) is turn:
+                        del self._released[digest]
+                        self.remove([digest] if spare else [])
+
+        with self._releasing:
+            self._released |= dict.fromkeys(digests, turn)
+        self._disk.afterwards(remove)
 
     def size(self) -> int:
         return sum(status.st_size for status in self._statuses().values())
@@ -107,8 +134,8 @@ class Snapshots:
     def _write(self, digest: str, data: bytes) -> None:
         import tempfile
 
-        self.folder.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-        self.folder.mkdir(mode=0o700, exist_ok=True)
+        make_folder(self.folder.parent)
+        make_folder(self.folder)
         descriptor, draft = tempfile.mkstemp(dir=self.folder, prefix="part-")
         try:
             with open(descriptor, "wb") as file:

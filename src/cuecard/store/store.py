@@ -10,6 +10,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
 from cuecard.store.database import PATIENCE, Database, Unwritable
+from cuecard.store.disk import Disk
 from cuecard.store.outbox import Message, Outbox
 from cuecard.store.snapshots import Snapshots
 
@@ -45,6 +46,7 @@ class Contents(NamedTuple):
 
 _FIELDS = ", ".join(Record._fields)
 _CALL = "conversation = ? AND call = ?"
+_USE = "SELECT 1 FROM uses WHERE digest = ?"
 _LAST_PATIENCE = 5.0
 _NEEDED = """
 SELECT DISTINCT digest FROM uses JOIN cards ON id = card
@@ -70,9 +72,10 @@ class Store:
 
     def __init__(self, folder: Path | Callable[[], Path], patience: float = PATIENCE) -> None:
         self._folder = folder
-        self._database = Database(lambda: self.folder / "cards.sqlite", patience)
-        self.snapshots = Snapshots(lambda: self.folder / "snapshots")
-        self.outbox = Outbox(self._database)
+        self._disk = Disk()
+        self._database = Database(lambda: self.folder / "cards.sqlite", self._disk, patience)
+        self.snapshots = Snapshots(lambda: self.folder / "snapshots", self._disk)
+        self.outbox = Outbox(self._database, self._disk)
         self.owed: dict[str, Callable[[], object]] = {}
 
     @cached_property
@@ -81,7 +84,7 @@ class Store:
 
     @property
     def trouble(self) -> str | None:
-        return self._database.trouble or self.snapshots.trouble
+        return self._database.trouble or self.snapshots.trouble or self._disk.trouble
 
     @property
     def is_behind(self) -> bool:
@@ -95,6 +98,10 @@ class Store:
             if id in self.owed:
                 return
         self.outbox.retry()
+
+    def sync(self) -> None:
+        """Wait until all that has been saved is on the disk. Any thread may ask."""
+        self._disk.sync()
 
     def check(self) -> str | None:
         """What would keep a card from being saved now. Reading cannot tell, so this starts a write."""
@@ -148,6 +155,8 @@ class Store:
 
         `record` names the revision that these contents began from, and `replaces` the earlier version that
         a first save began from. That one's revision moves on too, so that its other viewers notice.
+
+        Only a save with a reply waits for the disk.
         """
 
         def write(db: sqlite3.Connection) -> tuple[Record, list[str]]:
@@ -161,9 +170,10 @@ class Store:
                 db.executemany("INSERT INTO uses VALUES (?, ?)", [(saved.id, d) for d in contents.digests])
             return saved, _unused(db, used - contents.digests)
 
-        saved, unused = self._database.write(write)
+        saved, unused = self._database.write(write, durably=bool(messages or self.outbox.held(record.id)))
         self.outbox.posted(saved.id)
-        self._discard(unused)
+        if unused:
+            self.snapshots.release(unused, self._is_spare)
         self.snapshots.trim(self._needed)
         return saved
 
@@ -177,25 +187,25 @@ class Store:
             return _unused(db, used)
 
         try:
-            unused = self._database.write(delete)
+            unused = self._database.write(delete, durably=True)
         except Unwritable:
             return
         # A crash, or a time when cards could not be saved, leaves snapshots that no card names.
-        self._discard(
-            unused if self._database.read("SELECT 1 FROM cards LIMIT 1") else self.snapshots.names()
-        )
+        names = unused if self._database.read("SELECT 1 FROM cards LIMIT 1") else self.snapshots.names()
+        self.snapshots.remove(filter(self._is_spare, names))
         self._database.empty_log()
 
     def close(self) -> None:
         if self.is_behind:
             self._database.insist(_LAST_PATIENCE)
             self.retry()
+        self._disk.close()
         self._database.close()
 
-    def _discard(self, digests: list[str]) -> None:
+    def _is_spare(self, digest: str) -> bool:
+        is_used = self._database.read(_USE, digest)
         # A card that waits to be saved may need what looks unused.
-        if not self.owed and not self._database.trouble:
-            self.snapshots.remove(digests)
+        return not (is_used or self.owed or self._database.trouble)
 
     def _needed(self) -> set[str] | None:
         """The snapshots of each card's newest version, which may hold unsent work; `None` if unsure."""
@@ -231,4 +241,4 @@ def _uses(db: sqlite3.Connection, card: str) -> set[str]:
 
 
 def _unused(db: sqlite3.Connection, digests: Iterable[str]) -> list[str]:
-    return [d for d in digests if not db.execute("SELECT 1 FROM uses WHERE digest = ?", (d,)).fetchone()]
+    return [d for d in digests if not db.execute(_USE, (d,)).fetchone()]
