@@ -4,15 +4,16 @@ import zipfile
 from xml.sax.saxutils import quoteattr
 
 
-def workbook(path, formats=(), **sheets):
+def workbook(path, formats=(), settings="", **sheets):
     """The least that is an xlsx. Each sheet is rows of texts and numbers; bytes are a cell's XML.
 
-    `formats` are those of styles 1 and on: each a code, or the number of a built-in one.
+    `formats` are those of styles 1 and on: each a code, or the number of a built-in one. `settings` are XML.
     """
     office = "http://schemas.openxmlformats.org/officeDocument/2006/relationships"
     with zipfile.ZipFile(path, "w") as book:
         listed = "".join(f'<sheet name="{name}" sheetId="1" r:id="{name}"/>' for name in sheets)
-        book.writestr("xl/workbook.xml", f'<workbook xmlns:r="{office}"><sheets>{listed}</sheets></workbook>')
+        contents = f"<sheets>{listed}</sheets>{settings}"
+        book.writestr("xl/workbook.xml", f'<workbook xmlns:r="{office}">{contents}</workbook>')
         parts = (
             f'<Relationship Id="{name}" Type="{office}/worksheet" Target="worksheets/{name}.xml"/>'
             for name in sheets
@@ -41,3 +42,14 @@ def workbook(path, formats=(), **sheets):
             book.writestr(
                 f"xl/worksheets/{name}.xml", f"<worksheet><sheetData>{cells}</sheetData></worksheet>"
             )
+
+
+def open_document(path, sheets):
+    """The least that is an ods. `sheets` gives each name the XML of its rows."""
+    tables = (
+        f"<table:table table:name={quoteattr(name)}>{rows}</table:table>" for name, rows in sheets.items()
+    )
+    with zipfile.ZipFile(path, "w") as book:
+        book.writestr("mimetype", "application/vnd.oasis.opendocument.spreadsheet")
+        book.writestr("META-INF/manifest.xml", "<manifest:manifest/>")
+        book.writestr("content.xml", f"<office:spreadsheet>{''.join(tables)}</office:spreadsheet>")

@@ -1,14 +1,13 @@
 """YAML, TOML, SQLite, Parquet and xlsx."""
 
 import sqlite3
-import zipfile
 from contextlib import closing
 from pathlib import Path
 
 import duckdb
 import pytest
 from rigs.operator import Operator
-from rigs.workbook import workbook
+from rigs.workbook import open_document, workbook
 
 from cuecard.language.values import to_json
 from cuecard.sources import Files, obvious_program
@@ -266,10 +265,6 @@ def test_an_ods_says_how_many_errors_its_sheet_has(tmp_path):
     errors += 'office:string-value="" calcext:value-type="error"><text:p>#N/A</text:p></table:table-cell>'
     rows = f"<table:table-row>{text('id')}{text('a')}{text('b')}</table:table-row>"
     rows += f"<table:table-row>{text('x')}{errors}</table:table-row>"
-    sheets = "".join(f'<table:table table:name="{name}">{rows}</table:table>' for name in ("A &amp; B", "C"))
-    with zipfile.ZipFile(tmp_path / "a.ods", "w") as book:
-        book.writestr("mimetype", "application/vnd.oasis.opendocument.spreadsheet")
-        book.writestr("META-INF/manifest.xml", "<manifest:manifest/>")
-        book.writestr("content.xml", f"<office:spreadsheet>{sheets}</office:spreadsheet>")
+    open_document(tmp_path / "a.ods", {"A & B": rows, "C": rows})
     remarks = Files(tmp_path).load("read", {"path": "a.ods"}).remarks
     assert "a.ods: an error such as #N/A counts as empty (2×)." in remarks

@@ -14,7 +14,7 @@ from functools import cache
 from typing import IO, Any, NamedTuple
 from xml.etree.ElementTree import fromstring
 
-from cuecard.sources.engine.blanks import sheet_part, whole_cells
+from cuecard.sources.engine.xlsx import column_number, sheet_part, whole_cells
 
 # A workbook gives these by number alone. Each code does to digits what the standard's does.
 _BUILT_IN = {
@@ -132,17 +132,12 @@ def _cells(
         last_row = cells.rfind(b"<row")
         if b"0" not in styles and last_row > 0 and cells.count(b'<c r="') == len(_CELL.findall(cells)):
             for letters, digits, style in styled.findall(cells, 0, last_row):
-                yield int(digits) - 1 - start[0], _column(letters) - 1 - start[1], styles[style]
+                yield int(digits) - 1 - start[0], column_number(letters) - 1 - start[1], styles[style]
             cells = cells[last_row:]
         for is_row, letters, digits, style in _PLACE.findall(cells):
             if is_row:
                 row, column = int(digits or row + 1), 0
                 continue
-            column = _column(letters) if letters else column + 1
+            column = column_number(letters) if letters else column + 1
             if sections := styles.get(style or b"0"):
                 yield int(digits or row) - 1 - start[0], column - 1 - start[1], sections
-
-
-@cache
-def _column(letters: bytes) -> int:
-    return _column(letters[:-1]) * 26 + letters[-1] - ord("A") + 1 if letters else 0

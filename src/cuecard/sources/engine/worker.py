@@ -171,8 +171,8 @@ class Engine:
         """The names of a workbook's sheets, and one of them as CSV: by default the first with cells."""
         from python_calamine import CalamineWorkbook, SheetVisibleEnum
 
-        from cuecard.sources.engine.blanks import blanks
         from cuecard.sources.engine.number_formats import spell
+        from cuecard.sources.engine.uncalculated import uncalculated
 
         with open(path, "rb") as file:
             book = CalamineWorkbook.from_filelike(file)
@@ -184,16 +184,23 @@ class Engine:
             sheet = book.get_sheet_by_name(found)
             rows, start = sheet.to_python(preserve_errors=True), sheet.start or (0, 0)
             del sheet
+            empty, zeros = uncalculated(path, found, book.sheet_names.index(found))
+            for row, column in zeros:
+                rows[row - start[0]][column - start[1]] = ""
             formatted = spell(path, found, rows, start)
             errors: list[object] = []
             # One stray cell can add a million empty rows.
             filled = (row if row.count("") < len(row) else () for row in rows)
             csv.writer(text).writerows([_as_text(cell, errors) for cell in row] for row in filled)
             if text.tell() or name is not None:
+                blanks = {
+                    "an error such as #N/A": len(errors),
+                    "a formula that was never calculated": empty + len(zeros),
+                }
                 return {
                     "sheets": names,
                     "sheet": found,
-                    "blanks": blanks(path, found, len(errors)),
+                    "blanks": {kind: count for kind, count in blanks.items() if count},
                     "formatted": formatted and formatted._asdict(),
                     "csv": text.getvalue() if text.tell() <= LIMIT else None,
                 }
