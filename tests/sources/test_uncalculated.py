@@ -59,7 +59,7 @@ def test_an_ods_writes_equal_neighbours_once(tmp_path, formula):
     rows = row(cell(), times=3) + row(cell(twice), *map(text, ("id", "w", "x", "y")))
     rows += row(cell(twice), text("a"), cell(f"{twice} {formula}"), zero, times=3)
     rows += row(cell(twice), text("b"), zero, zero, zero)
-    open_document(tmp_path / "a.ods", {"One": rows})
+    open_document(tmp_path / "a.ods", {"One": f"<table:table-row-group>{rows}</table:table-row-group>"})
     assert read(tmp_path / "a.ods", "One") == ([None, None, None, 0], 6)
     assert [each["y"] for each in Files(tmp_path).load("read", {"path": "a.ods"}).value] == [0] * 4
 

@@ -31,9 +31,10 @@ _XLSX_RESULT = re.compile(rb"%b<v>(?!0?<)" % _XLSX_FORMULA)
 # A program that calculates gives the cell a paragraph, even for empty text.
 _ODS_BARE = re.compile(rb"""table:formula=(?:"[^"]*+"|'[^']*+')[^>]*+(?:(?<=/)>|>\s*+</)""")
 _ODS_SHEET = re.compile(rb'<table:table\s[^>]*?\btable:name="([^"]*)"')
-_ODS_ROW = re.compile(rb"<table:table-row(?=[\s/>])")
+_ODS_ROW, _ODS_CELLS = b"<table:table-row", (b"<table:table-cell", b"<table:covered-table-cell")
+_ODS_ROW_GROUP = re.compile(rb"<table:table-row[s-]")
 _ODS_VALUE = re.compile(rb'office:(?:\w+-)?value="([^"]*)')
-_ODS_ROWS = re.compile(rb'[^>]*?number-rows-repeated="(\d+)')
+_ODS_ROWS = re.compile(rb'number-rows-repeated="(\d+)')
 _ODS_COLUMNS = re.compile(rb'number-columns-repeated="(\d+)')
 
 _XLS_FORMULA, _XLS_END, _XLS_SHEET, _XLS_CALCULATOR = 0x06, 0x0A, 0x85, 0x1C1
@@ -81,28 +82,31 @@ def _in_ods(content: bytes, sheet: str) -> Uncalculated:
     """Equal neighbours are written once, with their number."""
     if not _ODS_BARE.search(content):
         return Uncalculated()
-    parts = _ODS_SHEET.split(content)
-    table = parts[[unescape(name.decode()) for name in parts[1::2]].index(sheet) * 2 + 2]
-    empty, zeros, stands_in, row = 0, list[Place](), True, 0
-    for cells in _ODS_ROW.split(table)[1:]:
-        rows = int(repeated[1]) if (repeated := _ODS_ROWS.match(cells)) else 1
-        for bare in _ODS_BARE.finditer(cells):
-            start = cells.rfind(b"<", 0, bare.start())
-            columns = int(repeated[1]) if (repeated := _ODS_COLUMNS.search(cells, start, bare.end())) else 1
-            if not (value := _ODS_VALUE.search(cells, start, bare.end())):
-                empty += rows * columns
-            elif value[1] not in (b"0", b"0.0"):
-                stands_in = False
-            elif stands_in:
-                column = _ods_width(cells[:start])
-                zeros += product(range(row, row + rows), range(column, column + columns))
-        row += rows
+    starts = [(unescape(found[1].decode()), found.start()) for found in _ODS_SHEET.finditer(content)]
+    begin = dict(starts)[sheet]
+    end = next((at for _, at in starts if at > begin), len(content))
+    empty, zeros, stands_in, row, counted = 0, list[Place](), True, 0, begin
+    for bare in _ODS_BARE.finditer(content, begin, end):
+        cell = content.rfind(b"<", begin, bare.start())
+        line = content.rfind(_ODS_ROW, begin, cell)
+        tag = content[cell : bare.end()]
+        rows = 1 + _repeats(_ODS_ROWS, content[line:cell])
+        columns = 1 + _repeats(_ODS_COLUMNS, tag)
+        if not (value := _ODS_VALUE.search(tag)):
+            empty += rows * columns
+        elif value[1] not in (b"0", b"0.0"):
+            stands_in = False
+        elif stands_in:
+            above, left, counted = content[counted:line], content[line:cell], line
+            row += above.count(_ODS_ROW) - len(_ODS_ROW_GROUP.findall(above)) + _repeats(_ODS_ROWS, above)
+            column = sum(map(left.count, _ODS_CELLS)) + _repeats(_ODS_COLUMNS, left)
+            zeros += product(range(row, row + rows), range(column, column + columns))
     return Uncalculated(empty, zeros if stands_in else ())
 
 
-def _ods_width(cells: bytes) -> int:
-    written = cells.count(b"<table:table-cell") + cells.count(b"<table:covered-table-cell")
-    return written + sum(int(times) - 1 for times in _ODS_COLUMNS.findall(cells))
+def _repeats(attribute: re.Pattern[bytes], xml: bytes) -> int:
+    """How many more rows or cells there are than are written."""
+    return sum(int(times) - 1 for times in attribute.findall(xml)) if b"-repeated" in xml else 0
 
 
 def _in_xls(stream: bytes, position: int) -> Uncalculated:
