@@ -29,6 +29,11 @@ def show(client, **given):
     return None if result.get("isError") else re.search(r"surfaceID (\w+)", text_of(result))[1]
 
 
+def show_script(client):
+    result = client.call("ui", title="Script", code='ui.mount({describe: () => text("Hi")})')
+    return re.search(r"surfaceID (\w+)", text_of(result))[1]
+
+
 def newest(store):
     return SavedCard.reopen(store, store.records()[-1].id)
 
@@ -79,3 +84,22 @@ def test_a_client_that_names_its_chats_has_a_conversation_for_each(client, store
     client.meta = {key: "two"}
     assert show(client, **EDIT) is None and show(client) == "plan"
     assert newest(store).card.state == {"note": ""}
+
+
+def test_after_a_restart_a_full_id_leads_to_its_card_and_to_no_other(tmp_path, store):
+    with Client(tmp_path, apps=True) as client:
+        other = show(client, surfaceID="trip")
+        script = show_script(client)
+        own = show(client)
+        type_note(store)
+        store.outbox.add_note(store.records()[0].conversation, f"Card {other}: staged one hunk")
+        client.meta = {"threadId": "named"}
+        named = show(client, surfaceID="plan_000001")
+    with Client(tmp_path, apps=True) as client:
+        assert show(client, **EDIT) is None and show(client, surfaceID=named, **EDIT) is None
+        later = show(client)
+        assert later != own and newest(store).card.state == {"note": ""}
+        results = [client.render(surface=name, **EDIT) for name in (own, script, "plan", "trip", "")]
+        assert [bool(result.get("isError")) for result in results] == [False, True, True, True, True]
+        assert (newest(store).surface, newest(store).card.state) == (own, {"note": "mine"})
+        assert not any(secret in str(results) for secret in (other, later, "staged"))

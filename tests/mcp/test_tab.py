@@ -86,7 +86,15 @@ def test_dismissed(client, desktop, page):
     page.goto(desktop.opened()[0])
     page.get_by_role("button", name="Dismiss").click()
     assert client.wait().startswith("dismissed")
-    assert "The latest are ui_a" in client.wait("ui_typo")
+
+
+def test_a_wait_for_no_card_names_the_latest_only_to_their_own_chat(client):
+    client.render(YES)
+    for unknown in "ui_typo", "", None:
+        assert re.fullmatch(r"There is no card with this surfaceID\. [^_]*", client.wait(unknown))
+    client.meta = {"threadId": "one"}
+    client.render(YES, "ui_b")
+    assert client.wait("ui_typo").endswith("The latest are ui_b.")
 
 
 def test_not_shown_then_timed_out_then_answered_once(tmp_path, page):
@@ -113,6 +121,27 @@ def test_an_answer_outlives_the_server_in_a_named_conversation(tmp_path, desktop
         assert "There is no card" in client.wait()
     with Client(tmp_path, env=env) as client:
         assert client.wait().endswith("\nYes, ship")
+
+
+def test_an_answer_outlives_the_server_by_its_full_id_where_chats_have_no_names(tmp_path, desktop, page):
+    with Client(tmp_path, env=desktop.env) as client:
+        own = re.search(r"surfaceID (\w+)", text_of(client.render(YES)))[1]
+        page.goto(desktop.opened()[0])
+        page.get_by_role("button", name="Yes, ship").click()
+        expect(page.get_by_text("Kept for the agent")).to_be_visible()
+    with Client(tmp_path, env=desktop.env) as client:
+        assert client.wait("ui_a").startswith("There is no card")
+        client.meta = {"threadId": "another"}
+        assert client.wait(own).startswith("There is no card")
+        client.meta = {}
+        assert client.wait(own) == "answered: the user's message is\nYes, ship"
+        assert own in text_of(client.render('root = Surface([Text("And now?"), Button("Tag it")])', own))
+        page.goto(desktop.opened(2)[1])
+        page.get_by_role("button", name="Tag it").click()
+        expect(page.get_by_text("Kept for the agent")).to_be_visible()
+    with Client(tmp_path, "--wait", "0.3") as client:
+        assert client.wait(own) == "answered: the user's message is\nTag it"
+        assert client.wait(own).startswith("not_shown")
 
 
 def test_an_answer_to_an_earlier_version_is_not_taken_for_the_present_ones(client, desktop, page):

@@ -280,7 +280,9 @@ class Conversation:
         earlier = self._newest.get(request.surface)
         if earlier and earlier.record.tool not in _MODELS_OWN:
             raise Refusal(f"{request.surface} belongs to {earlier.record.tool}, and cannot be changed.")
-        if request.edit and not (earlier and earlier.record.tool == tool == RENDER.name):
+        if request.edit and earlier and not earlier.record.tool == tool == RENDER.name:
+            raise Refusal("`edit` is only for a GenUI card, not for a script. Send the whole program.")
+        if request.edit and not earlier:
             known = [surface for surface, live in self._newest.items() if live.record.tool == RENDER.name]
             choice = f"The latest are {', '.join(known[-5:])}." if known else "There is none yet."
             raise Refusal(f"`edit` needs the surfaceID of an earlier GenUI card. {choice}")

@@ -132,6 +132,11 @@ class Store:
             None,
         )
 
+    def conversations(self, surface: str) -> list[str]:
+        """Those that have a card of this name."""
+        query = "SELECT DISTINCT conversation FROM cards WHERE surface = ?"
+        return [conversation for (conversation,) in self._database.read(query, surface)]
+
     def programs(self) -> list[str]:
         """The text of every version of every card."""
         return [text for (text,) in self._database.read("SELECT text FROM programs")]

@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 _NAMING_KEYS = ("threadId", "vscode.conversationId", "openai/session")
+_UNNAMED = "mcp-unnamed-"
 
 
 class Chat(NamedTuple):
@@ -25,7 +26,8 @@ class Chats:
 
     def __init__(self) -> None:
         self._first = os.environ.get("CLAUDE_CODE_SESSION_ID")
-        self._own = Chat(f"mcp-{self._first or secrets.token_hex(8)}", shared=not self._first)
+        unnamed = Chat(_UNNAMED + secrets.token_hex(8), shared=True)
+        self._own = Chat(f"mcp-{self._first}") if self._first else unnamed
         self._record = self._find_record()
         self._session: str | None = None
 
@@ -46,6 +48,11 @@ class Chats:
             return parents
         # A launcher may stand between us.
         return next((file for file in folder.glob("*.json") if _session_in(file) == self._first), None)
+
+
+def is_shared(conversation: str) -> bool:
+    """Whether this or an earlier server gave this id to the chats of a client that names none."""
+    return conversation.startswith(_UNNAMED)
 
 
 def _session_in(record: Path) -> str | None:

@@ -183,6 +183,8 @@ class Handlers:
         seen = self._cards and not (isinstance(turn, dict) and turn.get("turn_trigger") == "exec")
         if tool in CARD_TOOLS and not seen:
             return _outcome(Result(UNSEEN, is_error=True))
+        if shared:
+            id = self._sharing.home(self._conversation(id), tool, arguments)
         conversation, call = self._conversation(id), secrets.token_hex(20)
         conversation.sync()
         try:
