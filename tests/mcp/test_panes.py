@@ -155,3 +155,17 @@ def test_an_answer_is_sent_only_once_its_result_is_written(tmp_path, env, termin
         terminal.until(lambda: len(panes(terminal)) == 2)
         terminal.tmux("select-pane", "-t", "{bottom}")
         terminal.see("may not have reached")
+
+
+def test_the_next_server_takes_a_panes_answer_by_the_cards_full_id(tmp_path, terminal, env):
+    with Client(tmp_path, env=env) as client:
+        own = re.search(r"surfaceID (\w+)", text_of(client.render(YES)))[1]
+        terminal.tmux("select-pane", "-t", "%1")
+        terminal.see("Ship it?")
+        client.process.kill()
+    with Client(tmp_path, env=env) as client:
+        answer = client.waiting(own)
+        until(lambda: client.notices)
+        terminal.keys("Enter")
+        assert text_of(answer.result(PATIENCE)) == "answered: the user's message is\nYes, ship"
+        terminal.until(lambda: panes(terminal) == ["%0*"])
