@@ -103,16 +103,18 @@ class Conversation:
         return self._lookout.next
 
     def when_read(self, live: SavedCard) -> Future[BaseCard]:
-        """The card, once its sources are read and saved. The person has it meanwhile."""
+        """The card, once its sources are read and on the disk. The person has it meanwhile."""
         card, read = live.card, Future[BaseCard]()
 
-        def look(_: object = None) -> None:
+        def look(waited: object = None) -> None:
             try:
                 if not self._closed and live.take_in_sources():
                     return in_background(partial(card.wait, 1.0), self._soon).add_done_callback(look)
             except Exception as error:
                 return read.set_exception(error)
-            return read.set_result(card)
+            # What took long to read takes long to sync.
+            synced = in_background(self.store.sync, self._soon if waited else None)
+            return synced.add_done_callback(lambda _: read.set_result(card))
 
         look()
         return read
@@ -278,7 +280,9 @@ class Conversation:
         earlier = self._newest.get(request.surface)
         if earlier and earlier.record.tool not in _MODELS_OWN:
             raise Refusal(f"{request.surface} belongs to {earlier.record.tool}, and cannot be changed.")
-        if request.edit and not (earlier and earlier.record.tool == tool == RENDER.name):
+        if request.edit and earlier and not earlier.record.tool == tool == RENDER.name:
+            raise Refusal("`edit` is only for a GenUI card, not for a script. Send the whole program.")
+        if request.edit and not earlier:
             known = [surface for surface, live in self._newest.items() if live.record.tool == RENDER.name]
             choice = f"The latest are {', '.join(known[-5:])}." if known else "There is none yet."
             raise Refusal(f"`edit` needs the surfaceID of an earlier GenUI card. {choice}")
