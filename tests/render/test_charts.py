@@ -1,5 +1,6 @@
 import math
 import random
+import re
 from itertools import combinations, pairwise
 
 import pytest
@@ -7,7 +8,7 @@ from rigs.charts import KINDS
 from rigs.gallery import card, chart, series, texts
 from rigs.operator import committed
 
-from cuecard.nodes import node
+from cuecard.nodes import Node, node
 from cuecard.render.charts import colors
 from cuecard.render.charts.data import Chart
 from cuecard.render.charts.grids import heat_scale
@@ -20,7 +21,10 @@ from cuecard.render.flow import Bend, edge_list, layout_flow
 from cuecard.render.highlight import highlight
 from cuecard.render.html import export_html
 from cuecard.render.svg.canvas import pixels
+from cuecard.render.terminal import Theme
+from cuecard.render.terminal.plots import draw_plan
 from cuecard.render.tex import display_math, inline_math
+from cuecard.render.text import plain_text
 
 
 @pytest.mark.parametrize(
@@ -98,6 +102,46 @@ def test_a_histogram_has_as_many_bins_as_were_asked_for(bins, format):
     found = Chart(next(one for one in card.tree().walk() if one.kind == "chart"))
     assert len(set(found.labels)) == bins and sum(found.series[0].values) == 240
     assert all(found.series[0].values)
+
+
+@pytest.mark.parametrize("kind", ["histogram", "bar"])
+@pytest.mark.parametrize("count", [10, 13, 20, 30, 40])
+def test_the_baseline_ends_with_the_bars(kind, count):
+    values = [at + 0.5 for at in range(count)]
+    plan = planned(Node("series", {"values": values}), kind=kind, bins=count)
+    baseline = next(line.text for line in draw_plan(plan, Theme(), 76) if line.text.lstrip().startswith("0_"))
+    assert len(plan.bars) == count and re.fullmatch(r" *0_│_?[^_].*[^_]_?", baseline), baseline
+
+
+@pytest.mark.parametrize(
+    ("title", "target", "format", "after"),
+    [
+        ("Capacity 600 GB", 600, "number", ""),
+        ("Budget $1,500", 1500, "currency", ""),
+        ("Goal $1.25m", 1_250_000, "currency", ""),
+        ("Limit: 2 s", 2000, "duration", ""),
+        ("SLO 99.9%", 99.9, "percent", ""),
+        ("Floor -5", -5, "number", ""),
+        ("Target", 600, "number", "600"),
+        ("p99", 99, "number", "99"),
+        ("Was 6000", 600, "number", "600"),
+        ("Was 99.9", 99, "number", "99"),
+        ("Was -5", 5, "number", "5"),
+        ("About 1.2M", 1_234_000, "number", "1,234,000"),
+    ],
+)
+def test_a_target_is_said_once(title, target, format, after):
+    arguments = f'["a", "b"], [1, null], [1, 2], {target}, "{format}", "{title}"'
+    tree = committed(f"root = Surface([ProjectionChart({arguments})])").tree()
+    found = next(one for one in tree.walk() if one.kind == "chart")
+    assert plan_chart(Chart(found), Room(76, len)).legend[-1][2:] == (title, after)
+    assert plain_text(tree, 76).splitlines()[-1] == (f"{title}: {after}" if after else title)
+
+
+def test_a_target_that_is_cut_from_its_title_stands_after_it():
+    marks = [{"value": 600, "title": "What the disks of the old cluster hold, 600 GB in all"}]
+    plan = planned(Node("series", {"values": [1, 2]}), kind="line", marks=marks, width=40)
+    assert "600" not in plan.legend[-1].name and plan.legend[-1].value == "600"
 
 
 def test_parts_past_the_colours_are_one_grey_slice_and_keep_their_names():

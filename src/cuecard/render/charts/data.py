@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+import re
 from bisect import bisect_left
 from collections.abc import Iterator
 from functools import cached_property
@@ -24,6 +25,7 @@ _FROM_ZERO = ("bar", "area", "radar", "combo", "histogram")
 _RIMS = (1.0, 5.0, 10.0, 100.0)  # A radar's scores are out of the first of these that holds them.
 _MOST_KEPT_APART, _MOST_EXTRA = 24, 2
 _USUAL_BINS, _MOST_BINS = 30, 200
+_ALL_DIGITS = 9
 
 
 class Mark(NamedTuple):
@@ -33,6 +35,17 @@ class Mark(NamedTuple):
     title: str
     paint: Paint
     reading: str
+
+    def is_said_by(self, title: str) -> bool:
+        """Whether a title holds the value, as "Capacity 600 GB" and "Goal $1.2M" may, and "p99" does not."""
+        exact = (format_number(self.value, format, _ALL_DIGITS) for format in ("number", "compact"))
+        forms = "|".join(re.escape(form.replace(",", "")) for form in (self.reading, *exact))
+        return bool(re.search(rf"(?ai)(?<![\w.−-])(?:{forms})(?!\.?\d)", title.replace(",", "")))
+
+    def key(self, room: Room) -> Key:
+        """The value follows the title, unless as much of that as there is room for holds it."""
+        bare = Key("mark", self.paint, self.title)
+        return bare if self.is_said_by(bare.within(room).name) else bare._replace(value=self.reading)
 
 
 class Point(NamedTuple):
@@ -232,7 +245,7 @@ class Chart:
         """Each series' name behind its shape, and what the reference marks stand for."""
         named = enumerate(zip(shapes, self.series, strict=False))
         keys = [Key(shape, self.paint(at), one_line(one.name)) for at, (shape, one) in named if one.name]
-        keys += [Key("mark", mark.paint, mark.title, mark.reading) for mark in self.marks]
+        keys += [mark.key(room) for mark in self.marks]
         more = [f"… {self.left_out:,} more series"] if self.left_out else []
         keys += [Key("", Paint(0), remark) for remark in (*more, *remarks)]
         return [key.within(room) for key in keys]

@@ -147,8 +147,10 @@ def plan_upright(chart: Chart, room: Room) -> Plot | Bars:
     if crowded and abreast > 1:
         return plan_lines(chart, room)
     plot.labels = ruler.some() if labels is None else labels
+    # Slots are whole cells, and the cells that they leave over are no part of the axis.
+    plot.width = min(plot.width, room.snap(slot * count))
     if crowded:
-        plot.bars = _tallest(chart, room.snap(plot.width / thinnest), min(slot * count, plot.width))
+        plot.bars = _tallest(chart, room.snap(plot.width / thinnest), plot.width)
     else:
         plot.bars = [
             Bar(index * slot + inset + at * thick, thick, pieces)

@@ -32,7 +32,7 @@ def chart_lines(node: Node, width: int) -> list[str]:
         heads, rows = _table(chart)
         lines += columns(heads, rows, ["start", *["end"] * len(heads)], width)
     for mark in chart.marks:
-        lines += fact(mark.title or "Mark", mark.reading, width)
+        lines += fact(mark.title or "Mark", None if mark.is_said_by(mark.title) else mark.reading, width)
     return lines + paragraph(props.get("summary"), width)
 
 
