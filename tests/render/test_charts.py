@@ -1,14 +1,18 @@
 import math
 import random
 import re
+import string
 from itertools import combinations, pairwise
+from pathlib import Path
 
 import pytest
+from pygments.lexers import find_lexer_class_by_name, get_all_lexers
 from rigs.charts import KINDS
 from rigs.gallery import card, chart, series, texts
 from rigs.operator import committed
 
 from cuecard.nodes import Node, node
+from cuecard.render import lexers
 from cuecard.render.charts import colors
 from cuecard.render.charts.data import Chart
 from cuecard.render.charts.grids import heat_scale
@@ -268,6 +272,24 @@ def test_a_long_chain_needs_no_recursion():
 @pytest.mark.parametrize("lang", ["python", "Python", "py", "src/a.py", "src\\a.py"])
 def test_a_language_is_found_by_name_or_path(lang):
     assert highlight('def f():\n  "s"', lang)[0][0] == ("def", "keyword")
+
+
+def test_a_lexer_for_ascii_reads_it_as_the_whole_lexer_does():
+    code = Path(__file__).read_text("utf-8")[:3000] + "fun f(a_1: $T) = `b c` + 'd' // e\n" + string.printable
+    text = code.encode("ascii", "ignore").decode()
+    short = set()
+    for _, names, _, _ in get_all_lexers(plugins=False):
+        whole = find_lexer_class_by_name(names[0]) if names else None
+        if whole and lexers._without_unicode_tables(whole) is not whole:
+            short.add(names[0])
+            ours, theirs = (lexers.lexer_for(names[0], is_ascii) for is_ascii in (True, False))
+            assert list(ours.get_tokens(text)) == list(theirs.get_tokens(text)), names[0]
+    assert short >= {"python", "javascript", "typescript", "kotlin"}
+
+
+def test_a_name_beyond_ascii_is_one_name():
+    assert ("size", "function") in highlight("def size(): ...", "python")[0]
+    assert ("größe", "function") in highlight("def größe(): ...", "python")[0]
 
 
 @pytest.mark.parametrize("lang", ["python", "diff", "console", "markdown", "json", "nonesuch", None])

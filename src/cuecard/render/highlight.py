@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator
 from functools import lru_cache
 from typing import TYPE_CHECKING
+
+from cuecard.patterns import pattern
+from cuecard.render.lexers import lexer_for
 
 if TYPE_CHECKING:
     from pygments.lexer import Lexer
@@ -19,7 +21,7 @@ _LONGEST_LINE = 1000
 _LONGEST_PIECE = 20_000
 # At each `[`, Markdown's lexer looks through all the rest for a link's end.
 _MOST_BRACKETS = 500
-_LEADS_A_STRING = re.compile(r"(?:[\s=(][rbfRBF]{1,2}|\breturn|#.*|\+)\Z")
+_LEADS_A_STRING = pattern(r"(?:[\s=(][rbfRBF]{1,2}|\breturn|#.*|\+)\Z")
 _CLASS_BY_TOKEN: dict[tuple[str, ...], str] = {
     ("Comment",): "comment",
     ("Comment", "Preproc"): "keyword",
@@ -44,23 +46,6 @@ _CLASS_BY_TOKEN: dict[tuple[str, ...], str] = {
     ("Generic", "Prompt"): "comment",
     ("Generic", "Subheading"): "function",
 }
-# The usual language of an extension that several lexers claim, or none.
-_USUAL = {
-    "*.h": "c",
-    "*.sql": "sql",
-    "*.html": "html",
-    "*.xml": "xml",
-    "*.pl": "perl",
-    "*.r": "splus",
-    "*.m": "objective-c",
-    "*.s": "gas",
-    "*.v": "verilog",
-    "*.gd": "gdscript",
-    "*.inc": "text",
-    "*.mts": "typescript",
-    "*.cts": "typescript",
-    "*.jsonc": "json",
-}
 
 
 def highlight(text: str, lang: str | None) -> list[list[Run]]:
@@ -68,7 +53,7 @@ def highlight(text: str, lang: str | None) -> list[list[Run]]:
 
     The result may be shared, and must not be changed.
     """
-    lexer = _lexer(lang.replace("\\", "/").rpartition("/")[2].strip()) if lang and text else None
+    lexer = lexer_for(lang, text.isascii()) if lang and text else None
     if lexer is None:
         return [[(line, "")] if line else [] for line in text.split("\n")]
     if opener := _missing_opener(text, lexer):
@@ -132,31 +117,3 @@ def _runs(text: str, lexer: Lexer) -> list[list[Run]]:
 @lru_cache(maxsize=256)
 def _class_of(token: tuple[str, ...]) -> str:
     return _CLASS_BY_TOKEN.get(tuple(token[:2])) or _CLASS_BY_TOKEN.get(tuple(token[:1]), "")
-
-
-@lru_cache(maxsize=256)
-def _lexer(name: str) -> Lexer | None:
-    aliases = _aliases()
-    extension = "*." + name.rpartition(".")[2].lower()
-    alias = aliases.get(name.lower()) or aliases.get(name) or aliases.get(extension)
-    return _lexer_named(alias) if alias and alias != "text" else None
-
-
-@lru_cache(maxsize=64)
-def _lexer_named(alias: str) -> Lexer:
-    from pygments.lexers import get_lexer_by_name
-
-    # A hunk or a fence of PHP seldom holds the `<?php` that its lexer would otherwise wait for.
-    return get_lexer_by_name(alias, startinline=True)
-
-
-@lru_cache(maxsize=1)
-def _aliases() -> dict[str, str]:
-    """Lexers by name and by file pattern. Pygments' own search scans every installed package on a miss."""
-    from pygments.lexers import get_all_lexers
-
-    found = dict(_USUAL)
-    for _, names, patterns, _ in get_all_lexers(plugins=False):
-        for key in (*names, *patterns) if names else ():
-            found.setdefault(key, names[0])
-    return found
