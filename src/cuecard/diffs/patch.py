@@ -9,7 +9,8 @@ from __future__ import annotations
 
 import codecs
 import re
-from typing import NamedTuple
+
+from cuecard.tuples import NamedTuple
 
 GIT_PREFIXES = ("old://", "new://")
 """What to have git put before paths. Unlike `a/` and `b/`, no path can hold them."""

@@ -10,7 +10,7 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from itertools import compress, repeat
 from operator import not_
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any
 
 from cuecard.language import operators
 from cuecard.language.calls import Apply
@@ -30,6 +30,7 @@ from cuecard.language.expressions import (
 from cuecard.language.habits import OTHER_LANGUAGE
 from cuecard.language.problems import ERROR
 from cuecard.language.values import PENDING, SCALARS, kinds_of
+from cuecard.tuples import NamedTuple
 
 if TYPE_CHECKING:
     from cuecard.language.linker import Linker

@@ -10,7 +10,8 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from itertools import islice
-from typing import NamedTuple
+
+from cuecard.tuples import NamedTuple
 
 ERROR = "error"
 """Something was left out."""

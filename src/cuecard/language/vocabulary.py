@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from typing import Any, NamedTuple
+from typing import Any
 
 from cuecard.language.types import NO_BLANK, ActionType, ListType, Type
+from cuecard.tuples import NamedTuple
 
 Arguments = dict[str, Any]
 

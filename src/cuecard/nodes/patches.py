@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from typing import Any, NamedTuple
+from typing import Any
 
 from cuecard.nodes.node import Node, Props
+from cuecard.tuples import NamedTuple
 
 
 class Insert(NamedTuple):

@@ -8,7 +8,8 @@ a comment on it does not pass to the other.
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+
+from cuecard.tuples import NamedTuple
 
 Lines = Sequence[str | None]
 """A text's lines. `None` stands for a stretch that is not known, as between two hunks."""

@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any, Literal, NamedTuple
+from typing import TYPE_CHECKING, Any, Literal
+
+from cuecard.tuples import NamedTuple
 
 if TYPE_CHECKING:
     from cuecard.card.base import BaseCard
