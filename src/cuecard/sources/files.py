@@ -195,18 +195,18 @@ class Files:
     def _source(self, function: str, args: Args) -> Source:
         key = _key(function, args)
         if key not in self._sources:
-            from cuecard.sources.file_source import FileSource
-            from cuecard.sources.source import GitSource
-
             entry, entries = self._recalled.get(key), self._entries()
             room = LIMIT - sum(one.get("size", 0) for other, one in entries.items() if other != key)
             room -= sum(one.expected for other, one in self._sources.items() if other not in entries)
             recall = partial(_recall, self._snapshots, entry or {})
-            self._sources[key] = (
-                GitSource(args, entry, self.folder, room, recall)
-                if function == "gitDiff"
-                else FileSource(function, args, entry, self._rule, room, recall, self._turn)
-            )
+            if function == "gitDiff":
+                from cuecard.sources.source import GitSource
+
+                self._sources[key] = GitSource(args, entry, self.folder, room, recall)
+            else:
+                from cuecard.sources.file_source import FileSource
+
+                self._sources[key] = FileSource(function, args, entry, self._rule, room, recall, self._turn)
         return self._sources[key]
 
 
