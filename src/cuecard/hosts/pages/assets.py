@@ -13,4 +13,4 @@ def script(name: str) -> str:
 
 def page_script() -> str:
     """Defines `mountCards(root, send, options)`, which paints an `HtmlViewer`'s frames over any transport."""
-    return "".join(map(script, ("elements.js", "boxes.js", "cards.js")))
+    return "".join(map(script, ("elements.js", "boxes.js", "acts.js", "cards.js")))
