@@ -1,13 +1,18 @@
 import math
 import random
+import re
+import string
 from itertools import combinations, pairwise
+from pathlib import Path
 
 import pytest
+from pygments.lexers import find_lexer_class_by_name, get_all_lexers
 from rigs.charts import KINDS
 from rigs.gallery import card, chart, series, texts
 from rigs.operator import committed
 
-from cuecard.nodes import node
+from cuecard.nodes import Node, node
+from cuecard.render import lexers
 from cuecard.render.charts import colors
 from cuecard.render.charts.data import Chart
 from cuecard.render.charts.grids import heat_scale
@@ -20,7 +25,10 @@ from cuecard.render.flow import Bend, edge_list, layout_flow
 from cuecard.render.highlight import highlight
 from cuecard.render.html import export_html
 from cuecard.render.svg.canvas import pixels
+from cuecard.render.terminal import Theme
+from cuecard.render.terminal.plots import draw_plan
 from cuecard.render.tex import display_math, inline_math
+from cuecard.render.text import plain_text
 
 
 @pytest.mark.parametrize(
@@ -98,6 +106,46 @@ def test_a_histogram_has_as_many_bins_as_were_asked_for(bins, format):
     found = Chart(next(one for one in card.tree().walk() if one.kind == "chart"))
     assert len(set(found.labels)) == bins and sum(found.series[0].values) == 240
     assert all(found.series[0].values)
+
+
+@pytest.mark.parametrize("kind", ["histogram", "bar"])
+@pytest.mark.parametrize("count", [10, 13, 20, 30, 40])
+def test_the_baseline_ends_with_the_bars(kind, count):
+    values = [at + 0.5 for at in range(count)]
+    plan = planned(Node("series", {"values": values}), kind=kind, bins=count)
+    baseline = next(line.text for line in draw_plan(plan, Theme(), 76) if line.text.lstrip().startswith("0_"))
+    assert len(plan.bars) == count and re.fullmatch(r" *0_│_?[^_].*[^_]_?", baseline), baseline
+
+
+@pytest.mark.parametrize(
+    ("title", "target", "format", "after"),
+    [
+        ("Capacity 600 GB", 600, "number", ""),
+        ("Budget $1,500", 1500, "currency", ""),
+        ("Goal $1.25m", 1_250_000, "currency", ""),
+        ("Limit: 2 s", 2000, "duration", ""),
+        ("SLO 99.9%", 99.9, "percent", ""),
+        ("Floor -5", -5, "number", ""),
+        ("Target", 600, "number", "600"),
+        ("p99", 99, "number", "99"),
+        ("Was 6000", 600, "number", "600"),
+        ("Was 99.9", 99, "number", "99"),
+        ("Was -5", 5, "number", "5"),
+        ("About 1.2M", 1_234_000, "number", "1,234,000"),
+    ],
+)
+def test_a_target_is_said_once(title, target, format, after):
+    arguments = f'["a", "b"], [1, null], [1, 2], {target}, "{format}", "{title}"'
+    tree = committed(f"root = Surface([ProjectionChart({arguments})])").tree()
+    found = next(one for one in tree.walk() if one.kind == "chart")
+    assert plan_chart(Chart(found), Room(76, len)).legend[-1][2:] == (title, after)
+    assert plain_text(tree, 76).splitlines()[-1] == (f"{title}: {after}" if after else title)
+
+
+def test_a_target_that_is_cut_from_its_title_stands_after_it():
+    marks = [{"value": 600, "title": "What the disks of the old cluster hold, 600 GB in all"}]
+    plan = planned(Node("series", {"values": [1, 2]}), kind="line", marks=marks, width=40)
+    assert "600" not in plan.legend[-1].name and plan.legend[-1].value == "600"
 
 
 def test_parts_past_the_colours_are_one_grey_slice_and_keep_their_names():
@@ -224,6 +272,24 @@ def test_a_long_chain_needs_no_recursion():
 @pytest.mark.parametrize("lang", ["python", "Python", "py", "src/a.py", "src\\a.py"])
 def test_a_language_is_found_by_name_or_path(lang):
     assert highlight('def f():\n  "s"', lang)[0][0] == ("def", "keyword")
+
+
+def test_a_lexer_for_ascii_reads_it_as_the_whole_lexer_does():
+    code = Path(__file__).read_text("utf-8")[:3000] + "fun f(a_1: $T) = `b c` + 'd' // e\n" + string.printable
+    text = code.encode("ascii", "ignore").decode()
+    short = set()
+    for _, names, _, _ in get_all_lexers(plugins=False):
+        whole = find_lexer_class_by_name(names[0]) if names else None
+        if whole and lexers._without_unicode_tables(whole) is not whole:
+            short.add(names[0])
+            ours, theirs = (lexers.lexer_for(names[0], is_ascii) for is_ascii in (True, False))
+            assert list(ours.get_tokens(text)) == list(theirs.get_tokens(text)), names[0]
+    assert short >= {"python", "javascript", "typescript", "kotlin"}
+
+
+def test_a_name_beyond_ascii_is_one_name():
+    assert ("size", "function") in highlight("def size(): ...", "python")[0]
+    assert ("größe", "function") in highlight("def größe(): ...", "python")[0]
 
 
 @pytest.mark.parametrize("lang", ["python", "diff", "console", "markdown", "json", "nonesuch", None])
