@@ -11,10 +11,9 @@ A *note* goes out once, as a comment does. It is due again when it is edited, or
 
 from __future__ import annotations
 
-from typing import Any
+from typing import Any, NamedTuple
 
 from cuecard.language.values import equal
-from cuecard.tuples import NamedTuple
 
 
 class Draft(NamedTuple):

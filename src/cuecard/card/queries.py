@@ -8,13 +8,12 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Iterator
-from typing import Any
+from typing import Any, NamedTuple
 
 from cuecard.language.graph import Cell
 from cuecard.language.scope import Name, Scope, SourceCell
 from cuecard.language.state import State
 from cuecard.language.values import FAULT, PENDING, Marker, equal, to_data
-from cuecard.tuples import NamedTuple
 
 SURELY_BEFORE_TABLES = ("from", "join")
 MAYBE_BEFORE_TABLES = (",", "(", "summarize", "describe", "pivot", "unpivot")

@@ -3,13 +3,12 @@
 from __future__ import annotations
 
 import math
-from typing import Any
+from typing import Any, NamedTuple
 
 from cuecard.catalog.options import options_in
 from cuecard.language.terms import blocks_in
 from cuecard.language.values import is_number, read_number, to_text
 from cuecard.language.vocabulary import Arguments, Binding
-from cuecard.tuples import NamedTuple
 
 _MOST_PLACES = 6
 

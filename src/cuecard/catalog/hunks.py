@@ -7,11 +7,10 @@ from contextlib import suppress
 from functools import lru_cache
 from itertools import chain
 from operator import itemgetter
-from typing import Any
+from typing import Any, NamedTuple
 
 from cuecard.language.values import to_text
 from cuecard.patterns import pattern
-from cuecard.tuples import NamedTuple
 
 Hunk = dict[str, Any]
 

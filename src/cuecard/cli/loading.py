@@ -4,13 +4,12 @@ from __future__ import annotations
 
 import os
 import sys
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from cuecard.api import working_folder
 from cuecard.cli.errors import UsageError
 from cuecard.language.limits import PROGRAM_CHARS
 from cuecard.live.making import blank
-from cuecard.tuples import NamedTuple
 
 if TYPE_CHECKING:
     from cuecard.card.base import BaseCard

@@ -9,8 +9,7 @@ from __future__ import annotations
 
 import codecs
 import re
-
-from cuecard.tuples import NamedTuple
+from typing import NamedTuple
 
 GIT_PREFIXES = ("old://", "new://")
 """What to have git put before paths. Unlike `a/` and `b/`, no path can hold them."""

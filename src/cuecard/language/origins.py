@@ -7,9 +7,7 @@ person's own choices can have taken a row out of the table.
 from __future__ import annotations
 
 from operator import is_
-from typing import Any
-
-from cuecard.tuples import NamedTuple
+from typing import Any, NamedTuple
 
 ORIGINS = "$origins"
 """The key under which a binding that `follows` finds them among its arguments."""

@@ -10,7 +10,7 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from itertools import compress, repeat
 from operator import not_
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from cuecard.language import operators
 from cuecard.language.calls import Apply
@@ -30,7 +30,6 @@ from cuecard.language.expressions import (
 from cuecard.language.habits import OTHER_LANGUAGE
 from cuecard.language.problems import ERROR
 from cuecard.language.values import PENDING, SCALARS, kinds_of
-from cuecard.tuples import NamedTuple
 
 if TYPE_CHECKING:
     from cuecard.language.linker import Linker

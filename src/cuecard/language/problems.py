@@ -10,8 +10,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from itertools import islice
-
-from cuecard.tuples import NamedTuple
+from typing import NamedTuple
 
 ERROR = "error"
 """Something was left out."""

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import Any
+from typing import Any, NamedTuple
 
 from cuecard.language.graph import Cell, Computed, Graph
 from cuecard.language.origins import ORIGINS, Following, Origins
@@ -11,7 +11,6 @@ from cuecard.language.problems import ERROR, WARNING, Note
 from cuecard.language.types import UNFIT, Remarks
 from cuecard.language.values import FAULT, PENDING, Marker, equal
 from cuecard.language.vocabulary import Arguments, Binding, Component, Param
-from cuecard.tuples import NamedTuple
 
 _UNREAD = Marker("UNREAD")
 

@@ -3,10 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 from cuecard.language.types import NO_BLANK, ActionType, ListType, Type
-from cuecard.tuples import NamedTuple
 
 Arguments = dict[str, Any]
 

@@ -2,11 +2,10 @@
 
 from __future__ import annotations
 
-from typing import Any, Protocol, runtime_checkable
+from typing import Any, NamedTuple, Protocol, runtime_checkable
 
 from cuecard.nodes.node import Node, Props
 from cuecard.nodes.patches import Patch
-from cuecard.tuples import NamedTuple
 
 
 class Event(NamedTuple):

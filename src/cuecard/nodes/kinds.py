@@ -7,7 +7,7 @@ has a kind of the same name, the props mean what they mean there.
 
 from __future__ import annotations
 
-from cuecard.tuples import NamedTuple
+from typing import NamedTuple
 
 TONES = ("neutral", "accent", "info", "success", "warning", "error", "pending", "muted", "user")
 SPAN_STYLES = (

@@ -2,10 +2,9 @@
 
 from __future__ import annotations
 
-from typing import Any
+from typing import Any, NamedTuple
 
 from cuecard.nodes.node import Node, Props
-from cuecard.tuples import NamedTuple
 
 
 class Insert(NamedTuple):

@@ -141,7 +141,7 @@ class _Stripper:
 
         def site_at(place: int) -> dict[str, Any] | None:
             scope = functions.get(place)
-            return scope and site(scope, self._edited(place, scope.node.end_byte))
+            return site(scope, self._edited(place, scope.node.end_byte)) if scope else None
 
         return Translation(self._edited(-1, len(self.source)), [*top.names], not program.has_error, site_at)
 

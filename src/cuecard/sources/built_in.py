@@ -8,9 +8,9 @@ import os
 import posixpath
 from collections.abc import Sequence
 from pathlib import Path
+from typing import NamedTuple
 
 from cuecard.sources.errors import SourceError
-from cuecard.tuples import NamedTuple
 
 _REVIEW = """\
 changes = {source}

@@ -10,7 +10,7 @@ from collections.abc import Iterable, Mapping
 from functools import cached_property
 from operator import itemgetter
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from cuecard.diffs import Hunk, folded, hunks_of, other_side, printable, whole_file, with_distinct_ids
 from cuecard.diffs.patch import GIT_PREFIXES, SUBMODULE, DiffError, FilePatch, read_git_patch
@@ -22,7 +22,6 @@ from cuecard.sources.refs import FOLDER, INDEX, Repository, Span, repository_at,
 from cuecard.sources.shapes import shape_of
 from cuecard.sources.text import decoded
 from cuecard.sources.untracked import LARGEST_FILE, SECRET, TOO_LARGE, index_with, untracked
-from cuecard.tuples import NamedTuple
 
 Sides = tuple[list[str], list[str]]
 """A file's old lines and its new ones."""

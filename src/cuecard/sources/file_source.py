@@ -6,7 +6,7 @@ import json
 from collections.abc import Callable
 from contextlib import AbstractContextManager, suppress
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 from weakref import WeakValueDictionary
 
 from cuecard.lines import Lines
@@ -20,7 +20,6 @@ from cuecard.sources.reading import EDITION, Database, Loaded, Reading
 from cuecard.sources.shapes import Shape, part_shape, shape_of
 from cuecard.sources.source import Args, Entry, Outcome, Recall, Source
 from cuecard.sources.text import refuse_binary
-from cuecard.tuples import NamedTuple
 
 # This much is read within a frame or two, so the host's own thread does it.
 _QUICK_BYTES = 1 << 18

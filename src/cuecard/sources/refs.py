@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import os
 from pathlib import Path
+from typing import NamedTuple
 
 from cuecard.sources.errors import SourceError
 from cuecard.sources.git import Git
-from cuecard.tuples import NamedTuple
 
 FOLDER, INDEX = "folder", "index"
 

@@ -11,7 +11,7 @@ import time
 import weakref
 from collections.abc import Callable, Mapping
 from contextlib import AbstractContextManager, nullcontext
-from typing import TYPE_CHECKING, Any, TypedDict
+from typing import TYPE_CHECKING, Any, NamedTuple, TypedDict
 
 from cuecard.contained import contained
 from cuecard.sources.errors import PrivateError, Refused, SourceError
@@ -20,7 +20,6 @@ from cuecard.sources.jobs import Job
 from cuecard.sources.paths import misplacement
 from cuecard.sources.reading import Loaded
 from cuecard.sources.shapes import shape_of
-from cuecard.tuples import NamedTuple
 
 if TYPE_CHECKING:
     from pathlib import Path

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable
+from typing import NamedTuple
 
 from cuecard.card.view import Place
 from cuecard.card.views.paged import Key, PagedView, Row, Window
 from cuecard.nodes import Props
 from cuecard.nodes.text import Span
-from cuecard.tuples import NamedTuple
 
 
 class Entry(NamedTuple):

@@ -10,10 +10,10 @@ from bisect import bisect_right
 from collections.abc import Callable
 from functools import cached_property
 from itertools import accumulate, groupby
+from typing import NamedTuple
 
 from cuecard.card.views.changes import paired, without_spacing
 from cuecard.catalog.hunks import Hunk, Line, lines_in, parts_of, spans_of
-from cuecard.tuples import NamedTuple
 
 WHOLE_FILE = 10**9
 _KEPT_HUNKS = 200

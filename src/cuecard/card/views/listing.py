@@ -9,7 +9,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable
 from itertools import islice
-from typing import Any
+from typing import Any, NamedTuple
 from unicodedata import east_asian_width
 
 from cuecard.card.view import Place
@@ -17,7 +17,6 @@ from cuecard.card.views.jumps import Entry, JumpsView
 from cuecard.card.views.paged import Key, PagedView, Row, Window, shortened
 from cuecard.nodes import Event, Node, Props
 from cuecard.nodes.text import Span
-from cuecard.tuples import NamedTuple
 
 SEARCH = "search"
 """What the prompt is about while it takes a search."""

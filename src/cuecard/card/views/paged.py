@@ -9,13 +9,12 @@ from __future__ import annotations
 from collections import deque
 from collections.abc import Callable, Iterator
 from itertools import chain
-from typing import Any, Generic, TypeVar
+from typing import Any, Generic, NamedTuple, TypeVar
 
 from cuecard.card.view import Place, View
 from cuecard.nodes import Copy, Event, Node, Open, Props, node
 from cuecard.nodes.kinds import COMMON_PROPS
 from cuecard.nodes.text import Span
-from cuecard.tuples import NamedTuple
 
 Row = dict[str, Any]
 Hints = list[list[str]]

@@ -8,14 +8,13 @@ from __future__ import annotations
 
 import json
 from collections.abc import Iterable
-from typing import Any, ClassVar, Self
+from typing import Any, ClassVar, NamedTuple, Self
 
 from cuecard.catalog.hunks import line_range, written_range
 from cuecard.catalog.marks import Marks, checksum
 from cuecard.catalog.marks.passages import Lines, Passage, find, passage_at, what_became
 from cuecard.language.values import to_text
 from cuecard.nodes.text import clean
-from cuecard.tuples import NamedTuple
 
 _LONGEST_QUOTED_LINE = 2000
 

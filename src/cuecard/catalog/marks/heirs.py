@@ -8,9 +8,9 @@ old file, which edits to the new one leave alone, or the unchanged lines around 
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Sequence
+from typing import NamedTuple
 
 from cuecard.catalog.hunks import Hunk, parts_of, spans_of
-from cuecard.tuples import NamedTuple
 
 
 class _Likeness(NamedTuple):

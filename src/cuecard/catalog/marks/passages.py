@@ -8,8 +8,7 @@ a comment on it does not pass to the other.
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-
-from cuecard.tuples import NamedTuple
+from typing import NamedTuple
 
 Lines = Sequence[str | None]
 """A text's lines. `None` stands for a stretch that is not known, as between two hunks."""

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from functools import cached_property
-from typing import Any, Self
+from typing import Any, NamedTuple, Self
 
 from cuecard.catalog.hunks import Hunk, hunks_in, lines_in, spans_of
 from cuecard.catalog.marks import checksum
@@ -14,7 +14,6 @@ from cuecard.catalog.marks.heirs import heirs_of
 from cuecard.catalog.selections import verify_known
 from cuecard.language.origins import Origins
 from cuecard.language.values import to_text
-from cuecard.tuples import NamedTuple
 
 VERDICTS = ("accepted", "rejected", "undecided")
 

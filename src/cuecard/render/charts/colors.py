@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from cuecard.tuples import NamedTuple
+from typing import NamedTuple
 
 ON_LIGHT = ("#3d6fff", "#ff9800", "#358275", "#ab1b46", "#00bdff", "#5f1ca2", "#9b6700", "#aaa7a4")
 ON_DARK = ("#5a8cff", "#ed9800", "#07d0a6", "#e43f54", "#a3ecff", "#9a46bf", "#f6e332", "#82849a")

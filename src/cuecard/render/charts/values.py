@@ -4,10 +4,9 @@ from __future__ import annotations
 
 import math
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 from cuecard.nodes import Branch, Node, Props
-from cuecard.tuples import NamedTuple
 
 # Far enough below the largest double that sums and spans of values stay finite.
 _HUGE = 1e300

@@ -16,11 +16,11 @@ from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
 from math import inf
+from typing import NamedTuple
 
 from cuecard.nodes import Branch, Effect, Reply
 from cuecard.nodes.text import plain
 from cuecard.render.input.messages import legible
-from cuecard.tuples import NamedTuple
 
 Clock = Callable[[], float]
 """Seconds, as the person lives them."""

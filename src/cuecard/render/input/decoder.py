@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import codecs
 import re
+from typing import NamedTuple
 
 from cuecard.patterns import pattern
 from cuecard.render.input import keys
-from cuecard.tuples import NamedTuple
 
 
 class Key(NamedTuple):

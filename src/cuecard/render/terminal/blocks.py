@@ -5,10 +5,10 @@ from __future__ import annotations
 from bisect import bisect_right
 from collections.abc import Callable, Sequence
 from itertools import accumulate
+from typing import NamedTuple
 
 from cuecard.contained import contained
 from cuecard.render.terminal.lines import BLANK, Line, Span, crop, framed, ink, join, pad
-from cuecard.tuples import NamedTuple
 
 
 class Spot(NamedTuple):

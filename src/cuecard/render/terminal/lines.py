@@ -3,13 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 from cuecard.nodes import Event
 from cuecard.nodes.kinds import SPAN_STYLES
 from cuecard.nodes.text import clean
 from cuecard.render.terminal.cells import breaks, cell_width, fit
-from cuecard.tuples import NamedTuple
 
 TAB = "    "
 _SPAN_STYLES = frozenset(SPAN_STYLES)

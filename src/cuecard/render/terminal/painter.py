@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from functools import cache
 from importlib import import_module
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from cuecard.contained import contained
 from cuecard.nodes import Branch, Props, Tree
@@ -15,7 +15,6 @@ from cuecard.render.terminal.blocks import NOTHING, Block, Lines, Mapped, Spot, 
 from cuecard.render.terminal.lines import Hit, Line, crop, ink, restyle
 from cuecard.render.terminal.memo import Memo, memo_of
 from cuecard.render.terminal.theme import Theme
-from cuecard.tuples import NamedTuple
 
 Kept = TypeVar("Kept")
 Drawing = Block | list[Line]

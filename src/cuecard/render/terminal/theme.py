@@ -4,10 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from functools import lru_cache
-from typing import Any
+from typing import Any, NamedTuple
 
 from cuecard.render.charts.colors import ON_DARK, ON_EITHER, ON_LIGHT
-from cuecard.tuples import NamedTuple
 
 TRUE_COLOR = 1 << 24
 

@@ -2,10 +2,9 @@
 
 from __future__ import annotations
 
-from typing import Any
+from typing import Any, NamedTuple
 
 from cuecard.render.terminal import Line, Theme, caret_at, to_ansi
-from cuecard.tuples import NamedTuple
 
 _LOOK_NAMES = {"color": "fg", "background": "bg"}
 
