@@ -84,8 +84,9 @@ const __objects = (() => {
     if (value instanceof RegExp) return [value.source, value.flags, value.lastIndex];
   }
 
-  // As the result of `exec` has. A typed array is not asked, which would take far longer than to copy it.
-  const hasFields = list => isArray(list) ? keys(list).at(-1)?.match(/\D/) : !ArrayBuffer.isView(list) && keys(list).length;
+  // Whether it has fields beside its items, as the result of `exec` has. Asking a typed array would be too slow.
+  const hasFields = list => isArray(list) ? /\D/.test(keys(list).at(-1) ?? "")
+    : !ArrayBuffer.isView(list) && keys(list).length > 0;
 
   // A list for the built-in collections, and else a record. Its getters are not run.
   function contentOf(value) {
@@ -94,7 +95,9 @@ const __objects = (() => {
     const items = prototype === Array.prototype ? value.slice() : prototype === OBJECT ? undefined : itemsOf(value);
     if (items && !declared.has(prototype) && !hasFields(value)) return items;
     const content = { __proto__: null }, hidden = hiddenOf(value);
-    for (const key of keys(value)) if (!(isArray(value) && Object.hasOwn(items, key))) content[key] = fieldOf(value, key);
+    for (const key of keys(value)) {
+      if (!(isArray(value) && Object.hasOwn(items, key))) content[key] = fieldOf(value, key);
+    }
     for (const key of keys(hidden)) content[key] = hidden[key][0](value);
     for (const key of methodsOf(value)) delete content[key];
     if (value instanceof Error) content.message = value.message;

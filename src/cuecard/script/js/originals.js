@@ -55,8 +55,9 @@ const __originals = (() => {
         if (typeof item === "number" || typeof item === "string" || !hasIdentity(item)) continue;
         let original = originals.get(item);
         if (original && (!isOutside || original.isOutside || original === root)) continue;
-        if (!original) originals.set(item, original = { value: item, parent: place, key, isOutside, content: null, keys: null });
+        original ??= { value: item, parent: place, key, isOutside, content: null, keys: null };
         original.isOutside = isOutside;
+        originals.set(item, original);
         reached.push(original);
       }
     }
@@ -74,7 +75,8 @@ const __originals = (() => {
   // A method is one of a kind, so a closure that is bound to it can name it. Older code keeps data there too.
   function watchPrototype(name, { prototype }) {
     for (const [key, { value }] of Object.entries(getOwnPropertyDescriptors(prototype))) {
-      if (typeof value === "function" && !originals.has(value)) add(value, `${name}.prototype${step(key)}`).isOutside = true;
+      if (typeof value !== "function" || originals.has(value)) continue;
+      add(value, `${name}.prototype${step(key)}`).isOutside = true;
     }
     if (keys(prototype).length) watch(Object.assign(add(prototype, `${name}.prototype`), { isPrototype: true }));
   }
@@ -84,7 +86,9 @@ const __originals = (() => {
   function begin(state, variables, isUnderstood) {
     if (!isUnderstood) unseen = ["the program", "written in a way that hides its closures"];
     survey(root = add(state, "state"), Infinity);
-    for (const name of keys(variables)) watch(add(variable(variables[name]), `let ${name === "state" ? "(state)" : name}`, true));
+    for (const name of keys(variables)) {
+      watch(add(variable(variables[name]), `let ${name === "state" ? "(state)" : name}`, true));
+    }
     watch(add(globalThis, "(global)"));
     for (const [name, type] of types) if (!__objects.isBuiltIn(type)) {
       watch(add(type, `(${name})`));
@@ -102,7 +106,8 @@ const __originals = (() => {
 
   function hasChanged({ value, content, keys: fields }) {
     const prototype = getPrototypeOf(value);
-    const now = isPlain(prototype) || (prototype === Array.prototype && !fields && !hasFields(value)) ? value : contentOf(value);
+    const isItsContent = isPlain(prototype) || (prototype === Array.prototype && !fields && !hasFields(value));
+    const now = isItsContent ? value : contentOf(value);
     const named = fields && keys(now);
     let at = (fields ?? content).length;
     if (at !== (named ?? now).length) return true;
@@ -120,7 +125,8 @@ const __originals = (() => {
   }
 
   return {
-    begin, hasChanged, reset, originalAt, pathOf, step, isObject, sizeOf, originals, small, large, grown, QUICK, THOROUGH,
+    begin, hasChanged, reset, originalAt, pathOf, step, isObject, sizeOf,
+    originals, small, large, grown, QUICK, THOROUGH,
     // The path and kind of an original in which a change would not be seen.
     unseen: () => unseen,
   };

@@ -36,7 +36,7 @@ const __restoring = (() => {
 
     read(data, path, original) {
       if (!isObject(data)) return data;
-      let { $type: name, value: fields } = "$type" in data ? data : { $type: isArray(data) ? "Array" : "Object", value: data };
+      let [name, fields] = "$type" in data ? [data.$type, data.value] : [isArray(data) ? "Array" : "Object", data];
       if (name === "Number" || name === "BigInt") return globalThis[name](fields);
       const { blanks = [], holes = [], isBare } = this.notes?.[path + "?"] ?? {};
       // A class that a new version no longer has leaves plain data.

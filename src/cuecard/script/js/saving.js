@@ -16,7 +16,8 @@
 const __saving = (() => {
   const { getPrototypeOf, keys } = Object, { isArray } = Array;
   const { contentOf, sealedAs, refill, isAccessor, isPlain, names } = __objects, { closureOf } = __closures;
-  const { originals, small, large, grown, originalAt, pathOf, hasChanged, isObject, sizeOf, QUICK, THOROUGH } = __originals;
+  const { originals, small, large, grown, QUICK, THOROUGH } = __originals;
+  const { originalAt, pathOf, hasChanged, isObject, sizeOf } = __originals;
   const OBJECT = Object.prototype, ARRAY = Array.prototype;
   const DEPTH = 64, REPEATED = 20000;
   // In milliseconds. What the journal can keep instead must never make an event run out of time.
@@ -34,8 +35,8 @@ const __saving = (() => {
       const canBeMade = closureOf(value).site !== undefined && !(value.prototype && keys(value.prototype).length);
       return canBeMade ? "" : "a function that cannot be made again";
     }
-    const prototype = getPrototypeOf(value);
-    return sealedAs(value) || (original || !prototype || names.has(prototype) ? "" : "an object of a class that was made during an event");
+    const prototype = getPrototypeOf(value), isKnown = original || !prototype || names.has(prototype);
+    return sealedAs(value) || (isKnown ? "" : "an object of a class that was made during an event");
   }
 
   // Writes one tree, breadth first so that each object stands at its shortest path.
@@ -83,7 +84,9 @@ const __saving = (() => {
       }
       if (!named && fields !== place.data) {
         if (value instanceof Date) place.data.value = fields[0];
-        if (value instanceof Map) place.data.value = Array.from({ length: count / 2 }, (_, at) => fields.slice(2 * at, 2 * at + 2));
+        if (value instanceof Map) {
+          place.data.value = Array.from({ length: count / 2 }, (_, at) => fields.slice(2 * at, 2 * at + 2));
+        }
       }
     }
 
@@ -108,12 +111,15 @@ const __saving = (() => {
         this.repeats.push([place, first]);
         return { $type: "Same", value: pathOf(first) };
       }
-      const stayed = original ? original.parent === parent.original && original.key === key : !originalAt(parent.original, key);
+      const stayed = original ? original.parent === parent.original && original.key === key
+        : !originalAt(parent.original, key);
       const isFunction = typeof value === "function", isGetter = original && isAccessor(value);
       if (isFunction && stubs.has(value)) return this.note(place, "lost", stubs.get(value));
       // An original's getter is there again after a restart, and is no part of the data.
       if (isGetter && parent.original?.content?.[key] === value) return undefined;
-      if (original && (!isObject(value) || isGetter || (this.earlier && original.isOutside))) return this.note(place, "is", pathOf(original));
+      if (original && (!isObject(value) || isGetter || (this.earlier && original.isOutside))) {
+        return this.note(place, "is", pathOf(original));
+      }
       const why = unfit(value, original);
       if (why) {
         this.lost.push([pathOf(place), why]);
@@ -185,8 +191,10 @@ const __saving = (() => {
         if (large.has(original)) break;
       }
     }
-    for (const [original] of isThorough ? [] : [large, grown]) if (original) missing ??= [pathOf(original), "very large"];
-    return { saved: { ...saved, notes, outside }, undo: places, missing: missing && [missing[0].replace(/^let |[<>]/g, ""), missing[1]] };
+    const [skipped] = large.size ? large : grown;
+    if (skipped && !isThorough) missing ??= [pathOf(skipped), "very large"];
+    missing &&= [missing[0].replace(/^let |[<>]/g, ""), missing[1]];
+    return { saved: { ...saved, notes, outside }, undo: places, missing };
   }
 
   function rollBack(undo) {
