@@ -199,6 +199,50 @@ STORIES = {
         "[first.at.n, first.also === first.at, game.also?.n]",
         "1,true,7",
     ),
+    "a private method": (
+        "class A { get #face() { return 2 } #twice() { return 2 * this.#face } n() { return this.#twice() } }",
+        "state.n = (state.n ?? 0) + (state.a ??= new A).n()",
+        "state.n",
+        "12",
+    ),
+    "a field's first value that the start cannot give": (
+        "class Enemy { hp = state.level.hp; #most = state.level.hp; hit = () => [--this.hp, this.#most] }",
+        "state.level = {hp: 5}; state.left = (state.enemy ??= new Enemy).hit()",
+        "state.left",
+        "2,5",
+    ),
+    "a field's function that is replaced": (
+        """class Job { done = () => 0; #undo = () => 0
+          constructor(n) { this.#undo = () => -n } undo() { return this.#undo() } }
+        const first = new Job(1)""",
+        "const n = first.done() + 1; first.done = () => n; state.job = new Job(n)",
+        "[first.done(), state.job?.undo()]",
+        "3,-3",
+    ),
+    "a field's function that is held elsewhere": (
+        "class W { #n = 0; on = () => this.#n++; off = () => 0 }; const old = new W, held = new Set",
+        "for (const w of [old, state.w ??= new W]) held.add(w.on).add(w.off)",
+        "held.size",
+        "4",
+    ),
+    "work that an event does not wait for": (
+        "state.n = 0; async function later() { await null; state.n++ }",
+        "later()",
+        "state.n",
+        "3",
+    ),
+    "objects that take no more fields": (
+        "state.a = Object.seal({n: 0}); const b = Object.preventExtensions({n: 0}), c = Object.seal([0])",
+        "state.a.n++; b.n++; c[0]++; Math.n = ui.n = (ui.n ?? 0) + 1",
+        "[state.a.n, b.n, c, Math.n]",
+        "3,3,3,3",
+    ),
+    "an error's cause": (
+        "",
+        "state.error ??= new Error('late', {cause: 7})",
+        "[state.error?.cause, JSON.stringify(state.error)]",
+        "7,{}",
+    ),
     "fields of a list": (
         "const path = []",
         "state.found ??= /(?<digit>\\d)/.exec('ab1'); path.cost = (path.cost ?? 0) + 1",
@@ -247,6 +291,12 @@ JOURNALS = {
         "3",
     ),
     "a symbol as a key": ("const N = Symbol(), box = {[N]: 0}", "box[N]++", "box[N]", "3"),
+    "a symbol that an event makes a key": (
+        "const N = Symbol(), box = {}",
+        "box[N] = -~box[N]",
+        "box[N]",
+        "3",
+    ),
     "two views of a buffer": (
         "",
         "state.part ??= (state.all = new Uint8Array(4)).subarray(2); state.part[0]++",
@@ -312,6 +362,28 @@ def test_a_new_version_keeps_private_fields_and_shared_objects():
     card.close()
     press(card, "Go")
     assert shown(card) == "11,true"
+
+
+@pytest.mark.parametrize(
+    "made",
+    [
+        "new Proxy({n: 0}, {})",
+        "Object.assign(Object.create({}), {n: 0})",
+        "new (class { n = 0 })",
+        "({n: 0, up() {}, steps: count(), seen: new WeakSet})",
+    ],
+)
+def test_a_new_version_keeps_the_data_of_what_it_cannot_keep_whole(made):
+    source = program(
+        "function* count() { yield 1 }; state.first = count()",
+        f"(state.it ??= {made}).n++; state.first.next()",
+        "JSON.stringify(state.it)",
+    )
+    card = mount(source)
+    press(card, "Go")
+    card.revise(), card.feed(source), card.close()
+    press(card, "Go")
+    assert shown(card) == '{"n":2}' and not card.problems
 
 
 def test_a_program_inside_a_function_keeps_its_variables_and_its_mounted_object():
@@ -391,6 +463,7 @@ def test_past_the_journals_limit_the_card_runs_on_and_says_what_a_restart_would_
     press(card, "Bad"), press(card, "Go")
     [problem] = card.problems
     assert problem.message.startswith("state.seen is a WeakSet") and shown(card) == "31"
+    assert card.tree().props["note"] == problem.message
     card = resumed(card)
     press(card, "Go")
     assert shown(card) == "31" and "state.seen was a WeakSet" in card.tree().props["note"]

@@ -67,6 +67,8 @@ class Script(Protocol):
     @property
     def interval(self) -> float | None: ...
     @property
+    def warning(self) -> str | None: ...
+    @property
     def problems(self) -> list[Problem]: ...
     def report(self, code: str, message: str) -> None: ...
     def start(self, source: str, saved: Props | None = None) -> Description: ...
@@ -312,7 +314,7 @@ class ScriptedCard(BaseCard):
             self._told = len(script.problems)
         private = self._note_problems()
         note = f"Failed: {_told(described.fault)}" if described.fault else private and private.message
-        root = {"note": note, "css": script.css or None, "keys": script.keys or None}
+        root = {"note": note or script.warning, "css": script.css or None, "keys": script.keys or None}
         if any(self.reconciler.root.props.get(name) != value for name, value in root.items()):
             self.set_root(**root)
         if described.fault and self._failures >= _FAILURES_ALLOWED:

@@ -103,19 +103,27 @@ def _captures(scope: Scope) -> str:
 def _class_hooks(scope: Scope) -> Iterator[tuple[int, str]]:
     hidden: list[str] = []
     statics: list[str] = []
-    methods: list[str] = []
+    functions: list[str] = []
+    has_private = False
     for member in scope.body.named_children:
-        name, value = text_of(member.child_by_field_name("name")), member.child_by_field_name("value")
-        marks = {child.type for child in member.children}
+        named, value = member.child_by_field_name("name"), member.child_by_field_name("value")
+        name, marks = text_of(named), {child.type for child in member.children}
+        has_private |= name.startswith("#") and "static" not in marks
         if member.type == "public_field_definition" and marks.isdisjoint(("declare", "abstract")):
-            access = f'"{name}":[o=>{name} in o?o.{name}:void 0,(o,v)=>o.{name}=v]'
-            if value and value.type in _FUNCTIONS and "static" not in marks:
-                methods.append(name)
-            elif name.startswith("#"):
+            if name.startswith("#"):
+                access = f'"{name}":[o=>{name} in o?o.{name}:void 0,(o,v)=>o.{name}=v]'
                 (statics if "static" in marks else hidden).append(access)
+            if not named or not value or "static" in marks:
+                continue
+            if value.type in _FUNCTIONS and named.type.endswith("property_identifier"):
+                first = f"#__{member.start_byte}"
+                functions.append(f'"{name}":o=>{first} in o?o.{first}:void 0')
+                yield _end(member), f";{first}=this.{name};"
+            else:
+                yield value.start_byte, "__class.skipsFields?void 0:"
         elif name == "constructor" and (block := member.child_by_field_name("body")):
             bases = (part for child in scope.node.children for part in child.children)
             is_derived = any(part.type == "extends_clause" for part in bases)
             yield block.start_byte + 1, f"if(__class.isBlank){{{'super(...arguments);' * is_derived}return}}"
-    tables = ",".join("{" + ",".join(table) + "}" for table in (hidden, statics))
-    yield _end(scope.body) - 1, f";static{{__class(this,{tables},{methods},{_captures(scope)})}}"
+    tables = ",".join("{" + ",".join(table) + "}" for table in (hidden, statics, functions))
+    yield _end(scope.body) - 1, f";static{{__class(this,{tables},{_captures(scope)},{+has_private})}}"

@@ -41,7 +41,7 @@ _ABSENT = {
 _NO_DATA = f"its tree is no plain data, or is nested past the limit of {NESTING}"
 _TOO_LONG = (
     "{} is {}, so it is saved as the events that led to it. "
-    f"Those are now past the limit of {REPLAY_LIMIT:g} s, and a restart will undo its changes."
+    f"Those are now past the limit of {REPLAY_LIMIT:g} s, and a restart will undo any change to it."
 )
 _NOT_REPEATED = "The saved events did not run as they did before, so only what is plain data was put back."
 
@@ -130,26 +130,27 @@ class Kernel(Script):
             } as answer:
                 css, keys = str(saved.get("css", self.memory.get("css", ""))), answer.get("keys")
                 saved.update(seed=self._seed, clock=self._clock, css=css)
-                if replay := self._journal(step, answer):
-                    saved["replay"] = replay
+                saved |= self._journal(step, answer)
                 return Answer(
                     answer.get("tree"), [*map(str, posts)], saved, keys if keys is None else bool(keys)
                 )
         self.release()
         raise FaultError(_NO_DATA)
 
-    def _journal(self, step: Props, answer: Props) -> Props | None:
+    def _journal(self, step: Props, answer: Props) -> Props:
+        """What a memory needs beside a save that has something missing."""
         match answer:
             case {"missing": [path, what], "clock": list(clock), "took": int(took) | float(took)}:
-                if not self._is_resumable:
-                    return None
-                replay = journal.extended(self.memory, _encode(step | {"clock": clock}).decode(), took / 1000)
-                if replay is None:
-                    self._is_resumable = False
-                    self.report("unsaved", _TOO_LONG.format(str(path)[:200], str(what)[:100]), WARNING)
-                return replay
+                text = _encode(step | {"clock": clock}).decode()
+                if self._is_resumable and (replay := journal.extended(self.memory, text, took / 1000)):
+                    return {"replay": replay}
+                warning = _TOO_LONG.format(str(path)[:200], str(what)[:100])
+                if self._is_resumable:
+                    self.report("unsaved", warning, WARNING)
+                self._is_resumable = False
+                return {"warning": warning}
         self._is_resumable = True
-        return None
+        return {}
 
     def _read(self, line: bytes) -> Props:
         """A script can reach the functions that write its answer, so nothing in that is taken on trust."""

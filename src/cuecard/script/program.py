@@ -82,6 +82,11 @@ class Script:
         return max(_SHORTEST_TICK, every / 1000) if every else None
 
     @property
+    def warning(self) -> str | None:
+        """What the person should know for as long as it holds."""
+        return self.memory.get("warning")
+
+    @property
     def problems(self) -> list[Problem]:
         return self._composer.problems
 

@@ -125,6 +125,9 @@ def scopes_of(program: Node) -> list[Scope]:
             scope.declare(named, is_hoisted=kind == "function_declaration" and not scope.is_strict)
         if kind in _FUNCTIONS or kind in _CLASSES or (kind in _BLOCKS and not _is_body(node, scope)):
             scopes.append(scope := Scope(node, scope))
+        if kind == _ARROW and node.parent and node.parent.type == "public_field_definition":
+            # That is how a field's function is known as its object's own.
+            uses.add((scope, "this", False))
         if kind in _ASSIGNED_AT:
             uses.update((scope, name, True) for name in _bound(node.child_by_field_name(_ASSIGNED_AT[kind])))
         stack += [(child, scope) for child in reversed(children)]

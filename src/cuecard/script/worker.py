@@ -25,7 +25,7 @@ _PRELUDE = "\n".join(
 )
 _PLACE = re.compile(r"<input>:(\d+):(\d+)")
 # Looking for getters and hidden fields in every object is dear, so it is done only if there may be one.
-_ODD_FIELD = re.compile(r"\b[gs]et\s+[^\s(]+\s*\(|definePropert|\bSymbol\b")
+_ODD_FIELD = re.compile(r"""\b[gs]et(\s+[^\s(]+\s*\(|\s*["'\[])|definePropert|\bSymbol\b""")
 # The engine's own 1 MB ends a recursion at 1,400 calls, which a flood fill reaches. This matches Node.
 _STACK = 8 << 20
 # Some native loops ignore the engine's time limit, so the process has one too.

@@ -3,10 +3,12 @@
 // A closure is a `site`, which is its function's place in the source, and a `scope`, which has each captured
 // variable's value, or a Variable for one that can still change.
 const __closures = (() => {
-  const { variable, accessOf, anything, capturesOf } = __objects;
+  const { variable, accessOf, anything, capturesOf, functionsOf } = __objects;
   const { toString, bind } = Function.prototype;
   const HOOK = /\/\*<\*\/.*?(?:\/\*>\*\/|$)/g, ENDING = /\/\*@(\d*)(\+?)\*\/(?:\/\*>\*\/)?\}$/;
-  const BOUND = -1, ARGUMENTS = Array(16).fill(anything), evaluate = eval;
+  // The sites of a bound function, and of one that an instance was made with.
+  const BOUND = -1, FIELD = -2;
+  const ARGUMENTS = Array(16).fill(anything), evaluate = eval;
   const closures = new WeakMap(), makers = new Map(), top = { __proto__: null };
   let sites = {};
 
@@ -52,7 +54,11 @@ const __closures = (() => {
     if (!ending) return { isSealed: !fn.name && source.includes("[native code]") };
     const captures = ending[2] && peek(fn);
     if (ending[2] && !captures) return { isSealed: true };
-    return { site: ending[1] ? +ending[1] : undefined, scope: captures ? scopeOf(captures) : undefined };
+    const scope = captures ? scopeOf(captures) : undefined, functions = functionsOf(scope?.this ?? 0);
+    for (const field in functions) {
+      if (functions[field](scope.this) === fn) return { site: FIELD, scope: { this: scope.this, field } };
+    }
+    return { site: ending[1] ? +ending[1] : undefined, scope };
   }
 
   // Without a `site` it cannot be made again. If it `isSealed`, what it holds is not known.
@@ -80,15 +86,16 @@ const __closures = (() => {
 
   function canRemake(site) {
     try {
-      if (site !== BOUND && !makers.has(site)) makers.set(site, makerOf(site));
+      if (site >= 0 && !makers.has(site)) makers.set(site, makerOf(site));
       return true;
     } catch {
       return false;
     }
   }
 
-  // Of the `scope`, only its `this` is read now. The rest may be filled later.
-  function remake(site, name, scope, self) {
+  // The `scope` is still empty. Of what will fill it, the objects are known.
+  function remake(site, name, scope, { this: self, field } = {}) {
+    if (site === FIELD) return functionsOf(self)[field](self);
     let fn = (...rest) => scope.target.call(scope.self, ...scope.first, ...rest);
     if (site !== BOUND) {
       const names = { __proto__: top };

@@ -6,7 +6,7 @@ const __objects = (() => {
     ...BASES, Object, TypeError, RangeError, SyntaxError, ReferenceError, Int8Array, Uint8Array, Uint8ClampedArray,
     Int16Array, Uint16Array, Int32Array, Uint32Array, Float32Array, Float64Array, BigInt64Array, BigUint64Array,
   ];
-  const NONE = {}, OBJECT = Object.prototype;
+  const NONE = {}, OBJECT = Object.prototype, UNLISTED = ["message", "cause"];
   // A variable, as an object whose one field is its value.
   class Variable {}
   // A getter and a setter, as the value of their field.
@@ -32,27 +32,29 @@ const __objects = (() => {
     },
   });
 
-  globalThis.__class = (type, hidden, statics, methods, captures) => {
+  // `functions` gives, by field, the function that an instance was made with. While it keeps that, it is not saved.
+  globalThis.__class = (type, hidden, statics, functions, captures, hasPrivate) => {
     if (isLoaded) return;
-    captured.set(type, captures);
     const base = declared.get(getPrototypeOf(type.prototype));
-    const all = { ...base?.hidden };
-    for (let name of keys(hidden)) {
-      const access = hidden[name];
-      while (name in all) name += "'";
-      all[name] = access;
+    const all = { hidden: { ...base?.hidden }, functions: { ...base?.functions } };
+    for (const name of keys({ ...hidden, ...functions })) {
+      let key = name;
+      while (Object.hasOwn(all.hidden, key)) key += "'";
+      if (Object.hasOwn(hidden, name)) all.hidden[key] = hidden[name];
+      if (Object.hasOwn(functions, name)) all.functions[key] = functions[name];
     }
-    declared.set(type.prototype, { hidden: all, methods: [...base?.methods ?? [], ...methods] });
+    declared.set(type.prototype, { ...all, needsMaking: base?.needsMaking || hasPrivate || keys(functions).length });
     ownHidden.set(type, statics);
+    captured.set(type, captures);
   };
-  __class.isBlank = false;
+  __class.isBlank = __class.skipsFields = false;
 
   // A class that is declared after this would be unknown to a restart.
   function loaded(functions, odd) {
     [isLoaded, hasOddFields] = [true, odd];
     for (const type of [...BUILT_IN, Variable, Accessor, ...functions, ...captured.keys()]) {
       let name = type === Variable || type === Accessor ? `(${type.name})` : String(type.name) || "class";
-      if (!type.prototype || names.has(type.prototype)) continue;
+      if (!type.prototype || names.has(type.prototype) || /Generator/.test(type[Symbol.toStringTag])) continue;
       while (types.has(name)) name += "'";
       types.set(name, type);
       names.set(type.prototype, name);
@@ -74,18 +76,19 @@ const __objects = (() => {
   }
 
   const hiddenOf = value => ownHidden.get(value) ?? declared.get(getPrototypeOf(value))?.hidden ?? NONE;
-  const methodsOf = value => declared.get(getPrototypeOf(value))?.methods ?? [];
+  const functionsOf = value => declared.get(getPrototypeOf(value))?.functions ?? NONE;
 
   function itemsOf(value) {
     if (isArray(value)) return [...value];
-    if (value instanceof Set || (ArrayBuffer.isView(value) && value.length >= 0)) return [...value];
-    if (value instanceof Map) return [...value].flat();
+    if (ArrayBuffer.isView(value) && value.length >= 0) return [...value];
+    if (value instanceof Set) return [...Set.prototype.values.call(value)];
+    if (value instanceof Map) return [...Map.prototype.entries.call(value)].flat();
     if (value instanceof Date) return [+value];
     if (value instanceof RegExp) return [value.source, value.flags, value.lastIndex];
   }
 
   // Whether it has fields beside its items, as the result of `exec` has. Asking a typed array would be too slow.
-  const hasFields = list => isArray(list) ? /\D/.test(keys(list).at(-1) ?? "")
+  const hasFields = list => isArray(list) ? isNaN(keys(list).pop() ?? 0)
     : !ArrayBuffer.isView(list) && keys(list).length > 0;
 
   // A list for the built-in collections, and else a record. Its getters are not run.
@@ -99,31 +102,36 @@ const __objects = (() => {
       if (!(isArray(value) && Object.hasOwn(items, key))) content[key] = fieldOf(value, key);
     }
     for (const key of keys(hidden)) content[key] = hidden[key][0](value);
-    for (const key of methodsOf(value)) delete content[key];
-    if (value instanceof Error) content.message = value.message;
+    const functions = functionsOf(value);
+    for (const key in functions) if (content[key] === functions[key](value)) delete content[key];
+    if (value instanceof Error) for (const key of UNLISTED) if (key in value) content[key] = value[key];
     if (items) content["#"] = items;
     return content;
   }
 
   const isBuiltIn = type => BUILT_IN.includes(type) || type === Variable || type === Accessor;
 
+  // What an object is, if the engine keeps all that matters of it, as with a generator.
+  function hollowAs(value) {
+    let base = getPrototypeOf(value);
+    while (base !== OBJECT && names.has(base) && !isBuiltIn(types.get(names.get(base)))) base = getPrototypeOf(base);
+    const tag = !base || names.has(base) ? "Object" : OBJECT.toString.call(base).slice(8, -1);
+    return tag === "Object" ? "" : `a ${tag}`;
+  }
+
   // What an object is, if there is more to it than its content.
   function sealedAs(value) {
     if (proxies.has(value)) return "a Proxy";
+    if (isArray(value)) return "";
     if (ArrayBuffer.isView(value) && value.byteLength < value.buffer.byteLength) return "a view of a buffer";
-    let base = getPrototypeOf(value);
-    while (base !== OBJECT && names.has(base) && !isBuiltIn(types.get(names.get(base)))) base = getPrototypeOf(base);
-    if (!base || base === OBJECT) {
-      const isHiding = hasOddFields && !value[Symbol.toStringTag] && Reflect.ownKeys(value).length > keys(value).length;
-      return isHiding ? "an object with fields that are symbols or not enumerable" : "";
-    }
-    const tag = names.has(base) ? "Object" : OBJECT.toString.call(base).slice(8, -1);
-    return tag === "Object" ? "" : `a ${tag}`;
+    const isHiding = hasOddFields && OBJECT.toString.call(value) === "[object Object]"
+      && Reflect.ownKeys(value).length > keys(value).length;
+    return isHiding ? "an object with fields that are symbols or not enumerable" : hollowAs(value);
   }
 
   function refillItems(target, items) {
     if (isArray(target)) {
-      target.length = 0;
+      if (Object.isExtensible(target)) target.length = 0;
       items.forEach((item, at) => target[at] = item);
       target.length = items.length;
     } else if (target instanceof Set) {
@@ -148,18 +156,23 @@ const __objects = (() => {
       if (hasFields(target)) for (const key of keys(target)) delete target[key];
       return refillItems(target, content);
     }
-    const hidden = hiddenOf(target), methods = methodsOf(target);
-    const stays = key => isFrozen || methods.includes(key);
-    for (const key of keys(target)) if (!stays(key)) Reflect.deleteProperty(target, key);
+    const hidden = hiddenOf(target), functions = functionsOf(target), isOpen = Object.isExtensible(target);
+    if (functions !== NONE) {
+      content = { __proto__: null, ...content };
+      for (const key in functions) if (!(key in content)) content[key] = functions[key](target);
+    }
+    // Fields are put in anew so as to be in their order, where the object allows that.
+    if (isOpen) for (const key of keys(target)) Reflect.deleteProperty(target, key);
     for (const key of keys(content)) {
       const value = content[key];
       if (hidden !== NONE && Object.hasOwn(hidden, key)) {
         if (!Object.is(hidden[key][0](target), value)) hidden[key][1](target, value);
       } else if (key === "#" && itemsOf(target)) {
         if (!(isFrozen && isArray(target))) refillItems(target, value);
-      } else if (!stays(key)) {
+      } else {
         const field = isAccessor(value) ? { get: value.get, set: value.set } : { value, writable: true };
-        Reflect.defineProperty(target, key, { ...field, enumerable: true, configurable: true });
+        const enumerable = !(UNLISTED.includes(key) && target instanceof Error);
+        Reflect.defineProperty(target, key, isOpen ? { ...field, enumerable, configurable: true } : field);
       }
     }
   }
@@ -173,23 +186,30 @@ const __objects = (() => {
       return variable([() => held, (_, value) => held = value]);
     }
     if (type.BYTES_PER_ELEMENT) return Reflect.construct(type, [items.length]);
-    const { hidden = NONE, methods = [] } = declared.get(type.prototype) ?? {};
     const base = BASES.find(one => type === one || type.prototype instanceof one) ?? Object;
-    if (!methods.length && !keys(hidden).length) {
+    if (!declared.get(type.prototype)?.needsMaking) {
       return Reflect.construct(base, base === RegExp ? items.slice(0, 2) : [], type);
     }
+    const make = () => new type(...base === Object ? Array(8).fill(anything) : []);
     __class.isBlank = true;
     try {
-      return new type(...base === Object ? Array(8).fill(anything) : []);
+      // A new version's class may have more private fields than were saved, so their first values are wanted.
+      return make();
+    } catch {
+      __class.skipsFields = true;
+      return make();
     } finally {
-      __class.isBlank = false;
+      __class.isBlank = __class.skipsFields = false;
     }
   }
 
   return {
-    loaded, variable, contentOf, sealedAs, refill, blank, isAccessor, isBuiltIn, hasFields, anything, types, names,
+    loaded, variable, contentOf, hollowAs, sealedAs, refill, blank, functionsOf,
+    isAccessor, isBuiltIn, hasFields, anything, types, names,
     accessOf: variable => ownHidden.get(variable).value,
     capturesOf: type => captured.get(type),
+    hasSymbols: value => hasOddFields
+      && Object.getOwnPropertySymbols(value).some(key => OBJECT.propertyIsEnumerable.call(value, key)),
     isPlain: prototype => prototype === OBJECT && !hasOddFields,
   };
 })();

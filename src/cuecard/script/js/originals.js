@@ -4,15 +4,18 @@
 // whatever holds it sees the saved content. One that is reached from *outside* `state` is saved if it changed.
 const __originals = (() => {
   const { getPrototypeOf, getOwnPropertyDescriptors, keys, is } = Object, { isArray } = Array;
-  const { contentOf, sealedAs, refill, variable, hasFields, isPlain, types } = __objects, { closureOf } = __closures;
-  // In values: how many are looked at after each step, how many now and then, and how many in one list.
-  const QUICK = 20000, THOROUGH = 150000, LONGEST = 100000;
+  const { contentOf, sealedAs, refill, variable, hasFields, hasSymbols, isPlain, types } = __objects, { closureOf } = __closures;
+  // In values: how many are looked at after each step, and how many now and then.
+  const QUICK = 20000, THOROUGH = 150000;
   // Finding what a function has captured takes as long as this many values.
   const PER_FUNCTION = 10;
   const isObject = value => typeof value === "object" && value !== null;
   const hasIdentity = value => isObject(value) || typeof value === "function" || typeof value === "symbol";
   const sizeOf = value => value instanceof Set || value instanceof Map ? value.size
     : isArray(value) || ArrayBuffer.isView(value) ? value.length : 0;
+
+  // A typed array holds only numbers, and is quick to compare.
+  const weightOf = (value, count) => ArrayBuffer.isView(value) ? count / 8 : count;
 
   // An original is {value, parent, key}, and its first `content` and `keys`.
   const originals = new Map();
@@ -41,7 +44,7 @@ const __originals = (() => {
     for (let next = 0; next < reached.length; next++) {
       const place = reached[next], { value } = place;
       if (typeof value === "symbol") continue;
-      if (isOutside && (seen > left || sizeOf(value) > LONGEST)) {
+      if (isOutside && seen + weightOf(value, sizeOf(value)) > left && !place.isVariable) {
         unseen ??= [pathOf(first), "very large"];
         continue;
       }
@@ -49,8 +52,8 @@ const __originals = (() => {
       if (what) unseen ??= [pathOf(place), what];
       const content = place.content ??= contentOf(value), fields = place.keys = isArray(content) ? null : keys(content);
       const count = (fields ?? content).length;
-      seen += count;
-      for (let at = 0; at < count; at++) {
+      seen += weightOf(value, count);
+      for (let at = ArrayBuffer.isView(value) ? count : 0; at < count; at++) {
         const key = fields ? fields[at] : at, item = content[key];
         if (typeof item === "number" || typeof item === "string" || !hasIdentity(item)) continue;
         let original = originals.get(item);
@@ -89,7 +92,7 @@ const __originals = (() => {
     for (const name of keys(variables)) {
       watch(add(variable(variables[name]), `let ${name === "state" ? "(state)" : name}`, true));
     }
-    watch(add(globalThis, "(global)"));
+    for (const [name, value] of Object.entries({ global: globalThis, ui, Math })) watch(add(value, `(${name})`));
     for (const [name, type] of types) if (!__objects.isBuiltIn(type)) {
       watch(add(type, `(${name})`));
       watchPrototype(name, type);
@@ -106,7 +109,9 @@ const __originals = (() => {
 
   function hasChanged({ value, content, keys: fields }) {
     const prototype = getPrototypeOf(value);
-    const isItsContent = isPlain(prototype) || (prototype === Array.prototype && !fields && !hasFields(value));
+    if (hasSymbols(value)) return true;
+    const isItsContent = isPlain(prototype) || (prototype === Array.prototype && !fields && !hasFields(value))
+      || (!fields && ArrayBuffer.isView(value));
     const now = isItsContent ? value : contentOf(value);
     const named = fields && keys(now);
     let at = (fields ?? content).length;

@@ -148,6 +148,8 @@
       if (error === null) throw error;
       const what = error instanceof Error ? `${error.name}: ${error.message}` : `it threw ${stringify(error)}`;
       const message = error === stalled ? "it waits for a promise that never settles" : what.slice(0, 500);
+      // What the event has left to do is done first, or it would come after the rollback.
+      yield;
       if (good) {
         rollBack(good.undo);
         held = { ...good.held };

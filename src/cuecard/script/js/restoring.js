@@ -75,6 +75,13 @@ const __restoring = (() => {
       }
     }
 
+    // A new version has no use for stand-ins. Without them, `state.next ??= …` makes what is missing.
+    dropStubs() {
+      for (const content of this.contents.values()) {
+        for (const key of keys(content)) if (stubs.has(content[key])) delete content[key];
+      }
+    }
+
     link() {
       for (const [content, key, path] of this.links) content[key] = this.made.get(path) ?? stub(path, EARLIER);
     }
@@ -84,7 +91,7 @@ const __restoring = (() => {
       this.link();
       for (const [path, site, name] of this.closures) {
         const content = this.contents.get(this.made.get(path)), scope = content["^"];
-        const fn = remake(site, name, scope, this.contents.get(scope)?.this);
+        const fn = remake(site, name, scope, this.contents.get(scope));
         delete content["^"];
         this.made.set(path, fn);
         this.contents.set(fn, content);
@@ -107,9 +114,9 @@ const __restoring = (() => {
       if (original) reader.read(outside[path], path, original);
     }
     reader.finish();
+    if (revised) reader.dropStubs();
     const top = reader.contents.get(state);
     for (const name in root.content) {
-      if (revised && stubs.has(top[name])) delete top[name];
       if (revised || (!saved.notes && typeof root.content[name] === "function")) top[name] ??= root.content[name];
     }
     // Making an empty object runs its fields' first values, which may have counted something up.

@@ -15,7 +15,7 @@
 // So with `const A = [{}, {}]`, `state.at = A[1]` has the note {"state.at": ["from", "A.1"]}.
 const __saving = (() => {
   const { getPrototypeOf, keys } = Object, { isArray } = Array;
-  const { contentOf, sealedAs, refill, isAccessor, isPlain, names } = __objects, { closureOf } = __closures;
+  const { contentOf, hollowAs, sealedAs, refill, isAccessor, isPlain, names } = __objects, { closureOf } = __closures;
   const { originals, small, large, grown, QUICK, THOROUGH } = __originals;
   const { originalAt, pathOf, hasChanged, isObject, sizeOf } = __originals;
   const OBJECT = Object.prototype, ARRAY = Array.prototype;
@@ -54,6 +54,8 @@ const __saving = (() => {
 
     write(original, path) {
       const root = { ...original, path, original, depth: 0 }, queue = this.queue = [];
+      const why = isObject(root.value) && !root.isPrototype && sealedAs(root.value);
+      if (why) this.lost.push([path, why]);
       this.open(root);
       for (let next = 0; next < queue.length; next++) this.fill(queue[next]);
       return root.data;
@@ -121,11 +123,9 @@ const __saving = (() => {
         return this.note(place, "is", pathOf(original));
       }
       const why = unfit(value, original);
-      if (why) {
-        this.lost.push([pathOf(place), why]);
-        this.note(place, "lost", why);
-        return isObject(value) ? this.open(place) : null;
-      }
+      if (why) this.lost.push([pathOf(place), why]);
+      // Whatever has data keeps that, for a new version of the card.
+      if (why && (!isObject(value) || hollowAs(value))) return this.note(place, "lost", why);
       if (isFunction) {
         const { site, scope } = closureOf(value);
         this.note(place, "made", site, String(value.name));
