@@ -200,7 +200,8 @@ STORIES = {
         "1,true,7",
     ),
     "a private method": (
-        "class A { get #face() { return 2 } #twice() { return 2 * this.#face } n() { return this.#twice() } }",
+        "class A { get #face() { return 2 } #twice() { return 2 * this.#face } "
+        "n() { return this.#twice() } }",
         "state.n = (state.n ?? 0) + (state.a ??= new A).n()",
         "state.n",
         "12",
@@ -236,6 +237,12 @@ STORIES = {
         "state.a.n++; b.n++; c[0]++; Math.n = ui.n = (ui.n ?? 0) + 1",
         "[state.a.n, b.n, c, Math.n]",
         "3,3,3,3",
+    ),
+    "an object that an event freezes": (
+        "",
+        "if (state.at) state.at.n = 100; state.at = Object.freeze({n: (state.at?.n ?? 0) + 1})",
+        "state.at?.n",
+        "3",
     ),
     "an error's cause": (
         "",

@@ -140,7 +140,7 @@
       [saved.random, saved.every] = [held.random, held.every];
       if (held.css !== sentCss) saved.css = held.css;
       const answer = stringify({ tree, saved, posts, keys: mounted.keys, ...missing && { missing, clock, took } });
-      good = { undo, held: { ...held } };
+      good = { undo, held: { ...held }, isWhole: !missing };
       sentCss = held.css;
       return String(answer);
     } catch (error) {
@@ -150,12 +150,10 @@
       const message = error === stalled ? "it waits for a promise that never settles" : what.slice(0, 500);
       // What the event has left to do is done first, or it would come after the rollback.
       yield;
-      if (good) {
-        rollBack(good.undo);
-        held = { ...good.held };
-      }
+      const isUndone = good && (rollBack(good.undo) || !good.isWhole);
+      if (good) held = { ...good.held };
       // A handler that still waits could wake during a later event, so its context is given up.
-      return stringify({ fault: { message, ...place(error?.stack) }, lost: !good || error === stalled });
+      return stringify({ fault: { message, ...place(error?.stack) }, lost: !isUndone || error === stalled });
     } finally {
       if (!main) traces = 0;
     }

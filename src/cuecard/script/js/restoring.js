@@ -24,6 +24,7 @@ const __restoring = (() => {
     contents = new Map();
     links = [];
     closures = [];
+    locks = [];
 
     // In a `revised` program the originals are others, so only its functions are looked for.
     constructor({ notes, kept = [] }, revised) {
@@ -38,7 +39,7 @@ const __restoring = (() => {
       if (!isObject(data)) return data;
       let [name, fields] = "$type" in data ? [data.$type, data.value] : [isArray(data) ? "Array" : "Object", data];
       if (name === "Number" || name === "BigInt") return globalThis[name](fields);
-      const { blanks = [], holes = [], isBare } = this.notes?.[path + "?"] ?? {};
+      const { blanks = [], holes = [], isBare, lock } = this.notes?.[path + "?"] ?? {};
       // A class that a new version no longer has leaves plain data.
       const type = isBare ? null : types.get(name) ?? (isArray(fields) ? Array : Object);
       if (name === "Date" && !isArray(fields) && !fields?.["#"]) fields = [fields];
@@ -54,6 +55,7 @@ const __restoring = (() => {
         if (isAccessor(original.content[key]) && !Object.hasOwn(content, key)) content[key] = original.content[key];
       }
       const value = original?.value ?? (type ? blank(type, content["#"] ? fields["#"] : content) : Object.create(null));
+      if (lock && !original) this.locks.push([lock, value]);
       this.made.set(path, value);
       this.contents.set(value, content);
       return value;
@@ -103,6 +105,7 @@ const __restoring = (() => {
     fill() {
       for (const [value, content] of this.contents) if (isAccessor(value)) refill(value, content);
       for (const [value, content] of this.contents) refill(value, content);
+      for (const [lock, value] of this.locks) Object[lock](value);
     }
   }
 

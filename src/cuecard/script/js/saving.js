@@ -11,11 +11,13 @@
 //   lost WHAT       only running the steps again gives it back; else it is something that fails when used
 //
 // The path of an original in `outside` is in angle brackets, since another object may now stand where it stood.
-// After a path, "?" has the keys that are undefined, the holes of an array, and whether there is no prototype.
+// After a path, "?" has the keys that are undefined, the holes of an array, whether there is no prototype,
+// and how the object is locked.
 // So with `const A = [{}, {}]`, `state.at = A[1]` has the note {"state.at": ["from", "A.1"]}.
 const __saving = (() => {
   const { getPrototypeOf, keys } = Object, { isArray } = Array;
-  const { contentOf, hollowAs, sealedAs, refill, isAccessor, isPlain, names } = __objects, { closureOf } = __closures;
+  const { contentOf, hollowAs, sealedAs, refill, isAccessor, isPlain, hasSymbols, names } = __objects;
+  const { closureOf } = __closures;
   const { originals, small, large, grown, QUICK, THOROUGH } = __originals;
   const { originalAt, pathOf, hasChanged, isObject, sizeOf } = __originals;
   const OBJECT = Object.prototype, ARRAY = Array.prototype;
@@ -72,6 +74,9 @@ const __saving = (() => {
         place.data = { $type: names.get(prototype) ?? "Object", value: fields };
       }
       if (!prototype) this.detail(place).isBare = true;
+      if (!place.original && !Object.isExtensible(value)) {
+        this.detail(place).lock = Object.isFrozen(value) ? "freeze" : Object.isSealed(value) ? "seal" : "preventExtensions";
+      }
       this.places.set(value, place);
       this.queue.push(place);
       return place.data;
@@ -197,9 +202,11 @@ const __saving = (() => {
     return { saved: { ...saved, notes, outside }, undo: places, missing };
   }
 
+  // Gives whether that has undone all. A field whose key is a symbol stays.
   function rollBack(undo) {
     __originals.reset();
     for (const { value, content } of undo.values()) refill(value, content);
+    return ![...undo.values(), ...small].some(({ value }) => hasSymbols(value));
   }
 
   return { save, rollBack, stubs };
