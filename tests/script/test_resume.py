@@ -82,12 +82,6 @@ STORIES = {
         "[state.at.q, Q.map(one => one.q + +!!one.seen)]",
         "d,a1,b1,c1,d0",
     ),
-    "one of many constants": (
-        "const Q = Array.from({length: 30000}, (_, n) => ({n})); state.at = Q[29000]",
-        "state.at = Q[Q.indexOf(state.at) + 1]",
-        "state.at.n",
-        "29003",
-    ),
     "a part of state that a closure holds": (
         "state.players = [{n: 0}, {n: 0}]; const up = (me => () => me.n++)(state.players[0])",
         "up(); state.players.reverse()",
@@ -257,7 +251,7 @@ STORIES = {
         "2,1,2,3",
     ),
 }
-# What cannot be written down, and so is kept as a journal.
+# What cannot be written down, or not at each step, and so is kept as a journal.
 JOURNALS = {
     "a generator": (
         "function* count() { for (let n = 1; ; n++) yield n }; const numbers = count()",
@@ -310,6 +304,12 @@ JOURNALS = {
         "state.all",
         "0,0,3,0",
     ),
+    "one of many constants": (
+        "const Q = Array.from({length: 30000}, (_, n) => ({n})); state.at = Q[29000]",
+        "state.at = Q[Q.indexOf(state.at) + 1]",
+        "state.at.n",
+        "29003",
+    ),
     "a variable that grows large": (
         "const memo = []",
         "for (let n = 0; n < 30000; n++) memo.push(n)",
@@ -338,7 +338,7 @@ def test_a_script_goes_on_where_it_was(story, between):
             card = resumed(card)
     assert not card.problems
     assert shown(card) == expected
-    assert has_journal(card) == (story in JOURNALS or story == "one of many constants")
+    assert story in JOURNALS or not has_journal(card)
 
 
 @pytest.mark.parametrize("seed", range(1, 13))
