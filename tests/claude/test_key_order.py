@@ -1,4 +1,7 @@
-"""In the full pane, Claude Code tells of Tab at once and of other keys a frame later."""
+"""In the full pane, Claude Code tells of Tab by one way and of other keys by another.
+
+The real one orders them differently from run to run, so here the mod gets them by a clock of the test's.
+"""
 
 import json
 import shutil
@@ -11,28 +14,59 @@ from rigs import toolchain
 from cuecard.hosts import claude
 
 PLAY = """
+import Ear from "./ear.mjs";
 import { Screen } from "./screen.mjs";
-const [typed, tabs] = JSON.parse(process.argv[1]);
 const [told, timers] = [[], []];
 const screen = new Screen({ after: (_, job) => timers.push(job) }, (_, { key }) => told.push(key));
-for (const at of tabs) (Date.now = () => at), screen.tab("after");
-screen.hear("full", { id: 1, events: typed.map(([key, at], place) => ({ key, at, count: place + 1 })) });
+let now = 0;
+Date.now = () => now;
+performance.now = () => ++now;
+const { reads, tabLag, keyCost } = JSON.parse(process.argv[1]);
+const tabs = [];
+let onKey, posted;
+Ear({}, {
+  elements: { Box() {} },
+  setState() {},
+  onPointer() {},
+  onKey: (listener) => (onKey = listener),
+  post: (data) => (posted = data),
+});
+for (const read of reads) {
+  for (const key of read) {
+    now += keyCost;
+    if (key === "tab") tabs.push(now + tabLag);
+    else onKey({ key });
+  }
+  await new Promise(setImmediate);
+}
+for (now of tabs) screen.tab("after");
+screen.hear("full", posted);
 timers.forEach((job) => job());
 console.log(told.join(" "));
 """
 
 
 @pytest.mark.parametrize(
-    ("typed", "tabs", "order"),
+    ("typed", "tab_lag", "key_cost"),
     [
-        ([["a", 0], ["b", 9]], [5], "a tab b"),
-        ([["a", 0], ["b", 9]], [12], "a b tab"),
-        ([["one", 0], ["two", 1]], [2], "one tab two"),
-        ([["one", 0], ["two", 0], ["three", 1]], [1, 2], "one tab two tab three"),
-        ([["one", 0], ["left", 0]], [1], "one left tab"),
+        ("a | tab | b", 5, 1),
+        ("a | b | tab", 5, 0),
+        ("tab one", 5, 0),
+        ("one tab", 0, 0),
+        ("tab end one", 5, 0),
+        ("tab one tab two", 5, 0),
+        ("one tab two", 30, 0),
+        ("one tab two", 30, 6),
+        ("one tab two tab three", 30, 0),
+        ("one left tab", 1, 0),
     ],
 )
-def test_tab_keeps_its_place_also_in_keys_that_are_read_at_once(tmp_path, typed, tabs, order):
-    shutil.copy(Path(claude.__file__).with_name("hooks") / "screen.js", tmp_path / "screen.mjs")
-    command = [toolchain.node(), "--input-type=module", "-e", PLAY, json.dumps([typed, tabs])]
-    assert subprocess.check_output(command, cwd=tmp_path, text=True).strip() == order
+def test_tab_keeps_its_place_also_in_keys_that_are_read_at_once(tmp_path, typed, tab_lag, key_cost):
+    """A bar stands between two reads."""
+    reads = [read.split() for read in typed.split("|")]
+    for name in ("ear", "screen"):
+        shutil.copy(Path(claude.__file__).with_name("hooks") / f"{name}.js", tmp_path / f"{name}.mjs")
+    given = json.dumps({"reads": reads, "tabLag": tab_lag, "keyCost": key_cost})
+    command = [toolchain.node(), "--input-type=module", "-e", PLAY, given]
+    told = subprocess.check_output(command, cwd=tmp_path, text=True).split()
+    assert told == [key for read in reads for key in read]

@@ -8,7 +8,6 @@ export const PANE = "card";
 const FULL = "full";
 // An ear's keys come a frame late. Tab and pastes go past it, and wait this many milliseconds for those before them.
 const EAR_LAG = 50;
-const ONE_READ = 2;
 // Keys that were meant for a card may still come for this long after it has let go.
 const AFTERMATH = 1000;
 
@@ -105,7 +104,7 @@ export class Screen {
       const waiting = this.#early.length;
       this.#flush(event.at);
       // Text that is read at once comes in one piece, unless a Tab stood in it.
-      const isCut = isText(last) && isText(event) && event.at - last.at <= ONE_READ;
+      const isCut = isText(last) && isText(event) && event.sameRead;
       if (isCut && waiting === this.#early.length) this.#early.shift()?.job();
       last = event;
       this.#heard.set(id, event.count);
