@@ -175,6 +175,12 @@ class InClaude(Agent):
     def go_in(self):
         self.agent.ask("/card")
 
+    def next_field(self):
+        """Claude Code does not say whether Tab came before a key of the same frame, so see the focus move."""
+        self.terminal.keys("Tab")
+        self.see("Second  ▌")
+        self.terminal.keys("End")
+
     def crash(self, story):
         self.kill()
 
