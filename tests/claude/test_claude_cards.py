@@ -279,9 +279,9 @@ def test_an_upgrade_renews_the_mod_and_uninstall_leaves_nothing(claude):
     installed = setup.read_text()
     setup.write_text(installed.replace('edition = "', 'edition = "old'))
     terminal = claude.start()
-    terminal.type("Hello")
-    until(lambda: setup.read_text() == installed, terminal.screen)
-    terminal.keys("Enter")
+    # The prompt takes keys before the mod has loaded, and nothing shows when it has. So type on.
+    terminal.until(lambda: setup.read_text() == installed or terminal.type("a "))
+    claude.ask("Hello")
     terminal.see("Noted 1.")
     assert until(lambda: offered(claude)) == ["genui_render"]
     show(claude, YES)
