@@ -232,14 +232,33 @@ def test_off_the_fullscreen_layout_the_command_gives_the_keyboard(claude):
     terminal.see("esc leave")
     terminal.type("on")
     terminal.see("▌on")
-    terminal.keys("Left", "BSpace", "End", "e")
-    terminal.see("▌ne")
+    terminal.keys("Left", "BSpace")
+    terminal.see("▌n ")
+    terminal.type("i")
+    terminal.see("▌in")
     terminal.type(SHIFT_TAB * 4)
-    terminal.see("ne/")
+    terminal.see("in/")
     terminal.keys("Enter")
     terminal.see("Noted 3.")
-    assert claude.model.said("user")[-1] == "ne/"
+    assert claude.model.said("user")[-1] == "in/"
     assert MODE in mode(claude)
+
+
+def test_off_the_fullscreen_layout_arrows_go_to_the_card_and_esc_leaves_it(claude):
+    claude.env["CLAUDE_CODE_NO_FLICKER"] = "0"
+    terminal = claude.start()
+    show(claude, FORM)
+    terminal.see("Over to you.")
+    claude.ask("/card")
+    terminal.see("esc leave")
+    terminal.type("ab")
+    terminal.see("▌ab")
+    terminal.keys("Tab")
+    terminal.see("Second  ▌")
+    terminal.keys("Left", "x")
+    terminal.see("Second  ▌x ")
+    terminal.keys("Escape")
+    terminal.lose("esc leave")
 
 
 def test_vmarks_tools_ask_for_permission_and_the_card_waits_meanwhile(claude):

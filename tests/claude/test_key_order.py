@@ -46,6 +46,13 @@ console.log(told.join(" "));
 """
 
 
+def played(folder, script, given):
+    for name in ("ear", "screen"):
+        shutil.copy(Path(claude.__file__).with_name("hooks") / f"{name}.js", folder / f"{name}.mjs")
+    command = [toolchain.node(), "--input-type=module", "-e", script, json.dumps(given)]
+    return subprocess.check_output(command, cwd=folder, text=True)
+
+
 @pytest.mark.parametrize(
     ("typed", "tab_lag", "key_cost"),
     [
@@ -64,9 +71,20 @@ console.log(told.join(" "));
 def test_tab_keeps_its_place_also_in_keys_that_are_read_at_once(tmp_path, typed, tab_lag, key_cost):
     """A bar stands between two reads."""
     reads = [read.split() for read in typed.split("|")]
-    for name in ("ear", "screen"):
-        shutil.copy(Path(claude.__file__).with_name("hooks") / f"{name}.js", tmp_path / f"{name}.mjs")
-    given = json.dumps({"reads": reads, "tabLag": tab_lag, "keyCost": key_cost})
-    command = [toolchain.node(), "--input-type=module", "-e", PLAY, given]
-    told = subprocess.check_output(command, cwd=tmp_path, text=True).split()
+    told = played(tmp_path, PLAY, {"reads": reads, "tabLag": tab_lag, "keyCost": key_cost}).split()
     assert told == [key for read in reads for key in read]
+
+
+def test_a_change_to_the_hidden_field_becomes_the_keys_that_made_it(tmp_path):
+    left, right, erase = "\x1b[D", "\x1b[C", "\x7f"
+    changes = {
+        ("ab", "abb", 0): ["b", 0],
+        ("ab", "a", 0): [erase, 0],
+        ("ab", "axb", 0): [left + "x", 1],
+        ("ab", "abb", 1): ["b", 1],
+        ("on", "n", 0): [left + erase, 1],
+        ("axb", "axb😀", 1): [right + "😀", 0],
+    }
+    script = """import { keysBetween } from "./screen.mjs";
+    console.log(JSON.stringify(JSON.parse(process.argv[1]).map((change) => keysBetween(...change))));"""
+    assert json.loads(played(tmp_path, script, [*changes])) == [*changes.values()]

@@ -1,10 +1,10 @@
 // A clear pane over a card, which hears its keys and clicks. Claude Code runs this where it draws.
 
-// Tab goes past the ear, to another thread, and gets its time only there. So a key is held for this many
+// In the full pane Tab goes past the ear, to another thread, and gets its time only there. So a key is held for this many
 // milliseconds before it gets its own, or it would seem older than a Tab that was read just before it.
 const TAB_LAG = 8;
 
-export default function Ear({ heard = 0 }, surface) {
+export default function Ear({ heard = 0, hearsTab }, surface) {
   if (!surface.state) {
     const state = { id: Math.random(), count: 0, events: [], reading: false };
     // A post replaces the last one if that has not gone yet, so each holds all that is not known to be heard.
@@ -20,7 +20,7 @@ export default function Ear({ heard = 0 }, surface) {
         Promise.resolve().then(() => (state.reading = false));
         // A timer would not do: a Tab behind this key must be held up too.
         const start = performance.now();
-        while (performance.now() - start < TAB_LAG);
+        while (!hearsTab && performance.now() - start < TAB_LAG);
       }
       post({ ...key, sameRead });
     });

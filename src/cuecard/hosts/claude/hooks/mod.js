@@ -87,11 +87,13 @@ async function start($, e) {
   await $.command.register({ name: facts.name, description: facts.summary, argumentHint, immediate: true });
 }
 
-async function openPane($, line) {
+async function openPane($, { args: line, presentation }) {
   const answers = (await $.session.messages({ last: 200 })).filter(({ role, text }) => role === "assistant" && text.trim());
   if (!(await session.command(line, answers.at(-1)?.text, (child) => $.process.read(child)))) return;
   session.screen.opened();
-  await $.ui.open({ id: PANE, title: "", focus: true, placement: "full", closeOnEscape: true, rows: 200 });
+  // Off the fullscreen layout, a pane that asks to be full is drawn as any other, but is not told of its keys.
+  const seat = presentation.isFullscreen ? { placement: "full" } : {};
+  await $.ui.open({ id: PANE, title: "", focus: true, ...seat, closeOnEscape: true, rows: 200 });
 }
 
 async function runTool($, e) {
@@ -183,7 +185,7 @@ export function register(on) {
 
   on("command.run", { command: "card" }, async ($, e, next) => {
     if (!session) return next(e);
-    await openPane($, e.args).catch((error) => $.ui.log(error.message));
+    await openPane($, e).catch((error) => $.ui.log(error.message));
     return {};
   });
   on("prompt.autocomplete", { text: /^\/card \S+$/ }, async ($, e, next) => {
@@ -228,9 +230,9 @@ export function register(on) {
     return next(e);
   });
   on("ui.key", { component: "Pane" }, ($, e, next) => {
-    const types = !e.ctrl && !e.meta && ([...e.key].length === 1 || ["space", "return", "tab"].includes(e.key));
-    if (e.requestId !== PANE || types || !session.screen.seated) return next(e);
-    session.screen.key(e);
+    const goesOn = !e.ctrl && !e.meta && ([...e.key].length === 1 || ["space", "return", "tab", "escape"].includes(e.key));
+    if (e.requestId !== PANE || goesOn || !session.screen.seated) return next(e);
+    session.screen.press(e);
     return {};
   });
   on("ui.key", { component: "Prompt" }, ($, e, next) => {

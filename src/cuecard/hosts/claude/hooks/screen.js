@@ -16,6 +16,24 @@ const NAMED = /^(up|down|left|right|home|end|insert|delete|pageup|pagedown|retur
 const isText = (event) => Boolean(event?.key) && !event.ctrl && !event.meta && !NAMED.test(event.key);
 const pasted = (text) => `\x1b[200~${text}\x1b[201~`;
 
+/**
+ * The keys that changed the hidden field, and how many letters are now behind its caret. The field holds what was
+ * typed into all of the card's, so its text is never typed again. Arrows that were read with other keys move its caret.
+ */
+export function keysBetween(earlier, text, behind) {
+  const [before, now] = [[...earlier], [...text]];
+  const most = Math.min(before.length, now.length);
+  let [head, tail] = [0, 0];
+  const sharesTail = () => now.at(-1 - tail) === before.at(-1 - tail);
+  // Among equal letters, the change is taken to be at the caret.
+  while (tail < Math.min(most, behind) && sharesTail()) tail++;
+  while (head + tail < most && now[head] === before[head]) head++;
+  while (head + tail < most && sharesTail()) tail++;
+  const arrows = (tail > behind ? "\x1b[D" : "\x1b[C").repeat(Math.abs(tail - behind));
+  const added = now.slice(head, now.length - tail).join("");
+  return [arrows + "\x7f".repeat(before.length - head - tail) + (added.includes("\n") ? pasted(added) : added), tail];
+}
+
 export class Screen {
   #host;
   #tell;
@@ -24,6 +42,8 @@ export class Screen {
   #heard = new Map();
   #early = [];
   #typed = "";
+  /** How many letters of the hidden field stand behind its caret. */
+  #behind = 0;
   #number = 0;
   #viewport = { columns: 80, rows: 24 };
   #leftAt = 0;
@@ -88,6 +108,12 @@ export class Screen {
     this.act("key", { key, shift, meta, ctrl });
   }
 
+  /** A key that has come by the same way as Tab, and so is later than any that waits. */
+  press(event) {
+    this.#flush(Infinity);
+    this.key(event);
+  }
+
   opened() {
     this.#open = true;
   }
@@ -145,13 +171,10 @@ export class Screen {
   }
 
   #type(text) {
-    let same = 0;
-    const [now, before] = [[...text], [...this.#typed]];
-    while (same < now.length && now[same] === before[same]) same++;
-    const added = now.slice(same).join("");
-    this.#typed = text;
+    const [keys, behind] = keysBetween(this.#typed, text, this.#typed ? this.#behind : 0);
+    [this.#typed, this.#behind] = [text, behind];
     this.#flush(Infinity);
-    this.act("keys", { data: "\x7f".repeat(before.length - same) + (added.includes("\n") ? pasted(added) : added) });
+    this.act("keys", { data: keys });
   }
 
   #letGo() {
@@ -169,7 +192,7 @@ export class Screen {
   /** A card at its call, or nothing where there is none. */
   block(elements, place, viewport) {
     const lines = this.#lines(place, viewport, viewport.columns);
-    return lines && elements.Box({ marginTop: 1, children: this.#card(elements, lines, viewport.isFullscreen) });
+    return lines && elements.Box({ marginTop: 1, children: this.#card(elements, lines, viewport.isFullscreen && { hearsTab: true }) });
   }
 
   pane(elements, { bodyColumns, scroll, placement, isFocused }, viewport) {
@@ -185,18 +208,18 @@ export class Screen {
     const stop = (key) => hidden(Button({ key, label: key, onPress() {} }));
     const onSubmit = () => {
       this.#typed = "";
-      this.#flush(Infinity);
-      this.key({ key: "return" });
+      this.press({ key: "return" });
     };
     const field = () => hidden(Input({ key: "field", autoFocus: true, onInput: (text) => this.#type(text), onSubmit }));
-    const card = this.#card(elements, lines, placement === FULL, scroll.bodyRows);
+    const card = this.#card(elements, lines, placement === FULL && {}, scroll.bodyRows);
     return Box({ flexDirection: "column", children: [stop("before"), card, ...(placement === FULL ? [] : [field()]), stop("after")] });
   }
 
-  #card({ Box, Text, Client }, lines, hears, height = lines.length) {
+  /** With `props`, it has an ear. */
+  #card({ Box, Text, Client }, lines, props, height = lines.length) {
     const rows = lines.map((spans) => Text({ wrap: "truncate-end", children: spans.length ? spans.map((span) => Text(span)) : " " }));
-    const ear = () => Client({ key: `ear-${this.#ears}`, module: "./ear.js", props: {}, width: "100%", height, autoFocus: true });
-    const over = hears ? [Box({ position: "absolute", top: 0, left: 0, right: 0, height, children: ear() })] : [];
+    const ear = () => Client({ key: `ear-${this.#ears}`, module: "./ear.js", props, width: "100%", height, autoFocus: true });
+    const over = props ? [Box({ position: "absolute", top: 0, left: 0, right: 0, height, children: ear() })] : [];
     return Box({ flexDirection: "column", width: "100%", height, flexShrink: 0, children: [...rows, ...over] });
   }
 
