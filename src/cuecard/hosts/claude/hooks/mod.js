@@ -87,12 +87,12 @@ async function start($, e) {
   await $.command.register({ name: facts.name, description: facts.summary, argumentHint, immediate: true });
 }
 
-async function openPane($, { args: line, presentation }) {
+async function openPane($, line, { isFullscreen }) {
   const answers = (await $.session.messages({ last: 200 })).filter(({ role, text }) => role === "assistant" && text.trim());
   if (!(await session.command(line, answers.at(-1)?.text, (child) => $.process.read(child)))) return;
   session.screen.opened();
   // Off the fullscreen layout, a pane that asks to be full is drawn as any other, but is not told of its keys.
-  const seat = presentation.isFullscreen ? { placement: "full" } : {};
+  const seat = isFullscreen ? { placement: "full" } : {};
   await $.ui.open({ id: PANE, title: "", focus: true, ...seat, closeOnEscape: true, rows: 200 });
 }
 
@@ -176,7 +176,7 @@ export function register(on) {
     const plan = session?.plan;
     if (!plan || e.surface !== "terminal" || e.props.hasSurvey) return next(e);
     const { Box, Button } = $.ui.resolve(e);
-    const read = Button({ key: "read", label: "Review the plan", hotkey: "1", plain: true, onPress: () => openPane($, "") });
+    const read = Button({ key: "read", label: "Review the plan", hotkey: "1", plain: true, onPress: () => openPane($, "", e.viewport) });
     const pass = Button({ key: "pass", label: "Answer in Claude Code's dialog", hotkey: "2", plain: true, onPress: () => plan.decide() });
     return Box({ columnGap: 4, paddingLeft: 2, flexWrap: "wrap", children: [read, pass] });
   });
@@ -185,7 +185,7 @@ export function register(on) {
 
   on("command.run", { command: "card" }, async ($, e, next) => {
     if (!session) return next(e);
-    await openPane($, e).catch((error) => $.ui.log(error.message));
+    await openPane($, e.args, e.presentation).catch((error) => $.ui.log(error.message));
     return {};
   });
   on("prompt.autocomplete", { text: /^\/card \S+$/ }, async ($, e, next) => {
