@@ -298,6 +298,12 @@ JOURNALS = {
         "box[N]",
         "3",
     ),
+    "a new prototype": (
+        "const it = {}",
+        "Object.setPrototypeOf(it, {n: (it.n ?? 0) + 1})",
+        "it.n",
+        "3",
+    ),
     "two views of a buffer": (
         "",
         "state.part ??= (state.all = new Uint8Array(4)).subarray(2); state.part[0]++",
@@ -391,6 +397,14 @@ def test_a_new_version_keeps_the_data_of_what_it_cannot_keep_whole(made):
     card.revise(), card.feed(source), card.close()
     press(card, "Go")
     assert shown(card) == '{"n":2}' and not card.problems
+
+
+def test_a_new_version_leaves_a_cleared_value_empty_and_fills_one_that_never_had_any():
+    card = mount(program("state.pick = 1; state.list = null", "state.pick = null", "1"))
+    press(card, "Go")
+    for _ in range(2):
+        card.revise(), card.feed(program("state.pick = 1; state.list = [2]", "", "1")), card.close()
+        assert card.state == {"pick": None, "list": [2]}
 
 
 def test_a_program_inside_a_function_keeps_its_variables_and_its_mounted_object():

@@ -99,7 +99,7 @@ class Script:
         if saved is not None:
             self.memory = saved["memory"]
         elif self.memory:
-            self.memory = {name: self.memory.get(name) for name in ("notes", "seed")} | {
+            self.memory = {name: self.memory.get(name) for name in ("notes", "seed", "cleared")} | {
                 "state": self.state,
                 "revised": True,
             }

@@ -31,6 +31,13 @@ const __originals = (() => {
     return original?.parent === parent && original?.key == key ? original : undefined;
   };
 
+  // Content says nothing of a prototype, so only the journal can keep a new one.
+  const { setPrototypeOf } = Object;
+  Object.setPrototypeOf = (value, prototype) => {
+    if (originals.has(value)) unseen ??= [pathOf(originals.get(value)), "an object whose prototype has changed"];
+    return setPrototypeOf(value, prototype);
+  };
+
   function add(value, path, isVariable) {
     if (!originals.has(value)) originals.set(value, { value, path, isVariable });
     return originals.get(value);

@@ -120,6 +120,7 @@ const __restoring = (() => {
     if (revised) reader.dropStubs();
     const top = reader.contents.get(state);
     for (const name in root.content) {
+      if (top[name] === null && saved.cleared?.includes(name)) continue;
       if (revised || (!saved.notes && typeof root.content[name] === "function")) top[name] ??= root.content[name];
     }
     // Making an empty object runs its fields' first values, which may have counted something up.

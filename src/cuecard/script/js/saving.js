@@ -172,6 +172,10 @@ const __saving = (() => {
     deadline = __clock.elapsed() + PATIENCE;
     const main = new Writer(), saved = { state: main.write(originals.get(state), "state") };
     main.repeat();
+    // A new version gives its own first value to an empty field, but not to one that was `cleared`.
+    const first = originals.get(state).content, now = main.places.get(state).content;
+    const cleared = keys(first).filter(name => now[name] === null && first[name] != null);
+    if (cleared.length) saved.cleared = cleared;
     const { notes, places } = main, outside = {};
     let missing = main.lost[0] ?? __originals.unseen();
     isThorough &&= !missing;
@@ -202,11 +206,11 @@ const __saving = (() => {
     return { saved: { ...saved, notes, outside }, undo: places, missing };
   }
 
-  // Gives whether that has undone all. A field whose key is a symbol stays.
+  // Gives whether that has undone all. A new prototype stays, and so does a field whose key is a symbol.
   function rollBack(undo) {
     __originals.reset();
     for (const { value, content } of undo.values()) refill(value, content);
-    return ![...undo.values(), ...small].some(({ value }) => hasSymbols(value));
+    return !__originals.unseen() && ![...undo.values(), ...small].some(({ value }) => hasSymbols(value));
   }
 
   return { save, rollBack, stubs };
